@@ -1,0 +1,103 @@
+"""The demo, from an unmodified program to the name of the field that leaks."""
+
+import pytest
+
+import harness
+
+HOLDER = "GenAwareDemo.LongTermObject.leak"
+LEAKED_OBJECTS = 2_001
+LEAKED_BYTES = 1_056_032
+
+GC_MODES = {
+    "workstation": {"DOTNET_gcServer": "0", "DOTNET_gcConcurrent": "1"},
+    "non-concurrent": {"DOTNET_gcServer": "0", "DOTNET_gcConcurrent": "0"},
+    # Each heap has a gen0 of its own, so their number must not depend on the machine.
+    "server": {"DOTNET_gcServer": "1", "DOTNET_GCHeapCount": "2"},
+}
+
+BUILT_IN_SETTINGS = {
+    "COMPlus_GCGenAnalysisGen": "1",
+    "COMPlus_GCGenAnalysisBytes": "16E360",
+    "COMPlus_GCGenAnalysisIndex": "3E8",
+}
+
+
+@pytest.fixture(scope="module")
+def capture_demo(genaware, sample, tmp_path_factory):
+    """Runs the demo to its end in a new folder, and returns its only dump."""
+
+    def capture(runtime, flags, env):
+        folder = tmp_path_factory.mktemp("demo")
+        command = runtime.command(sample("demo"))
+        result = genaware("run", *flags, "--", *command, env=harness.SMALL_GEN0 | env, cwd=folder)
+        assert result.expect(0).stdout.startswith("Built 20000 lists")
+        dumps = harness.dumps_in(folder)
+        assert len(dumps) == 1, result
+        return dumps[0]
+
+    return capture
+
+
+@pytest.fixture(scope="module", params=GC_MODES)
+def dump(request, capture_demo, runtime):
+    return capture_demo(runtime, ["--gen", "1", "--bytes", "1.5MB"], GC_MODES[request.param])
+
+
+def sqlite3_shell(dump, query):
+    return harness.run(["sqlite3", "-init", "/dev/null", "-readonly", "-json", dump, query]).json()
+
+
+def assert_names_the_leak(report):
+    held = [finding for finding in report["findings"] if finding["kind"] == "held"]
+    assert held, report
+    assert held[0]["holders"] == [HOLDER]
+    assert (held[0]["objects"], held[0]["bytes"]) == (LEAKED_OBJECTS, LEAKED_BYTES)
+
+
+def assert_adds_up(report, dump):
+    # The table of collections has the runtime's own figure, which owes nothing to the heap walk.
+    query = f"SELECT * FROM collections WHERE number = {report['capture']['collection']}"
+    (collection,) = sqlite3_shell(dump, query)
+    assert collection["gen"] == report["capture"]["gen"] == 1
+    assert collection["promoted_bytes"] > 1_500_000
+    assert collection["promoted_bytes"] == report["capture"]["promoted_bytes"]
+    assert collection["promoted_bytes"] == sum(finding["bytes"] for finding in report["findings"])
+
+
+def test_first_held_finding_is_the_leak(genaware, dump):
+    assert_names_the_leak(genaware("report", "--json", dump).json())
+
+
+def test_findings_add_up_to_the_promoted_bytes(genaware, dump):
+    assert_adds_up(genaware("report", "--json", dump).json(), dump)
+
+
+def test_text_report_names_the_field(genaware, dump):
+    text = genaware("report", dump).expect(0).stdout
+    assert f"1. {HOLDER} holds 1.06 MB in 2,001 objects" in text
+
+
+def test_dump_is_intact_in_the_stock_shell(dump):
+    assert sqlite3_shell(dump, "PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+
+
+def test_stock_shell_shows_the_edge(dump):
+    edges = sqlite3_shell(dump, "SELECT * FROM cross_gen_refs")
+    (edge,) = [edge for edge in edges if edge["src_type"] == "GenAwareDemo.LongTermObject"]
+    assert edge["field"] == "leak"
+    assert edge["dst_type"] == "GenAwareDemo.ShortTermObject"
+    assert edge["src_gen"] == 2
+    assert edge["dst_gen"] < 2
+
+
+@pytest.mark.parametrize(
+    "gc_mode",
+    [pytest.param(m, marks=[] if m == "workstation" else pytest.mark.slow) for m in GC_MODES],
+)
+def test_takes_over_the_built_in_settings(genaware, capture_demo, runtime, gc_mode):
+    dump = capture_demo(runtime, [], BUILT_IN_SETTINGS | GC_MODES[gc_mode])
+    report = genaware("report", "--json", dump).json()
+    assert report["capture"]["collection"] >= 1_000
+    assert_names_the_leak(report)
+    assert_adds_up(report, dump)
+    assert not list(dump.parent.glob("gcgenaware.*")), "the built-in analysis ran as well"
