@@ -1,0 +1,36 @@
+# Each folder adds its files in a Makefile.inc.
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/analyze -I$(srcdir)/tests \
+	$(SQLITE_CFLAGS) $(JANSSON_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = $(GA_CFLAGS) -fPIC -pthread
+
+# libcore.a is what the hook shares with the program, and needs libc only.
+noinst_LIBRARIES = libcore.a libanalyze.a
+libcore_a_SOURCES =
+libanalyze_a_SOURCES =
+
+bin_PROGRAMS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+EXTRA_PROGRAMS =
+
+# A unit test is tests/unit/NAME.c, and is added to check_PROGRAMS by the folder that it tests.
+check_LIBRARIES = libtestsupport.a
+libtestsupport_a_SOURCES =
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+PROGRAM_LIBS = libanalyze.a libcore.a $(SQLITE_LIBS) $(JANSSON_LIBS) -lm
+LDADD = libtestsupport.a $(PROGRAM_LIBS) $(CMOCKA_LIBS)
+
+include src/base/Makefile.inc
+include src/spool/Makefile.inc
+include src/capture/Makefile.inc
+include src/clr/Makefile.inc
+include analyze/graph/Makefile.inc
+include analyze/input/Makefile.inc
+include analyze/findings/Makefile.inc
+include analyze/dump/Makefile.inc
+include analyze/render/Makefile.inc
+include analyze/cli/Makefile.inc
+include tests/support/Makefile.inc

@@ -1,0 +1,27 @@
+#include "findings/finding.h"
+
+const char *ga_finding_kind_name(enum ga_finding_kind kind) {
+    static const char *const names[] = {"held", "stack", "finalizer", "dead-holder"};
+    return names[kind];
+}
+
+void ga_finding_free(struct ga_finding *finding) {
+    ga_array_free(&finding->holders);
+    ga_array_free(&finding->types);
+    ga_array_free(&finding->methods);
+    ga_array_free(&finding->chain);
+    *finding = (struct ga_finding){0};
+}
+
+static void free_list(ga_finding_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        ga_finding_free(&list->items[i]);
+    ga_array_free(list);
+}
+
+void ga_conclusions_free(struct ga_conclusions *conclusions) {
+    free_list(&conclusions->findings);
+    free_list(&conclusions->retainers);
+    ga_array_free(&conclusions->scanned_arrays);
+    ga_names_free(&conclusions->names);
+}

@@ -1,0 +1,92 @@
+/* The conclusions about a heap, as plain data: what the analysis produces, a dump stores and a
+ * renderer shows. Nothing here needs the heap. */
+#ifndef GA_FINDINGS_FINDING_H
+#define GA_FINDINGS_FINDING_H
+
+#include "graph/heap.h"
+
+enum ga_finding_kind {
+    GA_FINDING_HELD,
+    GA_FINDING_STACK,
+    GA_FINDING_FINALIZER,
+    GA_FINDING_DEAD_HOLDER,
+    GA_FINDING_KIND_COUNT
+};
+
+enum ga_step_flag {
+    GA_STEP_ROOT = 1,     /* not an object: `type` describes a root */
+    GA_STEP_CROSSES = 2,  /* `field` is the edge from an older object, or a root, to a younger */
+    GA_STEP_HOLDER = 4,   /* `field` is the one to change */
+    GA_STEP_INTERNAL = 8, /* a collection's or a delegate's insides: shown only with --full */
+};
+
+/* A chain runs from a root down to the objects. A step is an object and the field by which the
+ * chain leaves it. The first is the root: "stack of Shop.Program.Main", "static Shop.Cache.Rows",
+ * "GC handle", or "no root" above an object that is garbage. */
+struct ga_step {
+    const char *type;
+    const char *field; /* NULL on a root, and on the last step */
+    /* What to show for `field` when the internal steps that follow are hidden: "[value]", "[]",
+     * "[subscriber]". NULL when none follow. */
+    const char *folded_field;
+    const char *method; /* of a delegate or a state machine, or NULL */
+    uint8_t gen_before; /* these two may be GA_GEN_UNKNOWN */
+    uint8_t gen;
+    uint32_t repeat; /* how many times in a row `field` is followed; at least 1 */
+    uint32_t flags;
+};
+
+typedef GA_ARRAY(struct ga_step) ga_chain;
+
+struct ga_type_share {
+    const char *type;
+    uint64_t objects;
+    uint64_t bytes;
+};
+
+struct ga_method_share {
+    const char *method;
+    uint64_t count; /* delegates or state machines */
+};
+
+struct ga_finding {
+    enum ga_finding_kind kind;
+    const char *fingerprint;
+    GA_ARRAY(const char *) holders; /* more than one in a joint finding */
+    uint64_t bytes;
+    uint64_t objects;
+    uint64_t edges;                           /* references and roots that lead into it */
+    GA_ARRAY(struct ga_type_share) types;     /* largest first */
+    GA_ARRAY(struct ga_method_share) methods; /* most frequent first */
+    ga_chain chain;
+    const char *pattern; /* this and the advice are NULL for an unknown shape */
+    const char *advice;
+};
+
+typedef GA_ARRAY(struct ga_finding) ga_finding_list;
+
+/* Old arrays with many reference slots that point at younger objects, by holder. */
+struct ga_scanned_array {
+    const char *holder;
+    const char *type;
+    uint64_t arrays;
+    uint64_t slots;
+    uint64_t young_refs;
+};
+
+struct ga_conclusions {
+    ga_finding_list findings; /* by size, with GA_FINDING_STACK last */
+    /* What retains most of the whole heap, young or old, largest first. They have the shape of
+     * findings, but are no share of the survivors. */
+    ga_finding_list retainers;
+    GA_ARRAY(struct ga_scanned_array) scanned_arrays; /* most slots first */
+    struct ga_names names; /* for the strings that are not the heap's own */
+};
+
+/* "held", "stack", "finalizer" or "dead-holder". */
+const char *ga_finding_kind_name(enum ga_finding_kind kind);
+
+void ga_finding_free(struct ga_finding *finding);
+void ga_conclusions_free(struct ga_conclusions *conclusions);
+
+#endif

@@ -1,0 +1,16 @@
+/* The dominator tree of the live objects, below one root that stands for all roots. */
+#ifndef GA_GRAPH_DOMINATORS_H
+#define GA_GRAPH_DOMINATORS_H
+
+#include "graph/paths.h"
+
+struct ga_dominators {
+    ga_object_id *dominator; /* GA_NONE when only the roots dominate it, and for a dead object */
+    uint64_t *retained;      /* its own size and that of all it dominates; 0 for a dead object */
+};
+
+bool ga_dominators_compute(const struct ga_heap *heap, const struct ga_paths *paths,
+                           struct ga_dominators *dominators, struct ga_error *error);
+void ga_dominators_free(struct ga_dominators *dominators);
+
+#endif

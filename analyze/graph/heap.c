@@ -1,0 +1,104 @@
+#include "graph/heap.h"
+
+ga_object_id ga_heap_ref_source(const struct ga_heap *heap, ga_ref_id ref) {
+    ga_object_id low = 0;
+    ga_object_id high = heap->object_count;
+    while (high - low > 1) {
+        ga_object_id middle = low + (high - low) / 2;
+        if (heap->first_ref[middle] <= ref)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int compare_call(const void *key, const void *item) {
+    return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_call *)item)->object);
+}
+
+const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object) {
+    if (heap->calls.count == 0)
+        return NULL;
+    const struct ga_call *call =
+        bsearch(&object, heap->calls.items, heap->calls.count, sizeof *call, compare_call);
+    return call ? call->method : NULL;
+}
+
+bool ga_heap_add_warning(struct ga_heap *heap, const char *pooled_text) {
+    return pooled_text != NULL && ga_array_push(&heap->warnings, pooled_text);
+}
+
+static bool is_optional(uint32_t id, size_t count) {
+    return id == GA_NONE || id < count;
+}
+
+static bool check_objects(const struct ga_heap *heap, struct ga_error *error) {
+    if (heap->first_ref[0] != 0 || heap->first_ref[heap->object_count] != heap->ref_count)
+        return ga_fail(error, "the objects do not own all references");
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        if (object > 0 &&
+            heap->address[object] < heap->address[object - 1] + heap->size[object - 1])
+            return ga_fail(error, "object %u overlaps the one before it", object);
+        if (heap->type[object] >= heap->types.count)
+            return ga_fail(error, "object %u has no type", object);
+        if (heap->first_ref[object] > heap->first_ref[object + 1])
+            return ga_fail(error, "the references of object %u end before they start", object);
+    }
+    for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
+        if (heap->ref_target[ref] >= heap->object_count ||
+            !is_optional(heap->ref_field[ref], heap->fields.count))
+            return ga_fail(error, "reference %u has an unknown target or field", ref);
+    }
+    return true;
+}
+
+static bool check_names(const struct ga_heap *heap, struct ga_error *error) {
+    size_t type_count = heap->types.count;
+    for (size_t i = 0; i < type_count; i++) {
+        const struct ga_type *type = &heap->types.items[i];
+        if (type->name == NULL || !is_optional(type->base, type_count) ||
+            !is_optional(type->element, type_count))
+            return ga_fail(error, "type %zu has no name, or refers to an unknown type", i);
+    }
+    for (size_t i = 0; i < heap->fields.count; i++) {
+        const struct ga_field *field = &heap->fields.items[i];
+        if (field->name == NULL || field->leaf_name == NULL ||
+            !is_optional(field->owner, type_count) || !is_optional(field->leaf_owner, type_count))
+            return ga_fail(error, "field %zu has no name, or an unknown owner", i);
+    }
+    return true;
+}
+
+bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error) {
+    for (size_t i = 0; i < heap->roots.count; i++) {
+        const struct ga_root *root = &heap->roots.items[i];
+        if (root->kind >= GA_ROOT_KIND_COUNT || root->object >= heap->object_count ||
+            !is_optional(root->field, heap->fields.count))
+            return ga_fail(error, "root %zu has an unknown kind, object or field", i);
+    }
+    for (size_t i = 0; i < heap->calls.count; i++) {
+        const struct ga_call *call = &heap->calls.items[i];
+        if (call->object >= heap->object_count || (i > 0 && call->object <= call[-1].object))
+            return ga_fail(error, "delegate %zu is out of order", i);
+    }
+    return check_objects(heap, error) && check_names(heap, error);
+}
+
+void ga_heap_free(struct ga_heap *heap) {
+    free(heap->address);
+    free(heap->size);
+    free(heap->type);
+    free(heap->age);
+    free(heap->first_ref);
+    free(heap->ref_target);
+    free(heap->ref_field);
+    ga_array_free(&heap->types);
+    ga_array_free(&heap->fields);
+    ga_array_free(&heap->roots);
+    ga_array_free(&heap->calls);
+    ga_array_free(&heap->collections);
+    ga_array_free(&heap->warnings);
+    ga_names_free(&heap->names);
+    *heap = (struct ga_heap){0};
+}

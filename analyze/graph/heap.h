@@ -1,0 +1,151 @@
+/* A captured heap as flat arrays: what every reader produces and every analysis consumes.
+ * Names are untrusted, valid UTF-8 with no NUL, and belong to `names`. */
+#ifndef GA_GRAPH_HEAP_H
+#define GA_GRAPH_HEAP_H
+
+#include "base/array.h"
+#include "base/error.h"
+#include "base/names.h"
+#include "spool/facts.h"
+
+/* Indexes into the heap's arrays, from 0. GA_NONE is none. */
+typedef uint32_t ga_object_id;
+typedef uint32_t ga_ref_id;
+typedef uint32_t ga_type_id;
+typedef uint32_t ga_field_id;
+typedef uint32_t ga_root_id;
+
+enum ga_type_flag {
+    GA_TYPE_ARRAY = 1,
+    GA_TYPE_DELEGATE = 2,
+    GA_TYPE_CLOSURE = 4,       /* named "Shop.Cart.Load (closure)" */
+    GA_TYPE_STATE_MACHINE = 8, /* named "Shop.Cart.Load (state machine)": async or iterator */
+    GA_TYPE_COLLECTIBLE = 16,  /* from an assembly that can unload */
+};
+
+struct ga_type {
+    /* As in C#, with namespaces:
+     * "System.Collections.Generic.Dictionary<System.Int32, Shop.Row>+Entry[]". */
+    const char *name;
+    /* The source method ("Shop.Cart.Load") of a closure, of a state machine, or of a type that has
+     * a state machine as a type argument, as the task of an async method does. Else NULL. */
+    const char *method;
+    ga_type_id base;    /* the class that it derives from, or GA_NONE; chains of these end */
+    ga_type_id element; /* of an array, or GA_NONE */
+    uint32_t flags;
+    uint32_t element_size; /* of an array, in bytes; else 0 */
+    uint32_t element_refs; /* reference slots in one element */
+    uint32_t header_size;  /* the size of such an array with no elements */
+};
+
+enum ga_field_flag {
+    GA_FIELD_ELEMENT = 1, /* in an array: named "[]", or "value" for Entry[].value */
+    /* The storage of a static. The reference's source is one of the runtime's own arrays; the
+     * field's owner is the class that declares the static. */
+    GA_FIELD_STATIC = 2,
+    /* A static that is listed among the roots as well. Paths, dominators and findings go by the
+     * root and ignore the reference. Statics of collectible types are not roots. */
+    GA_FIELD_ROOTED = 4,
+    GA_FIELD_DEPENDENT = 8, /* "(dependent handle)": from its key to its value; no owner */
+    GA_FIELD_LOADER = 16,   /* "(loader)": from a collectible type's object; no owner */
+    GA_FIELD_UNNAMED = 32,  /* named by its offset, "+0x18" */
+};
+
+struct ga_field {
+    const char *name; /* the source name, with the path into nested structs: "_pair.First" */
+    ga_type_id owner; /* the class that declares the first part of the path, or the array type */
+    /* The struct that declares the last part, and that part's name. For a plain field these are
+     * `owner` and `name` again. */
+    ga_type_id leaf_owner;
+    const char *leaf_name;
+    uint32_t flags;
+};
+
+struct ga_root {
+    enum ga_root_kind kind;
+    ga_object_id object;
+    const char *name;  /* see ga_root_kind; NULL when it has none */
+    ga_field_id field; /* of a static, else GA_NONE */
+    /* A word on a stack that points into the object, though the runtime did not report it. It may
+     * be stale, so it counts only if no other root reaches the object. */
+    bool inferred;
+};
+
+/* The target method of a delegate. A multicast delegate has none, but its entries do. */
+struct ga_call {
+    ga_object_id object;
+    const char *method; /* "Shop.Poller.Tick"; a lambda is "Shop.Poller.Start (lambda)" */
+};
+
+#define GA_GEN_UNKNOWN 3
+
+struct ga_age {
+    uint8_t gen : 2; /* after the collection; this and the next may be GA_GEN_UNKNOWN */
+    uint8_t gen_before : 2;
+    uint8_t space : 2;    /* enum ga_space */
+    uint8_t survivor : 1; /* one of the objects that the findings share out */
+};
+
+struct ga_capture_info {
+    uint64_t pid;
+    const char *runtime; /* ".NET 10.0.12" */
+    const char *gc_mode; /* "workstation, concurrent"; this and the other names may be NULL */
+    const char *command; /* the program's name, without arguments, which may hold secrets */
+    uint64_t unix_time_ms;
+    uint64_t collection;
+    uint64_t gen;
+    uint64_t promoted_bytes; /* by the runtime's own count */
+    uint64_t pause_us;       /* how long the application was stopped, collection and capture */
+    uint64_t capture_us;     /* the capture's part of that */
+    enum ga_trigger_kind trigger;
+    const char *trigger_text; /* one sentence on why it fired */
+};
+
+struct ga_heap {
+    struct ga_capture_info capture;
+
+    /* By object, in order of address. */
+    uint32_t object_count;
+    uint64_t *address;
+    uint64_t *size;
+    ga_type_id *type;
+    struct ga_age *age;
+    ga_ref_id *first_ref; /* object i has the references first_ref[i] to first_ref[i + 1] - 1 */
+
+    /* By reference. Null references are left out. */
+    uint32_t ref_count;
+    ga_object_id *ref_target;
+    ga_field_id *ref_field; /* GA_NONE where the input has no fields */
+
+    GA_ARRAY(struct ga_type) types; /* some have no objects; two may have one name */
+    GA_ARRAY(struct ga_field) fields;
+    GA_ARRAY(struct ga_root) roots;
+    GA_ARRAY(struct ga_call) calls; /* in order of object */
+    GA_ARRAY(struct ga_collection) collections;
+    GA_ARRAY(const char *) warnings; /* whole sentences */
+    struct ga_names names;
+};
+
+/* The object that a reference belongs to. Logarithmic. */
+ga_object_id ga_heap_ref_source(const struct ga_heap *heap, ga_ref_id ref);
+
+/* The target method of a delegate, or NULL. Logarithmic. */
+const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object);
+
+/* False for a reference that analyses ignore; see GA_FIELD_ROOTED. */
+static inline bool ga_heap_ref_counts(const struct ga_heap *heap, ga_ref_id ref) {
+    ga_field_id field = heap->ref_field[ref];
+    return field == GA_NONE || !(heap->fields.items[field].flags & GA_FIELD_ROOTED);
+}
+
+/* Adds a warning. False when memory runs out. */
+#define ga_heap_warn(heap, ...)                                                                    \
+    ga_heap_add_warning(heap, ga_names_format(&(heap)->names, __VA_ARGS__))
+bool ga_heap_add_warning(struct ga_heap *heap, const char *pooled_text);
+
+/* Checks every invariant stated here. Linear. */
+bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error);
+
+void ga_heap_free(struct ga_heap *heap);
+
+#endif

@@ -1,0 +1,34 @@
+AC_INIT([genaware], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_SRCDIR([src/base/error.h])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*-linux*], [], [AC_MSG_ERROR([genaware runs on Linux on x86-64, not $host])])
+
+: "${AR_FLAGS=cr}"
+AC_SUBST([AR_FLAGS])
+AC_SUBST([ARFLAGS], [$AR_FLAGS])
+AC_PROG_CC
+AC_PROG_RANLIB
+AM_PROG_AR
+
+PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.34])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])
+
+GA_CFLAGS="-std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wformat=2 -Wvla"
+GA_CFLAGS="$GA_CFLAGS -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation"
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [GA_CFLAGS="$GA_CFLAGS -Werror"])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with ASan and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+      [GA_CFLAGS="$GA_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"])
+
+AC_SUBST([GA_CFLAGS])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

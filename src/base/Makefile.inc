@@ -1,0 +1,9 @@
+libcore_a_SOURCES += \
+	src/base/array.c src/base/array.h \
+	src/base/error.c src/base/error.h \
+	src/base/map.c src/base/map.h \
+	src/base/names.c src/base/names.h \
+	src/base/text.c src/base/text.h \
+	src/base/units.c src/base/units.h
+
+check_PROGRAMS += tests/unit/base

@@ -1,0 +1,2 @@
+libcore_a_SOURCES += \
+	src/spool/facts.c src/spool/facts.h
