@@ -20,9 +20,11 @@ def pytest_generate_tests(metafunc):
     if "runtime" not in metafunc.fixturenames:
         return
     found = harness.runtimes()
-    slow = [pytest.mark.slow] if metafunc.definition.get_closest_marker(
-        "slow_on_other_runtimes"
-    ) else []
+    slow = (
+        [pytest.mark.slow]
+        if metafunc.definition.get_closest_marker("slow_on_other_runtimes")
+        else []
+    )
     cases = [pytest.param(r, id=r.name, marks=[] if r is found[0] else slow) for r in found]
     if os.environ.get("CI"):
         missing = set(harness.SUPPORTED_MAJORS) - {runtime.major for runtime in found}

@@ -1,0 +1,74 @@
+"""With no flags, each leak in the gallery is named and fails `check`, and its twin passes."""
+
+import json
+
+import pytest
+
+import gallery
+import harness
+
+LIMIT = "256KB"
+
+pytestmark = pytest.mark.slow_on_other_runtimes
+each_leak = pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.name)
+
+
+@pytest.fixture
+def watch(genaware, sample, runtime, tmp_path):
+    """Runs a program under the automatic trigger, with its files going to tmp_path."""
+
+    def run(name):
+        return genaware("run", "--out", tmp_path, "--", *runtime.command(sample(name))).expect(0)
+
+    return run
+
+
+@each_leak
+def test_leak_is_named_and_fails_check(genaware, watch, tmp_path, leak):
+    result = watch(leak.name)
+    dumps = harness.dumps_in(tmp_path)
+    assert dumps, f"nothing was captured: {result!r}"
+    for dump in dumps:
+        findings = genaware("report", "--json", dump).json()["findings"]
+        text = genaware("report", dump).stdout
+        assert findings, text
+        assert leak.is_named_by(findings[0]), f"{leak.culprit} is not first in:\n{text}"
+        assert findings[0]["pattern"] == leak.pattern, text
+        assert findings[0]["advice"], text
+    assert leak.culprit in result.stderr, f"the summary lacks {leak.culprit}: {result!r}"
+    genaware("check", tmp_path, "--max-bytes", LIMIT).expect(1)
+
+
+@each_leak
+def test_twin_passes_check(genaware, watch, tmp_path, leak):
+    watch(leak.twin)
+    genaware("check", tmp_path, "--max-bytes", LIMIT).expect(0)
+
+
+@each_leak
+def test_twin_is_a_fair_comparison(sample, runtime, leak):
+    """Without the hook: both do the same work, in enough collections and bounded memory."""
+    counter = {"DOTNET_STARTUP_HOOKS": sample("count-collections")}
+    leaking, fixed = (
+        harness.run(runtime.command(sample(name)), env=counter).expect(0)
+        for name in (leak.name, leak.twin)
+    )
+    assert leaking.stdout == fixed.stdout != ""
+    for result in (leaking, fixed):
+        figures = json.loads(result.stderr)
+        assert figures["young"] >= 100
+        assert figures["peak_bytes"] < 400_000_000
+
+
+def test_every_pattern_has_a_program():
+    assert {leak.pattern for leak in gallery.LEAKS} == gallery.PATTERNS
+
+
+def test_readme_lists_every_program():
+    readme = (harness.ROOT / "samples/README.md").read_text(encoding="utf-8")
+    rows = [line.split(" | ") for line in readme.splitlines() if line.startswith("| [")]
+    listed = {(row[0], row[1], row[3]) for row in rows}
+    assert listed == {
+        (f"| [{leak.name}](gallery/{leak.name}.cs)", f"`{leak.pattern}`", f"`{leak.culprit}` |")
+        for leak in gallery.LEAKS
+    }
