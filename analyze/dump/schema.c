@@ -57,6 +57,9 @@ const char *const ga_dump_schema[] = {
     " JOIN objects s ON s.id = e.src_id JOIN objects d ON d.id = e.dst_id"
     " JOIN types st ON st.id = s.type_id JOIN types dt ON dt.id = d.type_id"
     " LEFT JOIN fields f ON f.id = e.field_id",
+    /* The same, summed. `objects` and `bytes` are of the distinct targets. */
+    "CREATE TABLE cross_gen_fields(src_type TEXT, owner TEXT, field TEXT, dst_type TEXT,"
+    " src_gen INTEGER, dst_gen INTEGER, refs INTEGER, objects INTEGER, bytes INTEGER)",
 
     /* `retained` counts no byte twice within a type: an object that another object of the same
      * type dominates adds nothing. */

@@ -1,4 +1,7 @@
 libanalyze_a_SOURCES += \
-	analyze/graph/dominators.h \
+	analyze/graph/column.c analyze/graph/column.h \
+	analyze/graph/dominators.c analyze/graph/dominators.h \
 	analyze/graph/heap.c analyze/graph/heap.h \
-	analyze/graph/paths.h
+	analyze/graph/paths.c analyze/graph/paths.h
+
+check_PROGRAMS += tests/unit/graph
