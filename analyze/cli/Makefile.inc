@@ -1,0 +1,14 @@
+bin_PROGRAMS += genaware
+genaware_SOURCES = analyze/cli/main.c
+genaware_LDADD = $(PROGRAM_LIBS)
+
+# One file for each command.
+libanalyze_a_SOURCES += \
+	analyze/cli/help.c analyze/cli/help.h
+
+# What the commands share.
+libanalyze_a_SOURCES += \
+	analyze/cli/arguments.c \
+	analyze/cli/command.h \
+	analyze/cli/commands.c \
+	analyze/cli/output.c analyze/cli/output.h

@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	src/base/error.c src/base/error.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.c src/base/names.h \
+	src/base/spelling.c src/base/spelling.h \
 	src/base/text.c src/base/text.h \
 	src/base/units.c src/base/units.h
 

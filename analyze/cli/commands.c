@@ -1,0 +1,37 @@
+#include "cli/command.h"
+
+#include "base/spelling.h"
+
+#include <string.h>
+
+extern const struct ga_command ga_command_help;
+
+const struct ga_command *const ga_commands[] = {
+    &ga_command_help,
+    NULL,
+};
+
+const struct ga_command *ga_command_find(const char *name, struct ga_error *error) {
+    struct ga_spelling spelling = {.typed = name};
+    for (const struct ga_command *const *command = ga_commands; *command != NULL; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        ga_spelling_offer(&spelling, (*command)->name);
+    }
+    if (spelling.best != NULL)
+        ga_error_set(error, "unknown command '%s'; did you mean '%s'?", name, spelling.best);
+    else
+        ga_error_set(error, "unknown command '%s'", name);
+    return NULL;
+}
+
+bool ga_command_option(const struct ga_command *command, size_t index, struct ga_option *option) {
+    for (const struct ga_option *own = command->options; own != NULL && own->name != NULL; own++) {
+        if (index-- == 0) {
+            *option = *own;
+            return true;
+        }
+    }
+    *option = (struct ga_option){.name = "help", .letter = 'h', .help = "show this help"};
+    return index == 0;
+}
