@@ -33,7 +33,7 @@ HOOK_ENV = {
     "CORECLR_PROFILER_PATH": str(HOOK),
 }
 
-# The runtime sizes gen0 from the processor's cache. This is 4 MiB on any machine.
+# The runtime sizes gen0 from the processor's cache. This makes it 4 to 6 MiB on any machine.
 SMALL_GEN0 = {"DOTNET_GCgen0size": "400000"}
 
 

@@ -8,9 +8,7 @@ internal static class StartupHook
         {
             int young = GC.CollectionCount(0) - GC.CollectionCount(2);
             long peak = System.Diagnostics.Process.GetCurrentProcess().PeakWorkingSet64;
-            long allocated = GC.GetTotalAllocatedBytes();
-            Console.Error.WriteLine(
-                $$"""{"young": {{young}}, "peak_bytes": {{peak}}, "allocated": {{allocated}}}""");
+            Console.Error.WriteLine($$"""{"young": {{young}}, "peak_bytes": {{peak}}}""");
         };
     }
 
