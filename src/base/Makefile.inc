@@ -1,6 +1,7 @@
 libcore_a_SOURCES += \
 	src/base/array.c src/base/array.h \
 	src/base/error.c src/base/error.h \
+	src/base/files.c src/base/files.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.c src/base/names.h \
 	src/base/spelling.c src/base/spelling.h \

@@ -1,2 +1,3 @@
 libcore_a_SOURCES += \
-	src/spool/facts.c src/spool/facts.h
+	src/spool/facts.c src/spool/facts.h \
+	src/spool/history.c src/spool/history.h

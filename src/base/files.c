@@ -1,0 +1,86 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool write_all(int fd, const char *bytes, size_t length, off_t offset) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = offset < 0 ? write(fd, bytes + done, length - done)
+                                   : pwrite(fd, bytes + done, length - done, offset + (off_t)done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+bool ga_files_write(int fd, const void *bytes, size_t length) {
+    return write_all(fd, bytes, length, -1);
+}
+
+bool ga_files_write_at(int fd, const void *bytes, size_t length, uint64_t offset) {
+    return write_all(fd, bytes, length, (off_t)offset);
+}
+
+static size_t read_up_to(int fd, char *bytes, size_t length) {
+    size_t done = 0;
+    while (done < length) {
+        ssize_t count = read(fd, bytes + done, length - done);
+        if (count == 0)
+            errno = EPIPE;
+        if (count <= 0 && errno != EINTR)
+            break;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return done;
+}
+
+bool ga_files_read(int fd, void *bytes, size_t length) {
+    return read_up_to(fd, bytes, length) == length;
+}
+
+size_t ga_files_read_small(const char *path, char *buffer, size_t size) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    size_t length = fd < 0 ? 0 : read_up_to(fd, buffer, size - 1);
+    buffer[length] = '\0';
+    ga_files_close(&fd);
+    return length;
+}
+
+int ga_files_create(const char *path) {
+    return open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
+bool ga_files_make_folder(const char *path) {
+    char prefix[PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= sizeof prefix) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    struct stat status;
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        snprintf(prefix, sizeof prefix, "%.*s", (int)end, path);
+        if (stat(prefix, &status) != 0 && mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            return false;
+    }
+    if (stat(path, &status) != 0)
+        return false;
+    errno = ENOTDIR;
+    return S_ISDIR(status.st_mode);
+}
+
+void ga_files_close(int *fd) {
+    int cause = errno;
+    if (*fd >= 0)
+        close(*fd);
+    *fd = -1;
+    errno = cause;
+}

@@ -1,0 +1,86 @@
+#include "capture/journal.h"
+
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define LINE_MAX_BYTES (PATH_MAX + 1024)
+
+static int open_journal(const struct ga_journal *journal) {
+    if (journal->path == NULL)
+        return -1;
+    return open(journal->path, O_RDWR | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+bool ga_journal_add(const struct ga_journal *journal, enum ga_journal_event event,
+                    const char *text) {
+    int fd = open_journal(journal);
+    if (fd < 0)
+        return false;
+    char entry[LINE_MAX_BYTES];
+    snprintf(entry, sizeof entry, "%c%" PRIu64 " %s", event, journal->pid, text);
+    bool written = ga_files_write(fd, entry, strlen(entry) + 1);
+    close(fd);
+    return written;
+}
+
+void ga_journal_say(const char *format, ...) {
+    char line[LINE_MAX_BYTES] = "genaware: ";
+    size_t length = strlen(line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + length, sizeof line - length, format, arguments);
+    va_end(arguments);
+    /* Paths and values are the user's, and must neither break the line nor drive a terminal. */
+    for (; line[length] != '\0'; length++) {
+        if ((unsigned char)line[length] < ' ' || line[length] == 0x7F)
+            line[length] = '?';
+    }
+    line[length] = '\n';
+    ga_files_write(STDERR_FILENO, line, length + 1);
+}
+
+void ga_journal_problem(const struct ga_journal *journal, const char *format, ...) {
+    char text[LINE_MAX_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ga_journal_say("%s", text);
+    ga_journal_add(journal, GA_JOURNAL_PROBLEM, text);
+}
+
+int ga_journal_hold(const struct ga_journal *journal) {
+    int fd = open_journal(journal);
+    if (fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) != 0)
+        ga_files_close(&fd);
+    return fd;
+}
+
+bool ga_journal_next(const char *bytes, size_t length, size_t *position,
+                     struct ga_journal_entry *entry) {
+    while (*position < length) {
+        const char *start = bytes + *position;
+        const char *end = memchr(start, '\0', length - *position);
+        if (end == NULL)
+            return false;
+        *position = (size_t)(end + 1 - bytes);
+        if (end == start)
+            continue;
+        char *rest;
+        uint64_t pid = strtoull(start + 1, &rest, 10);
+        if (*rest == ' ') {
+            *entry = (struct ga_journal_entry){(enum ga_journal_event)start[0], pid, rest + 1};
+            return true;
+        }
+    }
+    return false;
+}
