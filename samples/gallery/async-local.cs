@@ -45,7 +45,7 @@ internal static class Program
     private static async Task Main()
     {
         long handled = 0;
-        for (int request = 0; request < 22_000; request++)
+        for (int request = 0; request < 26_000; request++)
         {
             handled += await HandleAsync(request);
         }

@@ -32,7 +32,7 @@ internal static class Program
     private static void Main()
     {
         var jobs = new Queue<PayslipJob>();
-        for (int employee = 0; employee < 36_000; employee++)
+        for (int employee = 0; employee < 42_000; employee++)
         {
             jobs.Enqueue(new PayslipJob(employee));
         }

@@ -33,7 +33,7 @@ internal static class Program
     private static void Main()
     {
         long rows = 0;
-        for (int id = 0; id < 40_000; id++)
+        for (int id = 0; id < 48_000; id++)
         {
             rows += PlanStore<Currency>.Execute("SELECT * FROM currencies");
 #if FIXED

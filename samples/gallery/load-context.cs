@@ -57,7 +57,7 @@ internal static class Program
         for (int version = 0; version < 500; version++)
         {
             host.RunPlugin(version);
-            for (int payment = 0; payment < 500; payment++)
+            for (int payment = 0; payment < 700; payment++)
             {
                 logged += $"Payment {payment} under rules {version}".PadRight(1000).Length;
             }

@@ -45,7 +45,7 @@ internal static class Program
     private static void Main()
     {
         long aisles = 0;
-        for (int order = 0; order < 26_000; order++)
+        for (int order = 0; order < 31_000; order++)
         {
             aisles += RoutePlanner.MiddleAisle(ReadOrder(order));
         }

@@ -37,7 +37,7 @@ internal static class Program
     {
         var writer = new GraphWriter();
         long written = 0;
-        for (int number = 0; number < 45_000; number++)
+        for (int number = 0; number < 60_000; number++)
         {
             var parent = new Folder($"Year {number / 12}".PadRight(500));
             var folder = new Folder($"Month {number % 12}".PadRight(500)) { Parent = parent };

@@ -58,7 +58,7 @@ internal static class Program
     {
         string basket = string.Join(';', Enumerable.Repeat("one tin of green tea", 300));
         long received = 0;
-        for (int visit = 0; visit < 1_500; visit++)
+        for (int visit = 0; visit < 2_100; visit++)
         {
             using var response = await client.PostAsync("/quote", new StringContent(basket));
             response.EnsureSuccessStatusCode();

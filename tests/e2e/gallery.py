@@ -7,9 +7,6 @@ import harness
 
 FOLDER = harness.ROOT / "samples/gallery"
 
-# Exactly 4 MiB of gen0. Only the environment can say so to every runtime.
-ENV = {**harness.SMALL_GEN0, "DOTNET_GCgen0MaxBudget": "400000"}
-
 PATTERNS = {
     "growing-collection",
     "event-subscription",

@@ -18,8 +18,8 @@ def watch(genaware, sample, runtime, tmp_path):
     """Runs a program under the automatic trigger, with its files going to tmp_path."""
 
     def run(name):
-        command = runtime.command(sample(name))
-        return genaware("run", "--out", tmp_path, "--", *command, env=gallery.ENV).expect(0)
+        arguments = ["--out", tmp_path, "--", *runtime.command(sample(name))]
+        return genaware("run", *arguments, env=harness.SMALL_GEN0).expect(0)
 
     return run
 
@@ -49,7 +49,7 @@ def test_twin_passes_check(genaware, watch, tmp_path, leak):
 @each_leak
 def test_twin_is_a_fair_comparison(sample, runtime, leak):
     """Without the hook: both do the same work, in enough collections and bounded memory."""
-    env = gallery.ENV | {"DOTNET_STARTUP_HOOKS": sample("count-collections")}
+    env = harness.SMALL_GEN0 | {"DOTNET_STARTUP_HOOKS": sample("count-collections")}
     leaking, fixed = (
         harness.run(runtime.command(sample(name)), env=env).expect(0)
         for name in (leak.name, leak.twin)
