@@ -1,5 +1,21 @@
 libanalyze_a_SOURCES += \
+	analyze/dump/btree.c analyze/dump/btree.h \
+	analyze/dump/crossings.c analyze/dump/crossings.h \
+	analyze/dump/draft.c analyze/dump/draft.h \
+	analyze/dump/draft_vfs.c analyze/dump/draft_vfs.h \
+	analyze/dump/finding_tables.c analyze/dump/finding_tables.h \
+	analyze/dump/heap_tables.c analyze/dump/heap_tables.h \
+	analyze/dump/inserter.c analyze/dump/inserter.h \
+	analyze/dump/large_tables.c analyze/dump/large_tables.h \
+	analyze/dump/pages.c analyze/dump/pages.h \
 	analyze/dump/schema.c analyze/dump/schema.h \
-	analyze/dump/write.h
+	analyze/dump/stored.h \
+	analyze/dump/type_sums.c analyze/dump/type_sums.h \
+	analyze/dump/write.c analyze/dump/write.h
+
+check_PROGRAMS += \
+	tests/unit/dump_btree tests/unit/dump_file tests/unit/dump_oracle tests/unit/dump_tables
+tests_unit_dump_file_LDFLAGS = \
+	-Wl,--wrap=openat,--wrap=renameat2,--wrap=link,--wrap=pwrite,--wrap=fsync
 
 # Reading.

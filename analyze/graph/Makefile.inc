@@ -2,6 +2,7 @@ libanalyze_a_SOURCES += \
 	analyze/graph/column.c analyze/graph/column.h \
 	analyze/graph/dominators.c analyze/graph/dominators.h \
 	analyze/graph/heap.c analyze/graph/heap.h \
+	analyze/graph/inbound.c analyze/graph/inbound.h \
 	analyze/graph/paths.c analyze/graph/paths.h
 
 check_PROGRAMS += tests/unit/graph

@@ -1,4 +1,6 @@
 libtestsupport_a_SOURCES += tests/support/test.c tests/support/test.h
 libtestsupport_a_SOURCES += \
+	tests/support/database.c tests/support/database.h \
+	tests/support/dump_fixture.c tests/support/dump_fixture.h \
 	tests/support/heap_builder.c tests/support/heap_builder.h \
 	tests/support/random_heap.c tests/support/random_heap.h

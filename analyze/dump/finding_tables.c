@@ -1,0 +1,94 @@
+#include "dump/finding_tables.h"
+
+#include <jansson.h>
+
+/* Findings and retainers have one shape. */
+struct table_names {
+    const char *main;
+    const char *types;
+    const char *methods;
+    const char *chains;
+};
+
+/* The caller frees it. NULL when memory runs out. */
+static char *holders_as_json(const struct ga_finding *finding) {
+    json_t *array = json_array();
+    bool ok = array != NULL;
+    for (size_t i = 0; ok && i < finding->holders.count; i++)
+        ok = json_array_append_new(array, json_string_nocheck(finding->holders.items[i])) == 0;
+    char *text = ok ? json_dumps(array, JSON_COMPACT) : NULL;
+    json_decref(array);
+    return text;
+}
+
+static void insert_chain(struct ga_inserter *inserter, const char *table, uint32_t id,
+                         const ga_chain *chain) {
+    for (size_t i = 0; i < chain->count; i++) {
+        const struct ga_step *step = &chain->items[i];
+        ga_insert(inserter, table, ga_value_id(id), ga_value_number(i), ga_value_text(step->type),
+                  ga_value_text(step->field), ga_value_gen(step->gen_before),
+                  ga_value_gen(step->gen), ga_value_number(step->repeat),
+                  ga_value_text(step->folded_field), ga_value_text(step->method),
+                  ga_value_flag(step->flags & GA_STEP_ROOT),
+                  ga_value_flag(step->flags & GA_STEP_CROSSES),
+                  ga_value_flag(step->flags & GA_STEP_HOLDER),
+                  ga_value_flag(step->flags & GA_STEP_INTERNAL));
+    }
+}
+
+static void insert_finding(struct ga_inserter *inserter, const struct table_names *tables,
+                           uint32_t id, const struct ga_finding *finding) {
+    char *holders = holders_as_json(finding);
+    if (holders == NULL)
+        ga_inserter_fail_memory(inserter);
+    ga_insert(inserter, tables->main, ga_value_id(id),
+              ga_value_text(ga_finding_kind_name(finding->kind)),
+              ga_value_text(finding->fingerprint), ga_value_text(holders),
+              ga_value_number(finding->objects), ga_value_number(finding->bytes),
+              ga_value_number(finding->edges), ga_value_text(finding->pattern),
+              ga_value_text(finding->advice));
+    free(holders);
+    for (size_t i = 0; i < finding->types.count; i++) {
+        const struct ga_type_share *share = &finding->types.items[i];
+        ga_insert(inserter, tables->types, ga_value_id(id), ga_value_text(share->type),
+                  ga_value_number(share->objects), ga_value_number(share->bytes));
+    }
+    for (size_t i = 0; i < finding->methods.count; i++) {
+        const struct ga_method_share *share = &finding->methods.items[i];
+        ga_insert(inserter, tables->methods, ga_value_id(id), ga_value_text(share->method),
+                  ga_value_number(share->count));
+    }
+    insert_chain(inserter, tables->chains, id, &finding->chain);
+}
+
+static void insert_groups(struct ga_inserter *inserter, const struct ga_analysis *analysis) {
+    for (uint32_t id = 0; id < analysis->groups.count; id++) {
+        const struct ga_group *group = &analysis->groups.items[id];
+        ga_insert(inserter, "chain_groups", ga_value_id(id), ga_value_id(group->parent),
+                  ga_value_id(group->type), ga_value_text(group->root), ga_value_text(group->field),
+                  ga_value_text(group->folded_field), ga_value_text(group->holder),
+                  ga_value_flag(group->flags & GA_STEP_INTERNAL),
+                  ga_value_text(group->repeat_field), ga_value_number(group->repeat),
+                  ga_value_number(group->objects), ga_value_number(group->bytes),
+                  ga_value_id(group->objects ? group->example : GA_NONE));
+    }
+}
+
+void ga_finding_tables_insert(struct ga_inserter *inserter, const struct ga_analysis *analysis) {
+    static const struct table_names findings = {"findings", "finding_types", "finding_methods",
+                                                "retention_chains"};
+    static const struct table_names retainers = {"retainers", "retainer_types", "retainer_methods",
+                                                 "retainer_chains"};
+    const struct ga_conclusions *conclusions = &analysis->conclusions;
+    for (uint32_t id = 0; id < conclusions->findings.count; id++)
+        insert_finding(inserter, &findings, id, &conclusions->findings.items[id]);
+    for (uint32_t id = 0; id < conclusions->retainers.count; id++)
+        insert_finding(inserter, &retainers, id, &conclusions->retainers.items[id]);
+    for (size_t i = 0; i < conclusions->scanned_arrays.count; i++) {
+        const struct ga_scanned_array *row = &conclusions->scanned_arrays.items[i];
+        ga_insert(inserter, "scanned_arrays", ga_value_text(row->holder), ga_value_text(row->type),
+                  ga_value_number(row->arrays), ga_value_number(row->slots),
+                  ga_value_number(row->young_refs));
+    }
+    insert_groups(inserter, analysis);
+}

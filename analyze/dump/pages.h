@@ -1,0 +1,35 @@
+/* Appends pages to a SQLite database that libsqlite3 has created and closed. The first failure is
+ * remembered and makes later calls do nothing; ga_pages_close reports it.
+ * The format is described in https://www.sqlite.org/fileformat2.html. */
+#ifndef GA_DUMP_PAGES_H
+#define GA_DUMP_PAGES_H
+
+#include "dump/draft.h"
+
+#define GA_PAGE_SIZE 4096
+
+/* SQLite locks bytes at 1 GiB into the file, so the page there holds no data. Pages count from 1.
+ */
+#define GA_LOCK_PAGE ((1U << 30) / GA_PAGE_SIZE + 1)
+
+struct ga_pages {
+    const struct ga_draft *draft;
+    uint8_t *buffer;
+    uint32_t buffered;
+    uint32_t written; /* pages in the file, which the buffered ones follow */
+    bool failed;
+    struct ga_error error;
+};
+
+void ga_pages_open(struct ga_pages *pages, const struct ga_draft *draft);
+
+/* Returns the page's number. */
+uint32_t ga_pages_append(struct ga_pages *pages, const uint8_t *page);
+
+/* Replaces a page that libsqlite3 wrote. */
+void ga_pages_replace(struct ga_pages *pages, uint32_t number, const uint8_t *page);
+
+/* Writes what is buffered and the new size of the database, and frees everything. */
+bool ga_pages_close(struct ga_pages *pages, struct ga_error *error);
+
+#endif
