@@ -15,12 +15,6 @@ GC_MODES = {
     "server": {"DOTNET_gcServer": "1", "DOTNET_GCHeapCount": "2"},
 }
 
-BUILT_IN_SETTINGS = {
-    "COMPlus_GCGenAnalysisGen": "1",
-    "COMPlus_GCGenAnalysisBytes": "16E360",
-    "COMPlus_GCGenAnalysisIndex": "3E8",
-}
-
 
 @pytest.fixture(scope="module")
 def capture_demo(genaware, sample, tmp_path_factory):
@@ -91,13 +85,23 @@ def test_stock_shell_shows_the_edge(dump):
 
 
 @pytest.mark.parametrize(
-    "gc_mode",
-    [pytest.param(m, marks=[] if m == "workstation" else pytest.mark.slow) for m in GC_MODES],
+    ("gc_mode", "index"),
+    [
+        ("workstation", 0x3E8),
+        pytest.param("non-concurrent", 0x3E8, marks=pytest.mark.slow),
+        # Server GC lets gen0 grow, and the whole run has fewer than 1,000 collections.
+        pytest.param("server", 0x100, marks=pytest.mark.slow),
+    ],
 )
-def test_takes_over_the_built_in_settings(genaware, capture_demo, runtime, gc_mode):
-    dump = capture_demo(runtime, [], BUILT_IN_SETTINGS | GC_MODES[gc_mode])
+def test_takes_over_the_built_in_settings(genaware, capture_demo, runtime, gc_mode, index):
+    settings = {
+        "COMPlus_GCGenAnalysisGen": "1",
+        "COMPlus_GCGenAnalysisBytes": "16E360",
+        "COMPlus_GCGenAnalysisIndex": f"{index:X}",
+    }
+    dump = capture_demo(runtime, [], settings | GC_MODES[gc_mode])
     report = genaware("report", "--json", dump).json()
-    assert report["capture"]["collection"] >= 1_000
+    assert report["capture"]["collection"] >= index
     assert_names_the_leak(report)
     assert_adds_up(report, dump)
     assert not list(dump.parent.glob("gcgenaware.*")), "the built-in analysis ran as well"
