@@ -1,3 +1,22 @@
 libanalyze_a_SOURCES += \
-	analyze/findings/analysis.h \
-	analyze/findings/finding.c analyze/findings/finding.h
+	analyze/findings/analysis.c analyze/findings/analysis.h \
+	analyze/findings/attribution.c analyze/findings/attribution.h \
+	analyze/findings/blame.c analyze/findings/blame.h \
+	analyze/findings/chains.c analyze/findings/chains.h \
+	analyze/findings/contents.c analyze/findings/contents.h \
+	analyze/findings/describe.c analyze/findings/describe.h \
+	analyze/findings/finding.c analyze/findings/finding.h \
+	analyze/findings/groups.c analyze/findings/groups.h \
+	analyze/findings/holders.c analyze/findings/holders.h \
+	analyze/findings/labels.c analyze/findings/labels.h \
+	analyze/findings/patterns.c analyze/findings/patterns.h \
+	analyze/findings/retainers.c analyze/findings/retainers.h \
+	analyze/findings/routes.c analyze/findings/routes.h \
+	analyze/findings/scanned.c analyze/findings/scanned.h \
+	analyze/findings/shares.c analyze/findings/shares.h \
+	analyze/findings/sites.c analyze/findings/sites.h \
+	analyze/findings/study.h \
+	analyze/findings/survivors.c analyze/findings/survivors.h \
+	analyze/findings/tally.c analyze/findings/tally.h \
+	analyze/findings/trail.c analyze/findings/trail.h \
+	analyze/findings/traits.c analyze/findings/traits.h

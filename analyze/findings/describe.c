@@ -1,0 +1,112 @@
+#include "findings/describe.h"
+
+#include "base/text.h"
+#include "findings/contents.h"
+#include "findings/patterns.h"
+
+#include <inttypes.h>
+
+static int compare_names(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* The first of the user's objects between the holder and the share, or NULL. */
+static const char *subject_above(const struct ga_study *study, const struct ga_shares *shares,
+                                 uint32_t share, const struct ga_shape *shape) {
+    bool below_holder = shape->root_flags & GA_STEP_HOLDER;
+    for (size_t i = 0; i < shape->trail.count; i++) {
+        const struct ga_link *link = &shape->trail.links[i];
+        if (below_holder && link->object != GA_NONE) {
+            if (shares->of_object[link->object] == share)
+                break;
+            bool is_method;
+            const char *name =
+                ga_traits_user_name(study->heap, &study->traits, link->object, &is_method);
+            if (name != NULL)
+                return name;
+        }
+        below_holder |= (link->flags & GA_STEP_HOLDER) != 0;
+    }
+    return NULL;
+}
+
+/* The user's holders come first, and each part is in the order of names. */
+static bool name_holders(const struct ga_holders *holders, const struct ga_share *share,
+                         const char *subject, struct ga_finding *finding) {
+    for (int vague = 0; vague <= 1; vague++) {
+        size_t first = finding->holders.count;
+        for (size_t i = 0; i < share->holders.count; i++) {
+            const struct ga_holder *holder = &holders->all.items[share->holders.items[i]];
+            if (holder->vague != vague)
+                continue;
+            const char *name = holder->name;
+            if (vague && subject != NULL)
+                name = ga_names_format(holders->study->names, "%s -> %s", name, subject);
+            if (name == NULL || !ga_array_push(&finding->holders, name))
+                return false;
+        }
+        if (finding->holders.count > first)
+            qsort(finding->holders.items + first, finding->holders.count - first,
+                  sizeof *finding->holders.items, compare_names);
+    }
+    return true;
+}
+
+/* Recipe 1: the hash of the kind and the holders, each followed by a line feed. Whatever changes
+ * the result for the same leak needs a new version. */
+static bool add_fingerprint(struct ga_names *names, const struct ga_share *share,
+                            struct ga_finding *finding) {
+    struct ga_text text = {0};
+    ga_text_format(&text, "%s\n", ga_finding_kind_name(finding->kind));
+    /* Who is in a crowd changes from one moment to the next. */
+    for (size_t i = 0; !share->crowded && i < finding->holders.count; i++)
+        ga_text_format(&text, "%s\n", finding->holders.items[i]);
+    if (!text.failed)
+        finding->fingerprint = ga_names_format(
+            names, "v1-%016" PRIx64, ga_names_hash(ga_text_string(&text), text.bytes.count));
+    ga_text_free(&text);
+    return finding->fingerprint != NULL;
+}
+
+static bool describe(struct ga_chains *chains, uint32_t index, struct ga_highlights highlights,
+                     struct ga_finding *finding) {
+    const struct ga_holders *holders = chains->sites->holders;
+    const struct ga_study *study = holders->study;
+    const struct ga_share *share = &chains->shares->all.items[index];
+    struct ga_shape shape;
+    ga_chains_trace(chains, index, highlights.head, &shape);
+    ga_patterns_match(study, &shape, finding);
+    const char *subject = subject_above(study, chains->shares, index, &shape);
+    return ga_chains_write(study, &shape, share->kind, &finding->chain) &&
+           name_holders(holders, share, subject ? subject : highlights.subject, finding) &&
+           add_fingerprint(study->names, share, finding);
+}
+
+bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
+                        ga_finding_list *findings) {
+    const struct ga_study *study = sites->holders->study;
+    for (size_t i = 0; i < shares->all.count; i++) {
+        const struct ga_share *share = &shares->all.items[i];
+        struct ga_finding finding = {.kind = share->kind,
+                                     .bytes = share->bytes,
+                                     .objects = share->objects,
+                                     .edges = share->edges};
+        if (!ga_array_push(findings, finding))
+            return false;
+    }
+    if (findings->count == 0)
+        return true;
+    uint64_t *weight = calloc(study->heap->object_count, sizeof *weight);
+    struct ga_highlights *highlights = calloc(findings->count, sizeof *highlights);
+    struct ga_chains chains = {0};
+    bool ok = weight != NULL && highlights != NULL &&
+              ga_contents_list(study, shares, findings->items) &&
+              ga_contents_weigh(sites->holders, shares, weight, highlights) &&
+              ga_chains_init(sites, shares, weight, &chains);
+    for (uint32_t i = 0; ok && i < findings->count; i++)
+        ok = describe(&chains, i, highlights[i], &findings->items[i]);
+    ga_chains_free(&chains);
+    free(highlights);
+    free(weight);
+    return ok;
+}

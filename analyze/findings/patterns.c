@@ -1,0 +1,256 @@
+#include "findings/patterns.h"
+
+#include "base/text.h"
+
+/* What a pattern looks at. The mechanism is the part of the chain that does the holding: from the
+ * holder down to the first of the user's objects. What that object holds in turn says nothing on
+ * why it is kept. */
+struct evidence {
+    const struct ga_study *study;
+    const struct ga_finding *finding;
+    const struct ga_shape *shape;
+    const struct ga_link *links;
+    size_t count;
+    const struct ga_root *root; /* if the holder is the root */
+    size_t start;               /* the holder's link, or the first if the holder is the root */
+    size_t below;               /* the link that the holder points at */
+    size_t end;                 /* the user's object that ends the mechanism, or `count` */
+};
+
+static const struct ga_type *type_at(const struct evidence *seen, size_t i) {
+    static const struct ga_type gap = {.name = ""};
+    ga_type_id type = seen->links[i].type;
+    return type == GA_NONE ? &gap : &seen->study->heap->types.items[type];
+}
+
+static const struct ga_field *field_at(const struct evidence *seen, size_t i) {
+    static const struct ga_field none = {.name = "", .owner = GA_NONE};
+    ga_field_id field = seen->links[i].field;
+    return field == GA_NONE ? &none : &seen->study->heap->fields.items[field];
+}
+
+static bool passes_type(const struct evidence *seen, const char *prefix) {
+    for (size_t i = seen->start; i < seen->end; i++) {
+        if (ga_starts_with(type_at(seen, i)->name, prefix))
+            return true;
+    }
+    return false;
+}
+
+static bool passes_field(const struct evidence *seen, const char *name) {
+    for (size_t i = seen->start; i < seen->end; i++) {
+        if (strcmp(field_at(seen, i)->name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_dead_holder(const struct evidence *seen) {
+    return seen->finding->kind == GA_FINDING_DEAD_HOLDER;
+}
+
+static bool is_finalizer_backlog(const struct evidence *seen) {
+    return seen->shape->root != NULL && seen->shape->root->kind == GA_ROOT_FINALIZER;
+}
+
+static bool is_load_context(const struct evidence *seen) {
+    for (size_t i = seen->start; i < seen->count; i++) {
+        if (field_at(seen, i)->flags & GA_FIELD_LOADER ||
+            strcmp(type_at(seen, i)->name, "System.Reflection.LoaderAllocator") == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_captured_context(const struct evidence *seen) {
+    /* A thread's current context is not a captured one. */
+    for (size_t i = seen->below + 1; i < seen->end; i++) {
+        if (strcmp(type_at(seen, i)->name, "System.Threading.ExecutionContext") == 0)
+            return strcmp(type_at(seen, i - 1)->name, "System.Threading.Thread") != 0;
+    }
+    return false;
+}
+
+static bool is_registration(const struct evidence *seen) {
+    return passes_type(seen, "System.Threading.CancellationTokenSource+CallbackNode");
+}
+
+static bool is_continuation(const struct evidence *seen) {
+    return passes_field(seen, "m_continuationObject") ||
+           passes_type(seen, "System.Threading.SemaphoreSlim+TaskNode");
+}
+
+static bool is_timer(const struct evidence *seen) {
+    return passes_type(seen, "System.Threading.TimerQueueTimer");
+}
+
+static bool is_di_scope(const struct evidence *seen) {
+    return passes_type(seen, "Microsoft.Extensions.DependencyInjection.") &&
+           passes_field(seen, "_disposables");
+}
+
+static bool is_cache(const struct evidence *seen) {
+    return passes_type(seen, "Microsoft.Extensions.Caching.") ||
+           passes_type(seen, "System.Runtime.Caching.");
+}
+
+/* A pool that keeps only its own arrays is doing its job. */
+static bool is_pooled_array(const struct evidence *seen) {
+    bool in_pool = false;
+    for (size_t i = seen->start; i < seen->count; i++) {
+        const char *name = type_at(seen, i)->name;
+        bool is_pool = ga_starts_with(name, "System.Buffers.") && strstr(name, "ArrayPool") != NULL;
+        if (in_pool && !is_pool && i + 1 < seen->count &&
+            field_at(seen, i)->flags & GA_FIELD_ELEMENT)
+            return strcmp(name, "System.Array[]") != 0 || i + 2 < seen->count;
+        in_pool |= is_pool && i < seen->end;
+    }
+    return false;
+}
+
+static bool is_thread_local(const struct evidence *seen) {
+    if (seen->root != NULL && seen->root->kind == GA_ROOT_THREAD_STATIC &&
+        seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER)
+        return true;
+    return passes_type(seen, "System.Threading.ThreadLocal<");
+}
+
+static bool is_event(const struct evidence *seen) {
+    return passes_field(seen, "_invocationList");
+}
+
+static bool is_handle(const struct evidence *seen) {
+    /* The runtime keeps statics in arrays of objects that have handles. */
+    return seen->root != NULL && ga_root_is_handle(seen->root) && seen->finding->edges > 1 &&
+           strcmp(type_at(seen, 0)->name, "System.Object[]") != 0 &&
+           (seen->shape->root_flags & GA_STEP_CROSSES || seen->end == 0);
+}
+
+static bool is_collection(const struct evidence *seen) {
+    for (size_t i = seen->below; i <= seen->end && i < seen->count; i++) {
+        ga_type_id type = seen->links[i].type;
+        if (type != GA_NONE && seen->study->traits.types[type].collection &&
+            (i < seen->end || !ga_traits_can_hold(seen->study->heap, &seen->study->traits,
+                                                  seen->links[i].object, seen->links[i].field)))
+            return true;
+    }
+    return false;
+}
+
+/* The holder's list of the user's own nodes has old ones, and young ones at one of its ends. */
+static bool is_own_list(const struct evidence *seen) {
+    if (seen->below >= seen->count || seen->end != seen->below)
+        return false;
+    for (size_t i = seen->below; i + 1 < seen->count; i++) {
+        if (seen->links[i].flags & GA_STEP_CROSSES)
+            return seen->links[i + 1].type == seen->links[i].type;
+    }
+    return seen->shape->extends_old_list;
+}
+
+static bool is_plain_field(const struct evidence *seen) {
+    if (seen->root != NULL)
+        return seen->shape->root_flags & GA_STEP_CROSSES && seen->root->kind == GA_ROOT_STATIC &&
+               seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER;
+    ga_type_id owner = field_at(seen, seen->start)->owner;
+    return seen->links[seen->start].flags & GA_STEP_CROSSES && owner != GA_NONE &&
+           seen->study->traits.types[owner].origin == GA_ORIGIN_USER;
+}
+
+/* The first that matches wins, so a mechanism comes before those that it is built from. */
+static const struct pattern {
+    const char *id;
+    bool (*matches)(const struct evidence *seen);
+    const char *advice;
+} patterns[] = {
+    {"dead-holder", is_dead_holder,
+     "The object that has this field is garbage, but it is old, so what it points at survives "
+     "until its own generation is collected. Clear the field before you drop the object."},
+    {"finalizer-backlog", is_finalizer_backlog,
+     "These objects are waiting for their finalizers. Dispose them, with GC.SuppressFinalize in "
+     "Dispose, and make sure that no finalizer is slow or blocks."},
+    {"load-context", is_load_context,
+     "One object, type or delegate from a collectible assembly keeps its whole load context "
+     "alive, with all of its statics. Drop these references before you call Unload."},
+    {"captured-execution-context", is_captured_context,
+     "A long-lived timer, task or registration captured the AsyncLocal values of the code that "
+     "created it. Create it inside ExecutionContext.SuppressFlow()."},
+    {"cancellation-registration", is_registration,
+     "Callbacks stay registered on a long-lived cancellation token. Dispose what Register "
+     "returns, and every linked token source, when the work is done."},
+    {"pending-continuation", is_continuation,
+     "Continuations are waiting on a task that has not completed. If it may never do so, stop "
+     "waiting when the work is done: use WaitAsync with a token, or Task.WhenAny."},
+    {"undisposed-timer", is_timer,
+     "A scheduled timer keeps its callback and its state alive. Dispose the timer when its owner "
+     "is done."},
+    {"di-scope", is_di_scope,
+     "A service provider keeps each disposable that it creates until it is disposed itself. "
+     "Resolve these from a short-lived scope (CreateScope), not from the root provider."},
+    {"unbounded-cache", is_cache,
+     "This cache is taking in entries. Give it a SizeLimit and each entry a Size, or let entries "
+     "expire."},
+    {"pooled-array", is_pooled_array,
+     "An array went back to its pool with objects still in it. Return it with clearArray: true."},
+    {"thread-local", is_thread_local,
+     "A thread's own value lives as long as the thread. Clear it after each piece of work, and "
+     "dispose a ThreadLocal that is no longer needed."},
+    {"event-subscription", is_event,
+     "An event keeps its subscribers alive. When one is done, unsubscribe the same delegate with "
+     "-=, or dispose its subscription."},
+    {"unfreed-handle", is_handle,
+     "A GC handle keeps its target alive until it is freed. Call Free on each GCHandle, or "
+     "dispose what owns it."},
+    {"growing-collection", is_collection,
+     "This collection is taking in new objects. Remove each when it is done with, or give the "
+     "collection a limit."},
+    {"growing-collection", is_own_list,
+     "This linked list is taking in new nodes. Unlink each when it is done with, or give the list "
+     "a limit."},
+    {"old-to-young-field", is_plain_field,
+     "Clear this field when the work is done, or keep the data somewhere shorter-lived."},
+};
+
+static bool is_users(const struct evidence *seen, size_t i) {
+    bool is_method;
+    return seen->links[i].object != GA_NONE && !(type_at(seen, i)->flags & GA_TYPE_ARRAY) &&
+           ga_traits_user_name(seen->study->heap, &seen->study->traits, seen->links[i].object,
+                               &is_method) != NULL;
+}
+
+/* False when the chain does not show the holder. */
+static bool find_mechanism(struct evidence *seen) {
+    if (seen->shape->root_flags & GA_STEP_HOLDER) {
+        seen->root = seen->shape->root;
+    } else {
+        while (seen->start < seen->count && !(seen->links[seen->start].flags & GA_STEP_HOLDER))
+            seen->start++;
+        if (seen->start == seen->count)
+            return false;
+        seen->below = seen->start + 1;
+    }
+    seen->end = seen->below;
+    while (seen->end < seen->count && !is_users(seen, seen->end))
+        seen->end++;
+    return true;
+}
+
+void ga_patterns_match(const struct ga_study *study, const struct ga_shape *shape,
+                       struct ga_finding *finding) {
+    struct evidence seen = {
+        .study = study,
+        .finding = finding,
+        .shape = shape,
+        .links = shape->trail.links,
+        .count = shape->trail.count,
+    };
+    if (finding->kind == GA_FINDING_STACK || !find_mechanism(&seen))
+        return;
+    for (size_t i = 0; i < GA_COUNT_OF(patterns); i++) {
+        if (patterns[i].matches(&seen)) {
+            finding->pattern = patterns[i].id;
+            finding->advice = patterns[i].advice;
+            return;
+        }
+    }
+}

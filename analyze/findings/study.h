@@ -1,0 +1,24 @@
+/* What the parts of the analysis share while it runs. */
+#ifndef GA_FINDINGS_STUDY_H
+#define GA_FINDINGS_STUDY_H
+
+#include "findings/routes.h"
+#include "findings/traits.h"
+
+#include <string.h>
+
+struct ga_study {
+    struct ga_heap *heap;
+    const struct ga_paths *paths;
+    struct ga_traits traits;
+    struct ga_routes routes;
+    struct ga_names *names; /* the conclusions' */
+};
+
+/* An array of ids that are all GA_NONE, or NULL when memory runs out. */
+static inline uint32_t *ga_study_new_ids(size_t count) {
+    uint32_t *ids = reallocarray(NULL, count + 1, sizeof *ids);
+    return ids ? memset(ids, 0xFF, (count + 1) * sizeof *ids) : NULL;
+}
+
+#endif

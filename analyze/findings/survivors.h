@@ -1,0 +1,41 @@
+/* The kind of each survivor, and the edges by which the survivors are entered. */
+#ifndef GA_FINDINGS_SURVIVORS_H
+#define GA_FINDINGS_SURVIVORS_H
+
+#include "findings/finding.h"
+#include "findings/study.h"
+
+/* A root, or a reference from an object that is no survivor, that points at a survivor. */
+struct ga_entry {
+    struct ga_edge edge;
+    ga_object_id target;
+    enum ga_finding_kind kind;
+};
+
+struct ga_survivors {
+    const struct ga_study *study;
+    /* Shortest paths from the entries, over the survivors alone. The parent of an entry's target is
+     * the entry's source. */
+    struct ga_paths tree;
+    uint8_t *kind; /* by object: enum ga_finding_kind; GA_FINDING_KIND_COUNT for no survivor */
+    GA_ARRAY(ga_object_id) sources; /* of the entries, in order */
+    /* Survivors that nothing explains. Each counts as held, by an entry with no edge. */
+    GA_ARRAY(ga_object_id) orphans;
+};
+
+bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *survivors);
+void ga_survivors_free(struct ga_survivors *survivors);
+
+/* Zeroed, it stands before the first entry. */
+struct ga_entry_cursor {
+    size_t root;
+    size_t source;
+    uint32_t slot;
+    size_t orphan;
+};
+
+/* Gives the entries that have their target's kind, one by one. False after the last. */
+bool ga_survivors_next_entry(const struct ga_survivors *survivors, struct ga_entry_cursor *cursor,
+                             struct ga_entry *entry);
+
+#endif
