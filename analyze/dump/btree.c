@@ -8,12 +8,12 @@
 #define CHILD_SIZE 4
 #define POINTER_SIZE 2
 
-/* A child, a size, a rowid, a header, the values, and room for the encoder to write ahead. */
-#define CELL_ROOM (CHILD_SIZE + 1 + 8 + 1 + 9 * GA_BTREE_MOST_COLUMNS + 8)
-
-struct cell {
-    uint32_t size;
-    uint8_t bytes[CELL_ROOM];
+enum serial_type {
+    SERIAL_NULL = 0,
+    SERIAL_INT8 = 1, /* then 16, 24 and 32 bits */
+    SERIAL_INT48 = 5,
+    SERIAL_INT64 = 6,
+    SERIAL_ZERO = 8, /* then one */
 };
 
 static void put16(uint8_t *at, uint16_t value) {
@@ -42,29 +42,42 @@ static uint32_t put_varint(uint8_t *at, uint64_t value) {
     return size;
 }
 
-/* Writes a record, and up to 8 bytes of scratch after it. This is most of the cost of a dump, so it
- * has no branch that depends on a value. */
+/* Writes 8 bytes, of which the first `size` are the value. */
+static uint8_t *put_integer(uint8_t *at, uint64_t value, unsigned size) {
+    value = htobe64(value << (64 - 8 * size));
+    memcpy(at, &value, sizeof value);
+    return at + size;
+}
+
+static bool fits(uint64_t value, unsigned size) {
+    return value < (uint64_t)1 << (8 * size - 1);
+}
+
+/* A record is the size of its header, a serial type for each value, and the values. This is most of
+ * the cost of a dump; neighbouring rows are alike, so the branches are cheaper than arithmetic. */
 static uint32_t put_record(uint8_t *record, const uint64_t *values, size_t count) {
-    enum {
-        NULL_FORM = 9
-    };
-    /* By the bytes that a value needs with its sign bit, then for NULL, 0 and 1. */
-    static const uint8_t serial_types[] = {0, 1, 2, 3, 4, 5, 5, 6, 6, 0, 8, 9};
-    static const uint8_t sizes[] = {0, 1, 2, 3, 4, 6, 6, 8, 8, 0, 0, 0};
-    uint32_t size = count + 1;
-    record[0] = size;
+    uint8_t *types = record + 1;
+    uint8_t *end = types + count;
+    record[0] = count + 1;
     for (size_t i = 0; i < count; i++) {
         uint64_t value = values[i];
-        uint64_t form = (71 - __builtin_clzll(value << 1 | 1)) / 8;
-        form = value >> 63 ? 8 : form;
-        /* GA_UNKNOWN + 1 is 0. */
-        form = value + 1 < 3 ? NULL_FORM + (value + 1) : form;
-        uint64_t big_endian = htobe64(value << (64 - 8 * sizes[form]) % 64);
-        memcpy(record + size, &big_endian, sizeof big_endian);
-        record[i + 1] = serial_types[form];
-        size += sizes[form];
+        if (value <= 1) {
+            types[i] = SERIAL_ZERO + value;
+        } else if (fits(value, 1)) {
+            types[i] = SERIAL_INT8;
+            end = put_integer(end, value, 1);
+        } else if (fits(value, 4)) {
+            unsigned size = 2 + !fits(value, 2) + !fits(value, 3);
+            types[i] = SERIAL_INT8 + size - 1;
+            end = put_integer(end, value, size);
+        } else if (value == GA_UNKNOWN) {
+            types[i] = SERIAL_NULL;
+        } else {
+            types[i] = fits(value, 6) ? SERIAL_INT48 : SERIAL_INT64;
+            end = put_integer(end, value, fits(value, 6) ? 6 : 8);
+        }
     }
-    return size;
+    return end - record;
 }
 
 static uint32_t header_size(uint32_t level) {
@@ -73,67 +86,85 @@ static uint32_t header_size(uint32_t level) {
 
 static void clear_page(struct ga_btree_page *page) {
     page->cell_count = 0;
-    page->content = GA_PAGE_SIZE;
+    page->used = 0;
 }
 
-static bool try_put_cell(struct ga_btree *tree, uint32_t level, const struct cell *cell) {
-    struct ga_btree_page *page = &tree->levels[level];
-    uint32_t pointer = header_size(level) + POINTER_SIZE * page->cell_count;
-    if (pointer + POINTER_SIZE + cell->size > page->content)
-        return false;
-    page->content -= cell->size;
-    page->last_size = cell->size;
-    page->cell_count++;
-    memcpy(page->bytes + page->content, cell->bytes, cell->size);
-    put16(page->bytes + pointer, page->content);
-    return true;
+static uint8_t *next_cell(struct ga_btree_page *page) {
+    return page->cells + page->used;
 }
 
-static const uint8_t *seal_page(struct ga_btree *tree, uint32_t level, uint32_t last_child) {
+static bool has_room(const struct ga_btree_page *page, uint32_t level, uint32_t size) {
+    return header_size(level) + POINTER_SIZE * (page->cell_count + 1) + page->used + size <=
+           GA_PAGE_SIZE;
+}
+
+static void keep_cell(struct ga_btree_page *page, uint32_t size) {
+    page->starts[page->cell_count++] = page->used;
+    page->used += size;
+}
+
+static void lay_out(const struct ga_btree *tree, uint32_t level, uint32_t last_child,
+                    uint8_t *bytes) {
     static const uint8_t page_types[2][2] = {
         [GA_BTREE_TABLE] = {0x0D, 0x05}, [GA_BTREE_INDEX] = {0x0A, 0x02}};
-    struct ga_btree_page *page = &tree->levels[level];
-    uint32_t gap = header_size(level) + POINTER_SIZE * page->cell_count;
-    memset(page->bytes, 0, LEAF_HEADER);
-    memset(page->bytes + gap, 0, page->content - gap);
-    page->bytes[0] = page_types[tree->kind][level > 0];
-    put16(page->bytes + 3, page->cell_count);
-    put16(page->bytes + 5, page->content);
+    const struct ga_btree_page *page = &tree->levels[level];
+    uint32_t content = GA_PAGE_SIZE - page->used;
+    memset(bytes, 0, content);
+    memcpy(bytes + content, page->cells, page->used);
+    bytes[0] = page_types[tree->kind][level > 0];
+    put16(bytes + 3, page->cell_count);
+    put16(bytes + 5, content);
     if (level > 0)
-        put32(page->bytes + LEAF_HEADER, last_child);
-    return page->bytes;
+        put32(bytes + LEAF_HEADER, last_child);
+    uint8_t *pointers = bytes + header_size(level);
+    for (size_t i = 0; i < page->cell_count; i++)
+        put16(pointers + POINTER_SIZE * i, content + page->starts[i]);
 }
 
-/* Writes out a full page, and makes the cell that points to it from the level above. Except on a
- * table's leaf, that cell's key is moved out of the page. Moving its last key up, and not the one
- * that did not fit, means that no page is left empty when the rows end. */
-static void retire_page(struct ga_btree *tree, uint32_t level, struct cell *divider) {
+static uint32_t write_page(struct ga_btree *tree, uint32_t level, uint32_t last_child) {
+    uint8_t bytes[GA_PAGE_SIZE];
+    lay_out(tree, level, last_child, bytes);
+    return ga_pages_append(tree->pages, bytes);
+}
+
+/* Writes out a full page, and makes the cell that points to it from the level above, whose size it
+ * returns. Except on a table's leaf, that cell's key is moved out of the page. Moving its last key
+ * up, and not the one that did not fit, means that no page is left empty when the rows end. */
+static uint32_t retire_page(struct ga_btree *tree, uint32_t level, uint8_t *divider) {
     struct ga_btree_page *page = &tree->levels[level];
     uint32_t last_child = 0;
+    uint32_t key_size = 0;
     if (level == 0 && tree->kind == GA_BTREE_TABLE) {
-        divider->size = CHILD_SIZE + put_varint(divider->bytes + CHILD_SIZE, tree->last_rowid);
+        key_size = put_varint(divider + CHILD_SIZE, tree->last_rowid);
     } else {
-        uint32_t start = level == 0 ? CHILD_SIZE : 0;
-        memcpy(divider->bytes + start, page->bytes + page->content, page->last_size);
-        divider->size = start + page->last_size;
-        if (level > 0)
-            last_child = get32(divider->bytes);
-        page->content += page->last_size;
-        page->cell_count--;
+        const uint8_t *end = next_cell(page);
+        page->used = page->starts[--page->cell_count];
+        const uint8_t *key = next_cell(page);
+        if (level > 0) {
+            last_child = get32(key);
+            key += CHILD_SIZE;
+        }
+        key_size = end - key;
+        memcpy(divider + CHILD_SIZE, key, key_size);
     }
-    put32(divider->bytes, ga_pages_append(tree->pages, seal_page(tree, level, last_child)));
+    put32(divider, write_page(tree, level, last_child));
     clear_page(page);
+    return CHILD_SIZE + key_size;
 }
 
-static void add_cell(struct ga_btree *tree, struct cell *cell) {
-    for (uint32_t level = 0; !try_put_cell(tree, level, cell); level++) {
-        struct cell divider;
-        retire_page(tree, level, &divider);
-        try_put_cell(tree, level, cell);
-        *cell = divider;
+/* Takes in the cell that has been encoded at the leaf's next_cell. */
+static void add_cell(struct ga_btree *tree, uint32_t size) {
+    struct ga_btree_page *page = tree->levels;
+    for (uint32_t level = 0; !has_room(page, level, size); level++, page++) {
         if (level + 1 == tree->height)
             clear_page(&tree->levels[tree->height++]);
+        const uint8_t *cell = next_cell(page);
+        uint32_t divider_size = retire_page(tree, level, next_cell(page + 1));
+        memcpy(next_cell(page), cell, size);
+        keep_cell(page, size);
+        size = divider_size;
     }
+    keep_cell(page, size);
 }
 
 void ga_btree_begin(struct ga_btree *tree, struct ga_pages *pages, enum ga_btree_kind kind,
@@ -147,24 +178,26 @@ void ga_btree_begin(struct ga_btree *tree, struct ga_pages *pages, enum ga_btree
 }
 
 void ga_btree_add_row(struct ga_btree *tree, uint64_t rowid, const uint64_t *values, size_t count) {
-    struct cell cell;
-    uint32_t start = 1 + put_varint(cell.bytes + 1, rowid);
-    cell.bytes[0] = put_record(cell.bytes + start, values, count);
-    cell.size = start + cell.bytes[0];
-    add_cell(tree, &cell);
+    uint8_t *cell = next_cell(tree->levels);
+    uint32_t start = 1 + put_varint(cell + 1, rowid);
+    uint32_t record_size = put_record(cell + start, values, count);
+    cell[0] = record_size;
+    add_cell(tree, start + record_size);
     tree->last_rowid = rowid;
 }
 
 void ga_btree_add_entry(struct ga_btree *tree, const uint64_t *values, size_t count) {
-    struct cell cell;
-    cell.bytes[0] = put_record(cell.bytes + 1, values, count);
-    cell.size = 1 + cell.bytes[0];
-    add_cell(tree, &cell);
+    uint8_t *cell = next_cell(tree->levels);
+    uint32_t record_size = put_record(cell + 1, values, count);
+    cell[0] = record_size;
+    add_cell(tree, 1 + record_size);
 }
 
 void ga_btree_finish(struct ga_btree *tree) {
     uint32_t last_child = 0;
     for (uint32_t level = 0; level + 1 < tree->height; level++)
-        last_child = ga_pages_append(tree->pages, seal_page(tree, level, last_child));
-    ga_pages_replace(tree->pages, tree->root, seal_page(tree, tree->height - 1, last_child));
+        last_child = write_page(tree, level, last_child);
+    uint8_t root[GA_PAGE_SIZE];
+    lay_out(tree, tree->height - 1, last_child, root);
+    ga_pages_replace(tree->pages, tree->root, root);
 }

@@ -17,11 +17,15 @@ enum ga_btree_kind {
     GA_BTREE_INDEX, /* keyed by its columns: an index, or a table WITHOUT ROWID */
 };
 
+/* A child, a size, a rowid, a header, the values, and room for the encoder to write ahead. */
+#define GA_BTREE_CELL_ROOM (4 + 1 + 8 + 1 + 9 * GA_BTREE_MOST_COLUMNS + 8)
+
+/* Cells are encoded in place, one after the other, and move to the page's end when it is full. */
 struct ga_btree_page {
     uint32_t cell_count;
-    uint32_t content;   /* the offset of the last cell; they grow down from the page's end */
-    uint32_t last_size; /* of that cell */
-    uint8_t bytes[GA_PAGE_SIZE];
+    uint32_t used;
+    uint16_t starts[GA_PAGE_SIZE / 4]; /* a cell and its pointer take more than 4 bytes */
+    uint8_t cells[GA_PAGE_SIZE + GA_BTREE_CELL_ROOM];
 };
 
 struct ga_btree {

@@ -39,6 +39,8 @@ static bool visit_range(const struct sorter *sorter, ga_object_id low, ga_object
         ga_ref_id first = heap->first_ref[source];
         ga_ref_id end = heap->first_ref[source + 1];
         for (ga_ref_id ref = first; ref < end; ref++) {
+            if (heap->ref_count - ref > GA_LOOKAHEAD)
+                __builtin_prefetch(&sorter->place[heap->ref_target[ref + GA_LOOKAHEAD]]);
             ga_object_id target = heap->ref_target[ref];
             if (target - low < high - low)
                 sorter->entries[sorter->place[target]++] = (struct entry){source, ref - first};
