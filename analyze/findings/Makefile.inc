@@ -20,3 +20,12 @@ libanalyze_a_SOURCES += \
 	analyze/findings/tally.c analyze/findings/tally.h \
 	analyze/findings/trail.c analyze/findings/trail.h \
 	analyze/findings/traits.c analyze/findings/traits.h
+
+libtestsupport_a_SOURCES += tests/support/analyzed.c tests/support/analyzed.h
+
+check_PROGRAMS += \
+	tests/unit/findings_chains \
+	tests/unit/findings_holders \
+	tests/unit/findings_patterns \
+	tests/unit/findings_random \
+	tests/unit/findings_whole_heap
