@@ -4,7 +4,13 @@ genaware_LDADD = $(PROGRAM_LIBS)
 
 # One file for each command.
 libanalyze_a_SOURCES += \
-	analyze/cli/help.c analyze/cli/help.h
+	analyze/cli/check.c \
+	analyze/cli/edges.c \
+	analyze/cli/help.c analyze/cli/help.h \
+	analyze/cli/report.c \
+	analyze/cli/sql.c \
+	analyze/cli/types.c \
+	analyze/cli/why.c
 
 # What the commands share.
 libanalyze_a_SOURCES += \

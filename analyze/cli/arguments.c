@@ -117,6 +117,22 @@ bool ga_arguments_number(const struct ga_arguments *arguments, const char *name,
            ga_fail(error, "--%s: %s", name, error->text);
 }
 
+bool ga_arguments_choice(const struct ga_arguments *arguments, const char *name,
+                         const char *const *choices, size_t *index, struct ga_error *error) {
+    const char *text = ga_arguments_value(arguments, name);
+    if (text == NULL)
+        return true;
+    ga_error_set(error, "--%s: '%s' is not one of", name, text);
+    for (size_t i = 0; choices[i] != NULL; i++) {
+        if (strcasecmp(text, choices[i]) == 0) {
+            *index = i;
+            return true;
+        }
+        ga_error_set(error, "%s%s %s", error->text, i > 0 ? "," : "", choices[i]);
+    }
+    return false;
+}
+
 void ga_arguments_free(struct ga_arguments *arguments) {
     ga_array_free(&arguments->flags);
     ga_array_free(&arguments->operands);

@@ -25,6 +25,8 @@ struct ga_option {
 
 #define GA_OPTION_JSON                                                                             \
     { .name = "json", .help = "print JSON" }
+#define GA_OPTION_FULL                                                                             \
+    { .name = "full", .help = "show every step of a chain, the insides of collections too" }
 #define GA_ANY_NUMBER UINT_MAX
 
 struct ga_arguments;
@@ -77,6 +79,11 @@ bool ga_arguments_has(const struct ga_arguments *arguments, const char *name);
 bool ga_arguments_number(const struct ga_arguments *arguments, const char *name,
                          bool (*parse)(const char *, uint64_t *, struct ga_error *),
                          uint64_t *value, struct ga_error *error);
+
+/* The index of a flag's value in a list that ends with NULL. Leaves *index alone if the flag is not
+ * given. */
+bool ga_arguments_choice(const struct ga_arguments *arguments, const char *name,
+                         const char *const *choices, size_t *index, struct ga_error *error);
 
 void ga_arguments_free(struct ga_arguments *arguments);
 

@@ -29,6 +29,11 @@ int ga_output_failure(const struct ga_error *error) {
     return GA_EXIT_FAILED;
 }
 
+int ga_output_no_memory(void) {
+    ga_output_message("out of memory");
+    return GA_EXIT_FAILED;
+}
+
 int ga_output_usage(const struct ga_command *command_or_null, const char *format, ...) {
     va_list values;
     va_start(values, format);
@@ -55,13 +60,12 @@ static void note_write_error(void) {
 }
 
 int ga_output_write(FILE *stream, struct ga_text *text) {
-    bool failed = text->failed;
-    if (failed)
-        ga_output_message("out of memory");
-    else if ((fputs(ga_text_string(text), stream) < 0 || fflush(stream) != 0) && stream == stdout)
+    int status = text->failed ? ga_output_no_memory() : GA_EXIT_DONE;
+    if (!text->failed && (fputs(ga_text_string(text), stream) < 0 || fflush(stream) != 0) &&
+        stream == stdout)
         note_write_error();
     ga_text_free(text);
-    return failed ? GA_EXIT_FAILED : GA_EXIT_DONE;
+    return status;
 }
 
 int ga_output_finish(int status) {

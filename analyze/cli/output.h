@@ -13,6 +13,7 @@ void ga_output_message(const char *format, ...) GA_PRINTF(1);
 /* Each prints the message and gives its exit status: `return ga_output_failure(&error)`. */
 int ga_output_failure(const struct ga_error *error);
 int ga_output_usage(const struct ga_command *command_or_null, const char *format, ...) GA_PRINTF(2);
+int ga_output_no_memory(void);
 
 /* An empty page, in colour if the stream is a terminal and the user has not said no. */
 struct ga_page ga_output_page(FILE *stream);

@@ -19,3 +19,16 @@ tests_unit_dump_file_LDFLAGS = \
 	-Wl,--wrap=openat,--wrap=renameat2,--wrap=link,--wrap=pwrite,--wrap=fsync
 
 # Reading.
+libanalyze_a_SOURCES += \
+	analyze/dump/edge_list.c analyze/dump/edge_list.h \
+	analyze/dump/fleet.c analyze/dump/fleet.h \
+	analyze/dump/fold.c analyze/dump/fold.h \
+	analyze/dump/folder.c analyze/dump/folder.h \
+	analyze/dump/gate.c analyze/dump/gate.h \
+	analyze/dump/open.c analyze/dump/open.h \
+	analyze/dump/query.c analyze/dump/query.h \
+	analyze/dump/report.c analyze/dump/report.h \
+	analyze/dump/rows.c \
+	analyze/dump/type_list.c analyze/dump/type_list.h \
+	analyze/dump/type_search.c analyze/dump/type_search.h \
+	analyze/dump/why.c analyze/dump/why.h

@@ -69,6 +69,11 @@ void ga_page_gap(struct ga_page *page) {
         ga_page_end_line(page);
 }
 
+void ga_page_trim(struct ga_page *page) {
+    if (ga_ends_with(ga_text_string(&page->text), "\n\n"))
+        ga_text_truncate(&page->text, page->text.bytes.count - 1);
+}
+
 void ga_page_pad(struct ga_page *page, size_t column, size_t least) {
     size_t now = current_column(page);
     size_t spaces = now + least < column ? column - now : least;

@@ -31,6 +31,9 @@ void ga_page_end_line(struct ga_page *page);
 /* Leaves one empty line before what follows, unless the page is empty. */
 void ga_page_gap(struct ga_page *page);
 
+/* Takes back a gap that nothing followed. */
+void ga_page_trim(struct ga_page *page);
+
 /* Adds spaces up to a column, and at least `least` of them. */
 void ga_page_pad(struct ga_page *page, size_t column, size_t least);
 

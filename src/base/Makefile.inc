@@ -6,6 +6,7 @@ libcore_a_SOURCES += \
 	src/base/names.c src/base/names.h \
 	src/base/spelling.c src/base/spelling.h \
 	src/base/text.c src/base/text.h \
+	src/base/unicode.c src/base/unicode.h \
 	src/base/units.c src/base/units.h
 
 check_PROGRAMS += tests/unit/base

@@ -1,0 +1,112 @@
+#include "dump/gate.h"
+
+#include "base/units.h"
+#include "dump/folder.h"
+#include "spool/history.h"
+
+#include <string.h>
+
+static bool add_history(const char *path, struct ga_summary *total, struct ga_error *error) {
+    struct ga_history history = {0};
+    bool ok = ga_history_read(path, &history, error);
+    total->collections += history.summary.collections;
+    total->eligible += history.summary.eligible;
+    total->triggered += history.summary.triggered;
+    ga_history_free(&history);
+    return ok;
+}
+
+/* No dump is good news only if the trigger had its chance and let it go. */
+static bool shows_quiet_run(struct ga_gate *gate, const char *folder, struct ga_error *error) {
+    struct ga_folder histories = {0};
+    struct ga_summary total = {0};
+    bool ok = ga_folder_list(folder, "genaware.*.history", &histories, error);
+    size_t count = histories.paths.count;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_history(histories.paths.items[i], &total, error);
+    ga_folder_free(&histories);
+    if (!ok)
+        return false;
+    if (count == 0)
+        return ga_fail(error,
+                       "%s has no dump and no history, so nothing shows that the hook saw a "
+                       "collection: run the program with 'genaware run --out' and this folder",
+                       folder);
+    if (total.triggered > 0)
+        return ga_fail(error,
+                       "the trigger fired, but %s has no dump: the capture failed, is still being "
+                       "written, or was removed",
+                       folder);
+    if (total.eligible == 0)
+        return ga_fail(error,
+                       "%s has no dump, but the trigger had no chance in the %s collections that "
+                       "it saw: run for longer, or set a threshold with --kept",
+                       folder, ga_units_count(total.collections).text);
+    gate->quiet_collections += total.collections;
+    return true;
+}
+
+bool ga_gate_add(struct ga_gate *gate, const char *path) {
+    struct ga_fleet *fleet = &gate->fleet;
+    if (!ga_folder_exists(path))
+        return ga_fleet_add_dump(fleet, path);
+    size_t known = fleet->reports.count + fleet->unreadable.count;
+    if (!ga_fleet_add_folder(fleet, path))
+        return false;
+    struct ga_error error;
+    return fleet->reports.count + fleet->unreadable.count > known ||
+           shows_quiet_run(gate, path, &error) || ga_fleet_add_unreadable(fleet, path, error.text);
+}
+
+static bool weigh(struct ga_gate *gate, struct ga_excess excess) {
+    const struct ga_finding *finding = excess.finding;
+    if (finding->bytes > gate->largest_bytes)
+        gate->largest_bytes = finding->bytes;
+    if (finding->bytes <= gate->max_bytes)
+        return true;
+    for (size_t i = 0; i < gate->excesses.count; i++) {
+        struct ga_excess *known = &gate->excesses.items[i];
+        if (known->is_retainer == excess.is_retainer &&
+            strcmp(known->finding->fingerprint, finding->fingerprint) == 0) {
+            if (finding->bytes > known->finding->bytes)
+                *known = excess;
+            return true;
+        }
+    }
+    return ga_array_push(&gate->excesses, excess);
+}
+
+static int compare_excesses(const void *left, const void *right) {
+    const struct ga_finding *a = ((const struct ga_excess *)left)->finding;
+    const struct ga_finding *b = ((const struct ga_excess *)right)->finding;
+    int order = GA_ORDER(b->bytes, a->bytes);
+    return order != 0 ? order : strcmp(a->fingerprint, b->fingerprint);
+}
+
+bool ga_gate_judge(struct ga_gate *gate) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < gate->fleet.reports.count; i++) {
+        const struct ga_report *report = &gate->fleet.reports.items[i];
+        const ga_finding_list *findings = &report->conclusions.findings;
+        const ga_finding_list *retainers = &report->conclusions.retainers;
+        for (size_t j = 0; ok && j < findings->count; j++) {
+            if (findings->items[j].kind != GA_FINDING_STACK)
+                ok = weigh(gate, (struct ga_excess){&findings->items[j], report, false});
+        }
+        for (size_t j = 0; ok && j < retainers->count; j++) {
+            if (ga_report_blames_retainer(report, &retainers->items[j]))
+                ok = weigh(gate, (struct ga_excess){&retainers->items[j], report, true});
+        }
+    }
+    ga_array_sort(&gate->excesses, compare_excesses);
+    return ok;
+}
+
+bool ga_gate_passed(const struct ga_gate *gate) {
+    return gate->excesses.count == 0 && gate->fleet.unreadable.count == 0;
+}
+
+void ga_gate_free(struct ga_gate *gate) {
+    ga_fleet_free(&gate->fleet);
+    ga_array_free(&gate->excesses);
+}

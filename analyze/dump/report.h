@@ -1,0 +1,50 @@
+/* What a dump says about its capture, read from its small tables alone. */
+#ifndef GA_DUMP_REPORT_H
+#define GA_DUMP_REPORT_H
+
+#include "findings/finding.h"
+
+/* The row of the capture table. A number may be GA_UNKNOWN, and a string NULL. */
+struct ga_capture_row {
+    uint64_t pid;
+    const char *runtime;
+    uint64_t collection;
+    uint64_t gen;
+    uint64_t objects;
+    uint64_t bytes;
+    uint64_t promoted_bytes;
+    uint64_t pause_us;
+    uint64_t capture_us;
+    uint64_t live_bytes;
+    uint64_t refs;
+    const char *gc_mode;
+    const char *command;
+    const char *time;
+    const char *trigger_kind;
+    const char *trigger_text;
+};
+
+struct ga_report {
+    const char *path;
+    struct ga_capture_row capture;
+    GA_ARRAY(const char *) warnings;
+    struct ga_conclusions conclusions; /* its pool holds every string here */
+    uint64_t survivor_bytes;           /* the sum of the findings */
+    uint64_t kept_bytes;               /* the same, without those of kind `stack` */
+};
+
+bool ga_report_read(const char *path, struct ga_report *report, struct ga_error *error);
+void ga_report_free(struct ga_report *report);
+
+/* Whether the automatic trigger fired because the heap had grown. */
+bool ga_report_is_for_growth(const struct ga_report *report);
+
+/* Whether the answer is to be looked for among the retainers rather than the findings. */
+bool ga_report_leads_with_retainers(const struct ga_report *report);
+
+/* Whether a retainer is a suspect for the growth that caused the capture: it is not on a stack, and
+ * holds a tenth of the heap. The trigger waits for the heap to grow by half, so a smaller one
+ * cannot be the main cause. */
+bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer);
+
+#endif

@@ -1,0 +1,101 @@
+#include "render/chain.h"
+
+#include "base/units.h"
+#include "render/short_name.h"
+
+enum {
+    TYPE_COLUMN = 5,
+    FIELD_COLUMN = 7,
+    NOTE_COLUMN = 52,
+    STEPS_AT_EACH_END = 6
+};
+
+static void add_generations(struct ga_page *page, const struct ga_step *step) {
+    unsigned before = step->gen_before != GA_GEN_UNKNOWN ? step->gen_before : step->gen;
+    if (before == GA_GEN_UNKNOWN)
+        return;
+    ga_page_pad(page, NOTE_COLUMN, 2);
+    if (step->gen == GA_GEN_UNKNOWN || step->gen == before)
+        ga_page_styled(page, GA_STYLE_FAINT, "gen%u", before);
+    else
+        ga_page_styled(page, GA_STYLE_FAINT, "gen%u -> gen%u", before, step->gen);
+}
+
+static void add_marks(struct ga_page *page, const struct ga_step *step) {
+    const char *crossing =
+        step->flags & GA_STEP_ROOT ? "points at a young object" : "older object points at younger";
+    if (!(step->flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
+        return;
+    ga_page_pad(page, NOTE_COLUMN, 2);
+    ga_page_styled(page, GA_STYLE_ALERT, "<- %s",
+                   step->flags & GA_STEP_CROSSES ? crossing : "the holder");
+}
+
+static void add_step(struct ga_page *page, const struct ga_step *step) {
+    ga_page_pad(page, TYPE_COLUMN, 0);
+    if (step->flags & GA_STEP_ROOT)
+        ga_short_member(page, step->type);
+    else
+        ga_short_type(page, step->type);
+    /* A state machine's type has its method in its name already. */
+    if (step->method != NULL && strstr(step->type, step->method) == NULL) {
+        ga_page_add(page, " calling ");
+        ga_short_member(page, step->method);
+    }
+    if (!(step->flags & GA_STEP_ROOT))
+        add_generations(page, step);
+
+    if (step->field != NULL) {
+        ga_page_end_line(page);
+        ga_page_pad(page, FIELD_COLUMN, 0);
+        ga_page_styled(page, step->flags & GA_STEP_HOLDER ? GA_STYLE_STRONG : GA_STYLE_PLAIN,
+                       "%s%s", strchr("[(+", step->field[0]) != NULL ? "" : ".", step->field);
+        if (step->repeat > 1)
+            ga_page_add(page, "  x %s", ga_units_count(step->repeat).text);
+    }
+    add_marks(page, step);
+    ga_page_end_line(page);
+}
+
+static bool may_leave_out(const ga_chain *chain, size_t index) {
+    return index >= STEPS_AT_EACH_END && index + STEPS_AT_EACH_END < chain->count &&
+           !(chain->items[index].flags & (GA_STEP_CROSSES | GA_STEP_HOLDER));
+}
+
+void ga_render_chain(struct ga_page *page, const ga_chain *chain, bool full) {
+    for (size_t i = 0; i < chain->count;) {
+        size_t run = 0;
+        while (!full && may_leave_out(chain, i + run))
+            run++;
+        if (run < 3) {
+            add_step(page, &chain->items[i++]);
+            continue;
+        }
+        ga_page_pad(page, TYPE_COLUMN, 0);
+        ga_page_line(page, "... %s more steps (--full shows them)", ga_units_count(run).text);
+        i += run;
+    }
+}
+
+static uint64_t known_gen(uint8_t gen) {
+    return gen == GA_GEN_UNKNOWN ? GA_UNKNOWN : gen;
+}
+
+void ga_render_chain_json(struct ga_json *json, const ga_chain *chain) {
+    ga_json_open(json, "chain", '[');
+    for (size_t i = 0; i < chain->count; i++) {
+        const struct ga_step *step = &chain->items[i];
+        ga_json_open_line(json, NULL, '{');
+        ga_json_string(json, "type", step->type);
+        ga_json_string(json, "field", step->field);
+        ga_json_number(json, "gen_before", known_gen(step->gen_before));
+        ga_json_number(json, "gen", known_gen(step->gen));
+        ga_json_number(json, "repeat", step->repeat);
+        ga_json_string(json, "method", step->method);
+        ga_json_bool(json, "root", step->flags & GA_STEP_ROOT);
+        ga_json_bool(json, "crosses", step->flags & GA_STEP_CROSSES);
+        ga_json_bool(json, "holder", step->flags & GA_STEP_HOLDER);
+        ga_json_close(json, '}');
+    }
+    ga_json_close(json, ']');
+}

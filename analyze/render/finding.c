@@ -1,0 +1,160 @@
+#include "render/finding.h"
+
+#include "base/units.h"
+#include "render/chain.h"
+#include "render/short_name.h"
+
+enum {
+    INDENT = 3,
+    LIST_COLUMN = 13,
+    HOLDERS_SHOWN = 4,
+    SHARES_SHOWN = 3
+};
+
+void ga_render_holders(struct ga_page *page, const struct ga_finding *finding) {
+    size_t count = finding->holders.count;
+    size_t shown = count > HOLDERS_SHOWN ? HOLDERS_SHOWN - 1 : count;
+    if (count == 0)
+        ga_page_add(page, "An unnamed holder");
+    for (size_t i = 0; i < shown; i++) {
+        ga_page_add(page, "%s", i == 0 ? "" : (i + 1 == count ? " and " : ", "));
+        ga_page_styled(page, GA_STYLE_STRONG, "%s", finding->holders.items[i]);
+    }
+    if (shown < count)
+        ga_page_add(page, " and %s others", ga_units_count(count - shown).text);
+    if (count > 1)
+        ga_page_add(page, " together");
+}
+
+void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer) {
+    ga_render_holders(page, finding);
+    ga_page_add(page, " %s%s %s in ", is_retainer ? "retain" : "hold",
+                finding->holders.count > 1 ? "" : "s", ga_units_size(finding->bytes).text);
+    ga_page_count(page, finding->objects, "object");
+    if (finding->kind == GA_FINDING_DEAD_HOLDER)
+        ga_page_add(page, ", though its owner is garbage");
+    if (finding->kind == GA_FINDING_FINALIZER)
+        ga_page_add(page, ", waiting to be finalized");
+}
+
+static void start_item(struct ga_page *page, size_t index, const char *label) {
+    if (index == 0)
+        ga_page_add(page, "%*s%s", INDENT, "", label);
+    ga_page_pad(page, LIST_COLUMN, 0);
+}
+
+static void add_rest(struct ga_page *page, size_t count, size_t shown, const char *noun) {
+    if (count <= shown)
+        return;
+    ga_page_pad(page, LIST_COLUMN, 0);
+    ga_page_add(page, "and ");
+    ga_page_count(page, count - shown, noun);
+    ga_page_end_line(page);
+}
+
+static void add_types(struct ga_page *page, const struct ga_finding *finding, size_t most) {
+    for (size_t i = 0; i < finding->types.count && i < most; i++) {
+        const struct ga_type_share *share = &finding->types.items[i];
+        start_item(page, i, "Objects:");
+        ga_page_add(page, "%s x ", ga_units_count(share->objects).text);
+        ga_short_type(page, share->type);
+        ga_page_line(page, " (%s)", ga_units_size(share->bytes).text);
+    }
+    add_rest(page, finding->types.count, most, "more type");
+}
+
+void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most) {
+    for (size_t i = 0; i < finding->methods.count && i < most; i++) {
+        const struct ga_method_share *share = &finding->methods.items[i];
+        start_item(page, i, "Methods:");
+        ga_page_line(page, "%s x %s", ga_units_count(share->count).text, share->method);
+    }
+    add_rest(page, finding->methods.count, most, "more method");
+}
+
+void ga_render_command(struct ga_page *page, const char *command, const char *path,
+                       const char *operand_or_null) {
+    ga_page_add(page, "genaware %s", command);
+    if (path[0] == '-' || (operand_or_null != NULL && operand_or_null[0] == '-'))
+        ga_page_add(page, " --");
+    ga_page_shell_word(page, path);
+    if (operand_or_null != NULL)
+        ga_page_shell_word(page, operand_or_null);
+    ga_page_end_line(page);
+}
+
+/* The largest of the user's own types says more than the strings and arrays below it. */
+static const char *telling_type(const struct ga_finding *finding) {
+    for (size_t i = 0; i < finding->types.count; i++) {
+        const struct ga_type_share *share = &finding->types.items[i];
+        if (!ga_starts_with(share->type, "System.") && !ga_ends_with(share->type, "[]") &&
+            share->objects >= finding->objects / 100)
+            return share->type;
+    }
+    return finding->types.count > 0 ? finding->types.items[0].type : NULL;
+}
+
+void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
+                            const char *dump_path, struct ga_detail detail) {
+    ga_page_gap(page);
+    ga_render_chain(page, &finding->chain, detail.full);
+    ga_page_gap(page);
+    for (size_t i = 0; finding->holders.count > HOLDERS_SHOWN && i < finding->holders.count; i++) {
+        start_item(page, i, "Holders:");
+        ga_page_line(page, "%s", finding->holders.items[i]);
+    }
+    add_types(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);
+    ga_render_methods(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);
+    ga_page_gap(page);
+    if (finding->holders.count > 1)
+        ga_page_wrap(page, INDENT, "Each of them reaches these objects, so all have to let go.");
+    if (finding->advice != NULL)
+        ga_page_wrap(page, INDENT, "%s", finding->advice);
+
+    /* `why` follows live objects only. */
+    const char *type = telling_type(finding);
+    if (type != NULL && finding->kind != GA_FINDING_DEAD_HOLDER) {
+        ga_page_add(page, "%*sSee every path: ", INDENT, "");
+        ga_render_command(page, "why", dump_path, type);
+    }
+}
+
+static void add_shares_json(struct ga_json *json, const struct ga_finding *finding) {
+    ga_json_open(json, "types", '[');
+    for (size_t i = 0; i < finding->types.count; i++) {
+        ga_json_open_line(json, NULL, '{');
+        ga_json_string(json, "type", finding->types.items[i].type);
+        ga_json_number(json, "objects", finding->types.items[i].objects);
+        ga_json_number(json, "bytes", finding->types.items[i].bytes);
+        ga_json_close(json, '}');
+    }
+    ga_json_close(json, ']');
+
+    ga_json_open(json, "methods", '[');
+    for (size_t i = 0; i < finding->methods.count; i++)
+        ga_json_string(json, NULL, finding->methods.items[i].method);
+    ga_json_close(json, ']');
+    ga_json_open_line(json, "method_counts", '[');
+    for (size_t i = 0; i < finding->methods.count; i++)
+        ga_json_number(json, NULL, finding->methods.items[i].count);
+    ga_json_close(json, ']');
+}
+
+void ga_render_finding_json(struct ga_json *json, const struct ga_finding *finding) {
+    ga_json_string(json, "kind", ga_finding_kind_name(finding->kind));
+    ga_json_string(json, "fingerprint", finding->fingerprint);
+    ga_json_open_line(json, "holders", '[');
+    for (size_t i = 0; i < finding->holders.count; i++)
+        ga_json_string(json, NULL, finding->holders.items[i]);
+    ga_json_close(json, ']');
+    ga_json_number(json, "bytes", finding->bytes);
+    ga_json_number(json, "objects", finding->objects);
+    ga_json_number(json, "edges", finding->edges);
+    add_shares_json(json, finding);
+    ga_render_chain_json(json, &finding->chain);
+    ga_json_string(json, "pattern", finding->pattern);
+    ga_json_string(json, "advice", finding->advice);
+    /* Dumps of this format hold no allocation samples. */
+    ga_json_open(json, "allocated_at", '[');
+    ga_json_close(json, ']');
+}

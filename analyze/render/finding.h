@@ -1,0 +1,35 @@
+/* One finding or retainer, as text and as JSON. */
+#ifndef GA_RENDER_FINDING_H
+#define GA_RENDER_FINDING_H
+
+#include "findings/finding.h"
+#include "render/json.h"
+#include "render/page.h"
+
+/* How much of a result the text shows. */
+struct ga_detail {
+    bool all;  /* small items too */
+    bool full; /* every step of a chain; the caller has left the chains unfolded */
+};
+
+/* "A", or "A and B together", with no line end. */
+void ga_render_holders(struct ga_page *page, const struct ga_finding *finding);
+
+/* "Shop.Cache._rows holds 1.06 MB in 2,001 objects", with no line end. */
+void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer);
+
+/* What follows the headline: the chain, the contents, the advice and a command to see more. */
+void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
+                            const char *dump_path, struct ga_detail detail);
+
+/* The lines that count the methods of its delegates and state machines, if it has any. */
+void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most);
+
+/* Adds "genaware COMMAND PATH [OPERAND]", fit to paste into a shell, and ends the line. */
+void ga_render_command(struct ga_page *page, const char *command, const char *path,
+                       const char *operand_or_null);
+
+/* The members of its object, which the caller opens and closes. */
+void ga_render_finding_json(struct ga_json *json, const struct ga_finding *finding);
+
+#endif

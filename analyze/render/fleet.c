@@ -1,0 +1,207 @@
+#include "render/report.h"
+
+#include "base/units.h"
+
+enum {
+    MOST_SHOWN = 10,
+    MOST_IN_VERDICT = 3,
+    INDENT = 3
+};
+
+static bool is_suspect(const struct ga_ranked *ranked) {
+    return ranked->notable_dumps > 0 && ranked->largest->kind != GA_FINDING_STACK;
+}
+
+static bool has_warning(const struct ga_report *report, const char *text) {
+    for (size_t i = 0; i < report->warnings.count; i++) {
+        if (strcmp(report->warnings.items[i], text) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Each text once, with the dump that has it or the number of them. */
+static void add_warnings(struct ga_page *page, const struct ga_fleet *fleet) {
+    struct ga_names seen = {0};
+    for (size_t i = 0; i < fleet->reports.count; i++) {
+        const struct ga_report *report = &fleet->reports.items[i];
+        for (size_t j = 0; j < report->warnings.count; j++) {
+            const char *text = report->warnings.items[j];
+            size_t known = seen.strings.count;
+            page->text.failed |= ga_names_add(&seen, text) == NULL;
+            if (seen.strings.count == known)
+                continue;
+            size_t dumps = 0;
+            for (size_t k = i; k < fleet->reports.count; k++)
+                dumps += has_warning(&fleet->reports.items[k], text);
+            ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
+            if (fleet->reports.count == 1)
+                ga_page_wrap(page, strlen("Warning: "), "%s", text);
+            else if (dumps == 1)
+                ga_page_wrap(page, strlen("Warning: "), "%s (%s)", text, report->path);
+            else
+                ga_page_wrap(page, strlen("Warning: "), "%s (%zu dumps)", text, dumps);
+        }
+    }
+    ga_names_free(&seen);
+}
+
+static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
+                        const struct ga_ranked *ranked, size_t number, bool is_retainer,
+                        struct ga_detail detail) {
+    ga_page_gap(page);
+    ga_page_add(page, "%zu. ", number);
+    ga_render_headline(page, ranked->largest, is_retainer);
+    ga_page_end_line(page);
+    ga_page_add(page, "%*sIn %s of ", INDENT, "", ga_units_count(ranked->dumps).text);
+    ga_page_count(page, fleet->reports.count, "dump");
+    if (ranked->dumps > 1 && !is_retainer)
+        ga_page_add(page, ", %s in all", ga_units_size(ranked->total_bytes).text);
+    ga_page_line(page, "%s %s", ranked->dumps > 1 ? "; shown at its largest, in" : ":",
+                 ranked->report->path);
+    ga_render_finding_body(page, ranked->largest, ranked->report->path, detail);
+}
+
+static void add_findings(struct ga_page *page, const struct ga_fleet *fleet,
+                         struct ga_detail detail) {
+    size_t shown = 0;
+    size_t small = 0;
+    uint64_t small_bytes = 0;
+    uint64_t stack_bytes = 0;
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        const struct ga_ranked *ranked = &fleet->findings.items[i];
+        bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
+        stack_bytes += on_stack ? ranked->total_bytes : 0;
+        if (detail.all || (!on_stack && i == 0) || (is_suspect(ranked) && shown < MOST_SHOWN)) {
+            add_section(page, fleet, ranked, ++shown, false, detail);
+        } else if (!on_stack) {
+            small++;
+            small_bytes += ranked->total_bytes;
+        }
+    }
+    ga_page_gap(page);
+    if (small > 0) {
+        ga_page_count(page, small, "other finding");
+        ga_page_line(page, ": %s in all (--all lists every one).", ga_units_size(small_bytes).text);
+    }
+    if (stack_bytes > 0)
+        ga_page_line(page, "In flight on stacks: %s in all (normal).",
+                     ga_units_size(stack_bytes).text);
+}
+
+static bool is_worth_showing(const struct ga_ranked *retainer) {
+    return retainer->notable_dumps > 0 && (retainer->report->capture.gen == GA_GEN_OLDEST ||
+                                           ga_report_leads_with_retainers(retainer->report));
+}
+
+static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
+                            struct ga_detail detail) {
+    size_t shown = 0;
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (!detail.all && (!is_worth_showing(ranked) || shown == MOST_SHOWN))
+            continue;
+        if (shown == 0) {
+            ga_page_gap(page);
+            ga_page_styled(page, GA_STYLE_STRONG, "The largest retainers of whole heaps:");
+            ga_page_end_line(page);
+        }
+        add_section(page, fleet, ranked, ++shown, true, detail);
+    }
+    return shown;
+}
+
+static bool all_lead_with_retainers(const struct ga_fleet *fleet) {
+    bool all = true;
+    for (size_t i = 0; all && i < fleet->reports.count; i++)
+        all = ga_report_leads_with_retainers(&fleet->reports.items[i]);
+    return all;
+}
+
+void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct ga_detail detail) {
+    uint64_t promoted = 0;
+    uint64_t kept = 0;
+    for (size_t i = 0; i < fleet->reports.count; i++) {
+        promoted += fleet->reports.items[i].survivor_bytes;
+        kept += fleet->reports.items[i].kept_bytes;
+    }
+    ga_page_add(page, "In ");
+    ga_page_count(page, fleet->reports.count, "dump");
+    ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
+                 ga_units_size(promoted).text, ga_units_size(kept).text);
+    ga_page_gap(page);
+    add_warnings(page, fleet);
+
+    bool retainers_lead = all_lead_with_retainers(fleet);
+    if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0) {
+        ga_page_gap(page);
+        ga_page_styled(page, GA_STYLE_STRONG, "What the collections promoted:");
+        ga_page_end_line(page);
+    }
+    add_findings(page, fleet, detail);
+    if (!retainers_lead)
+        add_retainers(page, fleet, detail);
+    ga_page_trim(page);
+}
+
+struct verdict {
+    const struct ga_ranked *suspects[MOST_IN_VERDICT];
+    bool is_retainer[MOST_IN_VERDICT];
+    size_t count;
+};
+
+static const char *first_holder(const struct ga_ranked *ranked) {
+    return ranked->largest->holders.count > 0 ? ranked->largest->holders.items[0] : "";
+}
+
+static void name_suspect(struct verdict *verdict, const struct ga_ranked *ranked,
+                         bool is_retainer) {
+    for (size_t i = 0; i < verdict->count; i++) {
+        if (strcmp(first_holder(verdict->suspects[i]), first_holder(ranked)) == 0)
+            return;
+    }
+    if (verdict->count < MOST_IN_VERDICT) {
+        verdict->is_retainer[verdict->count] = is_retainer;
+        verdict->suspects[verdict->count++] = ranked;
+    }
+}
+
+/* What the heap grew by is surer evidence than what one collection kept, so it comes first. */
+static struct verdict choose_suspects(const struct ga_fleet *fleet) {
+    struct verdict verdict = {0};
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (ga_report_blames_retainer(ranked->report, ranked->largest))
+            name_suspect(&verdict, ranked, true);
+    }
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        if (is_suspect(&fleet->findings.items[i]))
+            name_suspect(&verdict, &fleet->findings.items[i], false);
+    }
+    return verdict;
+}
+
+void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
+    add_warnings(page, fleet);
+    ga_page_gap(page);
+    struct verdict verdict = choose_suspects(fleet);
+    if (verdict.count == 0) {
+        ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
+                           "small.");
+        return;
+    }
+    ga_page_styled(page, GA_STYLE_STRONG, "What to fix:");
+    ga_page_end_line(page);
+    for (size_t i = 0; i < verdict.count; i++) {
+        const struct ga_ranked *ranked = verdict.suspects[i];
+        ga_page_add(page, "%zu. ", i + 1);
+        ga_render_headline(page, ranked->largest, verdict.is_retainer[i]);
+        if (fleet->reports.count > 1 && !verdict.is_retainer[i])
+            ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
+                        fleet->reports.count);
+        ga_page_end_line(page);
+        ga_render_methods(page, ranked->largest, 2);
+        if (ranked->largest->advice != NULL)
+            ga_page_wrap(page, INDENT, "%s", ranked->largest->advice);
+    }
+}

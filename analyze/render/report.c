@@ -1,0 +1,207 @@
+#include "render/report.h"
+
+#include "base/units.h"
+#include "render/short_name.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_SHOWN = 10,
+    MOST_SHOWN_SECOND = 3, /* of the list that does not lead */
+    SMALL_BYTES = 10000,
+    SMALL_FRACTION = 50,
+    MANY_SLOTS = 100000
+};
+
+/* The findings that are not of kind `stack` come first. */
+static size_t count_kept(const ga_finding_list *findings) {
+    size_t count = 0;
+    while (count < findings->count && findings->items[count].kind != GA_FINDING_STACK)
+        count++;
+    return count;
+}
+
+/* How many from the start of a list get a section of their own. */
+static size_t count_shown(const ga_finding_list *list, size_t count, uint64_t whole, bool leads) {
+    size_t shown = leads && count > 0;
+    while (shown < count && shown < (leads ? MOST_SHOWN : MOST_SHOWN_SECOND) &&
+           list->items[shown].bytes >= SMALL_BYTES &&
+           list->items[shown].bytes >= whole / SMALL_FRACTION)
+        shown++;
+    return shown;
+}
+
+static uint64_t sum_bytes(const ga_finding_list *list, size_t from, size_t to) {
+    uint64_t bytes = 0;
+    for (size_t i = from; i < to; i++)
+        bytes += list->items[i].bytes;
+    return bytes;
+}
+
+void ga_render_collection(struct ga_page *page, const struct ga_report *report) {
+    const struct ga_capture_row *capture = &report->capture;
+    uint64_t promoted =
+        capture->promoted_bytes != GA_UNKNOWN ? capture->promoted_bytes : report->survivor_bytes;
+    if (capture->collection != GA_UNKNOWN)
+        ga_page_add(page, "Collection %" PRIu64, capture->collection);
+    else
+        ga_page_add(page, "The collection");
+    if (capture->gen != GA_UNKNOWN)
+        ga_page_add(page, " (gen%" PRIu64 ")", capture->gen);
+    if (ga_report_leads_with_retainers(report))
+        ga_page_add(page, " left a heap of %s.", ga_units_size(capture->bytes).text);
+    else
+        ga_page_add(page, " promoted %s.", promoted > 0 ? ga_units_size(promoted).text : "nothing");
+}
+
+static bool is_one_field(const struct ga_finding *finding) {
+    return finding->holders.count == 1 && strchr(finding->holders.items[0], '.') != NULL &&
+           !ga_starts_with(finding->holders.items[0], "stack") &&
+           strstr(finding->holders.items[0], "handle to") == NULL &&
+           finding->kind != GA_FINDING_FINALIZER;
+}
+
+static void add_headline(struct ga_page *page, const struct ga_report *report) {
+    const ga_finding_list *findings = &report->conclusions.findings;
+    size_t shown = count_shown(findings, count_kept(findings), report->kept_bytes, true);
+    ga_render_collection(page, report);
+    if (ga_report_leads_with_retainers(report))
+        ga_page_add(page, " Its largest retainer holds %s.",
+                    ga_units_size(report->conclusions.retainers.items[0].bytes).text);
+    else if (shown == 0 && report->survivor_bytes > 0)
+        ga_page_add(page, " All of it is work in flight, which is normal.");
+    else if (shown == 1)
+        ga_page_add(page, " %s of it %s.", ga_units_size(findings->items[0].bytes).text,
+                    is_one_field(&findings->items[0]) ? "is held by one field" : "has one cause");
+    else if (shown > 1)
+        ga_page_add(page, " %s of it has the %zu causes below.",
+                    ga_units_size(sum_bytes(findings, 0, shown)).text, shown);
+    ga_page_end_line(page);
+}
+
+static void add_circumstances(struct ga_page *page, const struct ga_capture_row *capture) {
+    struct ga_page line = {0};
+    if (capture->command != NULL)
+        ga_page_add(&line, "%s, ", capture->command);
+    if (capture->pid != GA_UNKNOWN)
+        ga_page_add(&line, "pid %" PRIu64 ", ", capture->pid);
+    if (capture->runtime != NULL)
+        ga_page_add(&line, "%s, ", capture->runtime);
+    ga_page_add(&line, "heap of %s in ", ga_units_size(capture->bytes).text);
+    ga_page_count(&line, capture->objects, "object");
+    if (capture->pause_us != GA_UNKNOWN)
+        ga_page_add(&line, ", paused %s", ga_units_time(capture->pause_us).text);
+    ga_page_styled(page, GA_STYLE_FAINT, "Process: %s.", ga_text_string(&line.text));
+    ga_page_end_line(page);
+    page->text.failed |= line.text.failed;
+    ga_page_free(&line);
+}
+
+static void add_warnings(struct ga_page *page, const struct ga_report *report) {
+    ga_page_gap(page);
+    for (size_t i = 0; i < report->warnings.count; i++) {
+        ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
+        ga_page_wrap(page, strlen("Warning: "), "%s", report->warnings.items[i]);
+    }
+}
+
+static void add_section(struct ga_page *page, const struct ga_report *report, size_t index,
+                        bool is_retainer, struct ga_detail detail) {
+    const struct ga_conclusions *conclusions = &report->conclusions;
+    const struct ga_finding *finding =
+        &(is_retainer ? &conclusions->retainers : &conclusions->findings)->items[index];
+    uint64_t whole = is_retainer ? report->capture.bytes : report->survivor_bytes;
+    ga_page_gap(page);
+    ga_page_add(page, "%zu. ", index + 1);
+    ga_render_headline(page, finding, is_retainer);
+    ga_page_line(page, " (%s%s)", ga_page_percent(finding->bytes, whole).text,
+                 is_retainer ? " of the heap" : "");
+    ga_render_finding_body(page, finding, report->path, detail);
+}
+
+static void add_findings(struct ga_page *page, const struct ga_report *report, bool leads,
+                         struct ga_detail detail) {
+    const ga_finding_list *findings = &report->conclusions.findings;
+    size_t kept = count_kept(findings);
+    size_t shown =
+        detail.all ? findings->count : count_shown(findings, kept, report->kept_bytes, leads);
+    if (!leads && findings->count > 0) {
+        ga_page_gap(page);
+        ga_page_styled(page, GA_STYLE_STRONG,
+                       "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);
+        ga_page_end_line(page);
+    }
+    for (size_t i = 0; i < shown; i++)
+        add_section(page, report, i, false, detail);
+
+    ga_page_gap(page);
+    if (shown < kept) {
+        ga_page_count(page, kept - shown, shown > 0 ? "smaller finding" : "small finding");
+        ga_page_line(page, ": %s (--all lists every one).",
+                     ga_units_size(sum_bytes(findings, shown, kept)).text);
+    }
+    if (kept < findings->count)
+        ga_page_line(page, "In flight on stacks: %s (normal).",
+                     ga_units_size(report->survivor_bytes - report->kept_bytes).text);
+}
+
+static void add_scanned_arrays(struct ga_page *page, const struct ga_conclusions *conclusions,
+                               struct ga_detail detail) {
+    for (size_t i = 0; i < conclusions->scanned_arrays.count; i++) {
+        const struct ga_scanned_array *array = &conclusions->scanned_arrays.items[i];
+        if (!detail.all && (array->slots < MANY_SLOTS || i == MOST_SHOWN))
+            break;
+        if (i == 0) {
+            ga_page_gap(page);
+            ga_page_styled(page, GA_STYLE_STRONG,
+                           "Large old arrays that point at young objects, and so are scanned:");
+            ga_page_end_line(page);
+            ga_page_gap(page);
+        }
+        ga_page_add(page, "   %s: ", array->holder);
+        ga_page_count(page, array->slots, "slot");
+        ga_page_add(page, " in %s x ", ga_units_count(array->arrays).text);
+        ga_short_type(page, array->type);
+        ga_page_add(page, ", with ");
+        ga_page_count(page, array->young_refs, "young reference");
+        ga_page_end_line(page);
+    }
+}
+
+static void add_retainers(struct ga_page *page, const struct ga_report *report, bool leads,
+                          struct ga_detail detail) {
+    const ga_finding_list *retainers = &report->conclusions.retainers;
+    size_t shown = detail.all
+                       ? retainers->count
+                       : count_shown(retainers, retainers->count, report->capture.bytes, leads);
+    if (shown == 0)
+        return;
+    ga_page_gap(page);
+    ga_page_styled(page, GA_STYLE_STRONG, "The largest retainers of the whole heap:");
+    ga_page_end_line(page);
+    for (size_t i = 0; i < shown; i++)
+        add_section(page, report, i, true, detail);
+    if (shown < retainers->count) {
+        ga_page_gap(page);
+        ga_page_count(page, retainers->count - shown, "smaller retainer");
+        ga_page_line(page, " (--all lists every one).");
+    }
+}
+
+void ga_render_report(struct ga_page *page, const struct ga_report *report,
+                      struct ga_detail detail) {
+    bool retainers_lead = ga_report_leads_with_retainers(report);
+    add_headline(page, report);
+    if (report->capture.trigger_text != NULL)
+        ga_page_wrap(page, 0, "%s", report->capture.trigger_text);
+    add_circumstances(page, &report->capture);
+    add_warnings(page, report);
+
+    if (retainers_lead)
+        add_retainers(page, report, true, detail);
+    add_findings(page, report, !retainers_lead, detail);
+    add_scanned_arrays(page, &report->conclusions, detail);
+    if (!retainers_lead && (report->capture.gen == GA_GEN_OLDEST || detail.all))
+        add_retainers(page, report, false, detail);
+    ga_page_trim(page);
+}

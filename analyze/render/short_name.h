@@ -1,0 +1,13 @@
+/* Names without their namespaces, as people write them in code. */
+#ifndef GA_RENDER_SHORT_NAME_H
+#define GA_RENDER_SHORT_NAME_H
+
+#include "render/page.h"
+
+/* "Dictionary<Int32, Row>+Entry[]", "Cart.Load (closure)". */
+void ga_short_type(struct ga_page *page, const char *type);
+
+/* A method or a field with its class, or a root's description: "stack of Program.Main". */
+void ga_short_member(struct ga_page *page, const char *member);
+
+#endif

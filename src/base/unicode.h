@@ -1,0 +1,23 @@
+/* Characters of UTF-8 text. Nothing here depends on the user's locale. */
+#ifndef GA_BASE_UNICODE_H
+#define GA_BASE_UNICODE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define GA_NOT_UTF8 UINT32_MAX
+
+struct ga_character {
+    uint32_t code; /* or GA_NOT_UTF8, for one byte */
+    size_t length;
+};
+
+/* The first character of at least one byte. */
+struct ga_character ga_unicode_decode(const char *bytes, size_t available);
+
+/* The columns that a character takes on a terminal, and its lower case. These two are for one
+ * thread only. Where libc has no C.UTF-8 locale, they know only ASCII. */
+size_t ga_unicode_width(uint32_t code);
+uint32_t ga_unicode_lower(uint32_t code);
+
+#endif
