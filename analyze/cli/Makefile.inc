@@ -6,8 +6,10 @@ genaware_LDADD = $(PROGRAM_LIBS)
 libanalyze_a_SOURCES += \
 	analyze/cli/check.c \
 	analyze/cli/edges.c \
+	analyze/cli/env.c \
 	analyze/cli/help.c analyze/cli/help.h \
 	analyze/cli/report.c \
+	analyze/cli/run.c \
 	analyze/cli/sql.c \
 	analyze/cli/types.c \
 	analyze/cli/why.c
@@ -18,3 +20,10 @@ libanalyze_a_SOURCES += \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
 	analyze/cli/output.c analyze/cli/output.h
+
+# Starting a program with the hook.
+libanalyze_a_SOURCES += \
+	analyze/cli/builtin.c analyze/cli/builtin.h \
+	analyze/cli/child.c analyze/cli/child.h \
+	analyze/cli/outcome.c analyze/cli/outcome.h \
+	analyze/cli/setup.c analyze/cli/setup.h

@@ -1,9 +1,12 @@
 #include "cli/command.h"
 
 #include "base/spelling.h"
+#include "capture/settings.h"
 
 #include <string.h>
 
+extern const struct ga_command ga_command_run;
+extern const struct ga_command ga_command_env;
 extern const struct ga_command ga_command_report;
 extern const struct ga_command ga_command_edges;
 extern const struct ga_command ga_command_types;
@@ -13,8 +16,8 @@ extern const struct ga_command ga_command_check;
 extern const struct ga_command ga_command_help;
 
 const struct ga_command *const ga_commands[] = {
-    &ga_command_report, &ga_command_edges, &ga_command_types, &ga_command_why,
-    &ga_command_sql,    &ga_command_check, &ga_command_help,  NULL,
+    &ga_command_run, &ga_command_env, &ga_command_report, &ga_command_edges, &ga_command_types,
+    &ga_command_why, &ga_command_sql, &ga_command_check,  &ga_command_help,  NULL,
 };
 
 const struct ga_command *ga_command_find(const char *name, struct ga_error *error) {
@@ -35,6 +38,14 @@ bool ga_command_option(const struct ga_command *command, size_t index, struct ga
     for (const struct ga_option *own = command->options; own != NULL && own->name != NULL; own++) {
         if (index-- == 0) {
             *option = *own;
+            return true;
+        }
+    }
+    for (size_t i = 0; command->takes_settings && i < ga_setting_count; i++) {
+        const struct ga_setting *setting = &ga_setting_table[i];
+        if (setting->flag != NULL && index-- == 0) {
+            *option = (struct ga_option){
+                .name = setting->flag, .value = setting->value_name, .help = setting->help};
             return true;
         }
     }

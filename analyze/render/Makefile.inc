@@ -14,4 +14,5 @@ libanalyze_a_SOURCES += \
 	analyze/render/short_name.c analyze/render/short_name.h \
 	analyze/render/table.c analyze/render/table.h \
 	analyze/render/types.c \
+	analyze/render/variables.c analyze/render/variables.h \
 	analyze/render/why.c

@@ -1,0 +1,155 @@
+#include "cli/outcome.h"
+
+#include "capture/journal.h"
+#include "capture/summary.h"
+#include "cli/output.h"
+#include "render/report.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    QUIET_PROCESSES_SHOWN = 3
+};
+
+struct outcome {
+    struct ga_fleet fleet;
+    GA_ARRAY(const char *) spools;
+    GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
+    size_t watched;
+    size_t problems;
+    const char *first_ignored;
+};
+
+/* Relative to the current folder, where that is shorter. */
+static const char *shorten(const char *path) {
+    char folder[PATH_MAX];
+    if (getcwd(folder, sizeof folder) == NULL || !ga_starts_with(path, folder))
+        return path;
+    const char *rest = path + strlen(folder);
+    return rest[0] == '/' && rest[1] != '/' && rest[1] != '-' ? rest + 1 : path;
+}
+
+static bool add_history(struct outcome *outcome, const char *path) {
+    outcome->watched++;
+    if (access(path, F_OK) != 0)
+        return true;
+    struct ga_history history = {0};
+    struct ga_error error;
+    bool ok = true;
+    if (!ga_history_read(path, &history, &error))
+        ok = ga_fleet_add_unreadable(&outcome->fleet, path, error.text);
+    else if (history.summary.collections > 0)
+        ok = ga_array_push(&outcome->summaries, history.summary);
+    ga_history_free(&history);
+    return ok;
+}
+
+static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *entry) {
+    switch (entry->event) {
+    case GA_JOURNAL_WATCHING:
+        return add_history(outcome, entry->text);
+    case GA_JOURNAL_DUMP:
+        return ga_fleet_add_dump(&outcome->fleet, shorten(entry->text));
+    case GA_JOURNAL_SPOOL:
+        return ga_array_push(&outcome->spools, shorten(entry->text));
+    case GA_JOURNAL_IGNORED:
+        if (outcome->first_ignored == NULL)
+            outcome->first_ignored = entry->text;
+        break;
+    case GA_JOURNAL_PROBLEM:
+        outcome->problems++;
+        break;
+    }
+    return true;
+}
+
+static int compare_summaries(const void *left, const void *right) {
+    const struct ga_summary *a = left;
+    const struct ga_summary *b = right;
+    int order = GA_ORDER(b->triggered, a->triggered);
+    return order != 0 ? order : GA_ORDER(b->collections, a->collections);
+}
+
+static void tell_of_process(const struct ga_summary *summary, const struct ga_settings *settings,
+                            bool with_pid) {
+    struct ga_text text = {0};
+    if (with_pid)
+        ga_text_format(&text, "pid %" PRIu64 ": ", summary->pid);
+    if (summary->triggered > 0)
+        ga_text_add(&text, "the trigger fired, but no dump came of it");
+    else
+        ga_summary_describe(summary, settings, GA_WORDING_FLAGS, &text);
+    ga_output_message("%s", text.failed ? "out of memory" : ga_text_string(&text));
+    ga_text_free(&text);
+}
+
+static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings *settings) {
+    size_t count = outcome->summaries.count;
+    ga_array_sort(&outcome->summaries, compare_summaries);
+    for (size_t i = 0; i < count && i < QUIET_PROCESSES_SHOWN; i++)
+        tell_of_process(&outcome->summaries.items[i], settings, outcome->watched > 1);
+    if (count > QUIET_PROCESSES_SHOWN)
+        ga_output_message("nothing was captured in %zu more processes",
+                          count - QUIET_PROCESSES_SHOWN);
+    if (count > 0)
+        return;
+
+    if (outcome->problems > 0 || outcome->fleet.unreadable.count > 0)
+        ga_output_message("nothing was captured, for the reason above");
+    else if (outcome->watched > 0)
+        tell_of_process(&(struct ga_summary){0}, settings, false);
+    else if (outcome->first_ignored != NULL)
+        ga_output_message("no process was watched: %s", outcome->first_ignored);
+    else
+        ga_output_message("no .NET runtime loaded the hook. It needs .NET 8 or later, not Native "
+                          "AOT, with diagnostics on, and a command that passes its environment on");
+}
+
+static void add_captures(struct ga_page *page, const struct ga_fleet *fleet) {
+    for (size_t i = 0; i < fleet->reports.count; i++) {
+        ga_page_add(page, "genaware: wrote %s. ", fleet->reports.items[i].path);
+        ga_render_collection(page, &fleet->reports.items[i]);
+        ga_page_end_line(page);
+    }
+    ga_page_gap(page);
+    ga_render_verdict(page, fleet);
+    ga_page_gap(page);
+    ga_page_add(page, "See more: genaware report");
+    for (size_t i = 0; i < fleet->reports.count; i++)
+        ga_page_shell_word(page, fleet->reports.items[i].path);
+    ga_page_end_line(page);
+}
+
+static void tell(struct outcome *outcome, const struct ga_settings *settings) {
+    const struct ga_fleet *fleet = &outcome->fleet;
+    for (size_t i = 0; i < fleet->unreadable.count; i++)
+        ga_output_message("%s", fleet->unreadable.items[i].message);
+
+    struct ga_page page = ga_output_page(stderr);
+    for (size_t i = 0; i < outcome->spools.count; i++) {
+        ga_page_add(&page, "genaware: a capture is still a spool; finish it with: ");
+        ga_render_command(&page, "import", outcome->spools.items[i], NULL);
+    }
+    if (fleet->reports.count > 0)
+        add_captures(&page, fleet);
+    else if (outcome->spools.count == 0)
+        tell_of_no_capture(outcome, settings);
+    ga_output_write(stderr, &page.text);
+}
+
+void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings) {
+    struct outcome outcome = {0};
+    struct ga_journal_entry entry;
+    size_t position = 0;
+    bool ok = !journal->failed;
+    while (ok && ga_journal_next(ga_text_string(journal), journal->bytes.count, &position, &entry))
+        ok = add_entry(&outcome, &entry);
+    if (ok && ga_fleet_rank(&outcome.fleet))
+        tell(&outcome, settings);
+    else
+        ga_output_no_memory();
+    ga_fleet_free(&outcome.fleet);
+    ga_array_free(&outcome.spools);
+    ga_array_free(&outcome.summaries);
+}

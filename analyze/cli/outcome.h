@@ -1,0 +1,11 @@
+/* What came of a run, told from its journal. */
+#ifndef GA_CLI_OUTCOME_H
+#define GA_CLI_OUTCOME_H
+
+#include "base/text.h"
+#include "capture/settings.h"
+
+/* Prints it on stderr. */
+void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings);
+
+#endif
