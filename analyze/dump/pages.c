@@ -31,9 +31,10 @@ void ga_pages_open(struct ga_pages *pages, const struct ga_draft *draft) {
 static void flush(struct ga_pages *pages) {
     write_at(pages, pages->buffer, bytes_in(pages->buffered), bytes_in(pages->written));
     pages->written += pages->buffered;
-    /* Only a hint: the disk works while the next pages are made, and the last flush is short. */
+    /* Only a hint. It starts to write what is new, so that the disk works meanwhile, and drops what
+     * is on disk already, so that a dump does not push the application's files out of the cache. */
     if (pages->written % WRITEBACK_PAGES < pages->buffered)
-        (void)sync_file_range(pages->draft->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+        (void)posix_fadvise(pages->draft->fd, 0, 0, POSIX_FADV_DONTNEED);
     pages->buffered = 0;
 }
 

@@ -24,11 +24,6 @@ bool ga_dump_fixture_write(const struct ga_dump_fixture *fixture, struct ga_erro
 
 void ga_dump_fixture_free(struct ga_dump_fixture *fixture) {
     ga_scratch_remove(&fixture->scratch);
-    ga_paths_free(&fixture->analysis.paths);
-    ga_dominators_free(&fixture->analysis.dominators);
-    ga_conclusions_free(&fixture->analysis.conclusions);
-    ga_array_free(&fixture->analysis.groups);
-    free(fixture->analysis.finding_of);
-    free(fixture->analysis.group_of);
+    ga_analysis_free(&fixture->analysis);
     ga_build_free(&fixture->builder);
 }
