@@ -36,14 +36,14 @@ static bool pass_on(struct attribution *work, ga_object_id object) {
     work->settled[object] = true;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
         ga_object_id target = heap->ref_target[ref];
-        if (kind[target] != kind[object] || !ga_heap_ref_counts(heap, ref))
-            continue;
         ga_label_id before = work->label[target];
+        if (before == label || kind[target] != kind[object] || !ga_heap_ref_counts(heap, ref))
+            continue;
         /* Work in flight goes to the nearest method. Which others see it is of no interest. */
-        if (before == label || (kind[object] == GA_FINDING_STACK && before != GA_NONE))
+        if (kind[object] == GA_FINDING_STACK && before != GA_NONE)
             continue;
         work->label[target] = ga_labels_union(&work->labels, before, label);
-        if (work->label[target] != before && work->settled[target]) {
+        if (before != GA_NONE && work->label[target] != before && work->settled[target]) {
             work->settled[target] = false;
             if (!ga_array_push(&work->unsettled, target))
                 return false;
@@ -55,6 +55,7 @@ static bool pass_on(struct attribution *work, ga_object_id object) {
 static bool spread_labels(struct attribution *work) {
     const struct ga_paths *tree = &work->survivors->tree;
     for (uint32_t i = 0; i < tree->live_count; i++) {
+        ga_survivors_look_ahead(work->survivors, i, work->label, sizeof *work->label);
         if (!pass_on(work, tree->order[i]))
             return false;
     }
@@ -163,7 +164,20 @@ static bool count_entries(struct attribution *work, struct ga_map *known) {
     return true;
 }
 
-static bool count_refs_between_shares(struct attribution *work, struct ga_map *known) {
+static bool is_joint(const struct ga_share *share) {
+    return share->crowded || share->holders.count > 1;
+}
+
+static bool has_joint_share(const struct ga_shares *shares) {
+    for (size_t i = 0; i < shares->all.count; i++) {
+        if (is_joint(&shares->all.items[i]))
+            return true;
+    }
+    return false;
+}
+
+/* A joint share may be entered from other survivors alone. */
+static bool count_refs_into_joint_shares(struct attribution *work, struct ga_map *known) {
     const struct ga_heap *heap = work->heap;
     const uint32_t *share_of = work->shares->of_object;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
@@ -175,7 +189,7 @@ static bool count_refs_between_shares(struct attribution *work, struct ga_map *k
             if (index == GA_NONE || index == share_of[object] || !ga_heap_ref_counts(heap, ref))
                 continue;
             struct ga_share *to = &work->shares->all.items[index];
-            if (to->kind != from->kind)
+            if (to->kind != from->kind || !is_joint(to))
                 continue;
             to->edges++;
             for (size_t i = 0; to->crowded && i < from->holders.count; i++) {
@@ -198,7 +212,7 @@ bool ga_attribution_run(const struct ga_survivors *survivors, const struct ga_bl
         .blame = blame,
         .shares = shares,
         .label = shares->of_object,
-        .settled = calloc((size_t)heap->object_count + 1, sizeof *work.settled),
+        .settled = ga_column_new(heap->object_count, sizeof *work.settled),
     };
     struct ga_map known = {0};
     bool ok = work.label != NULL && work.settled != NULL && ga_labels_init(&work.labels);
@@ -208,7 +222,8 @@ bool ga_attribution_run(const struct ga_survivors *survivors, const struct ga_bl
     if (ok)
         merge_fringes(&work);
     ok = ok && ga_shares_rank(shares, heap->object_count, SIZE_MAX, 0) &&
-         count_entries(&work, &known) && count_refs_between_shares(&work, &known);
+         count_entries(&work, &known) &&
+         (!has_joint_share(shares) || count_refs_into_joint_shares(&work, &known));
     ga_map_free(&known);
     ga_labels_free(&work.labels);
     free(work.settled);

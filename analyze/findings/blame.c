@@ -119,7 +119,7 @@ bool ga_blame_compute(struct ga_sites *sites, const struct ga_survivors *survivo
         .holders = sites->holders,
         .held = calloc(heap->types.count + 1, sizeof *search.held),
         .type_mark = calloc(heap->types.count + 1, sizeof *search.type_mark),
-        .object_mark = calloc((size_t)heap->object_count + 1, sizeof *search.object_mark),
+        .object_mark = calloc(heap->object_count + (size_t)1, sizeof *search.object_mark),
     };
     bool ok = search.held != NULL && search.type_mark != NULL && search.object_mark != NULL &&
               take_samples(&search, sites, survivors);

@@ -208,7 +208,7 @@ void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head
 
 static struct ga_step write_link(const struct ga_heap *heap, const struct ga_link *link) {
     if (link->object == GA_NONE)
-        return (struct ga_step){"(more objects)", "...",          NULL, NULL,
+        return (struct ga_step){"(more objects)", NULL,           NULL, NULL,
                                 GA_GEN_UNKNOWN,   GA_GEN_UNKNOWN, 1,    0};
     const struct ga_type *type = &heap->types.items[link->type];
     struct ga_step step = {

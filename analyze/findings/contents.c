@@ -127,7 +127,7 @@ static bool tally_subjects(const struct ga_study *study, const struct ga_shares 
                            const struct contest *contests, const uint64_t *weight,
                            struct ga_tally *subjects) {
     const struct ga_paths *tree = shares->tree;
-    bool *covered = calloc((size_t)study->heap->object_count + 1, sizeof *covered);
+    bool *covered = ga_column_new(study->heap->object_count, sizeof *covered);
     if (covered == NULL)
         return false;
     for (uint32_t i = 0; i < tree->live_count; i++) {

@@ -96,7 +96,7 @@ bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
     }
     if (findings->count == 0)
         return true;
-    uint64_t *weight = calloc(study->heap->object_count, sizeof *weight);
+    uint64_t *weight = ga_column_new(study->heap->object_count, sizeof *weight);
     struct ga_highlights *highlights = calloc(findings->count, sizeof *highlights);
     struct ga_chains chains = {0};
     bool ok = weight != NULL && highlights != NULL &&

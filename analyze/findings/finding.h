@@ -25,7 +25,7 @@ enum ga_step_flag {
  * "GC handle", or "no root" above an object that is garbage. */
 struct ga_step {
     const char *type;
-    const char *field; /* NULL on a root, and on the last step */
+    const char *field; /* NULL on a root, on the last step, and on the gap in a very long chain */
     /* What to show for `field` when the internal steps that follow are hidden: "[value]", "[]",
      * "[subscriber]". NULL when none follow. */
     const char *folded_field;

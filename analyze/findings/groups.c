@@ -232,11 +232,11 @@ bool ga_groups_compute(struct ga_sites *sites, size_t limit, struct ga_analysis 
         .recent = reallocarray(NULL, heap->fields.count + 1, sizeof *work.recent),
         .overflow_root = GA_NONE,
         .overflow_of = ga_study_new_ids(heap->types.count),
-        .laps = calloc((size_t)heap->object_count + 1, sizeof *work.laps),
+        .laps = ga_column_new(heap->object_count, sizeof *work.laps),
     };
     analysis->group_of = ga_study_new_ids(heap->object_count);
     bool ok = work.recent != NULL && work.overflow_of != NULL && work.laps != NULL &&
-              analysis->group_of != NULL;
+              analysis->group_of != NULL && ga_array_reserve(&work.moves, 1);
     for (size_t i = 0; ok && i <= heap->fields.count; i++)
         work.recent[i] = (struct recent_move){GA_NONE, GA_NONE, GA_NONE};
     for (uint32_t i = 0; ok && i < study->paths->live_count; i++)

@@ -4,6 +4,7 @@
 
 #include "findings/routes.h"
 #include "findings/traits.h"
+#include "graph/column.h"
 
 #include <string.h>
 
@@ -17,8 +18,8 @@ struct ga_study {
 
 /* An array of ids that are all GA_NONE, or NULL when memory runs out. */
 static inline uint32_t *ga_study_new_ids(size_t count) {
-    uint32_t *ids = reallocarray(NULL, count + 1, sizeof *ids);
-    return ids ? memset(ids, 0xFF, (count + 1) * sizeof *ids) : NULL;
+    uint32_t *ids = ga_column_new(count, sizeof *ids);
+    return ids ? memset(ids, 0xFF, count * sizeof *ids) : NULL;
 }
 
 #endif

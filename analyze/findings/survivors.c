@@ -80,6 +80,7 @@ static void reach(struct ga_survivors *survivors, ga_object_id object, struct ga
 static void spread(struct ga_survivors *survivors, uint32_t next, enum ga_finding_kind kind) {
     const struct ga_heap *heap = survivors->study->heap;
     for (; next < survivors->tree.live_count; next++) {
+        ga_survivors_look_ahead(survivors, next, survivors->kind, sizeof *survivors->kind);
         ga_object_id object = survivors->tree.order[next];
         for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
             ga_object_id target = heap->ref_target[ref];
@@ -116,13 +117,12 @@ static bool adopt_orphans(struct ga_survivors *survivors) {
 
 bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *survivors) {
     *survivors = (struct ga_survivors){.study = study};
-    size_t count = (size_t)study->heap->object_count + 1;
+    size_t count = study->heap->object_count;
     struct ga_paths *tree = &survivors->tree;
-    /* Only the survivors' pages of these are ever touched. */
-    tree->parent = calloc(count, sizeof *tree->parent);
-    tree->via = calloc(count, sizeof *tree->via);
-    tree->order = calloc(count, sizeof *tree->order);
-    survivors->kind = malloc(count);
+    tree->parent = ga_column_new(count, sizeof *tree->parent);
+    tree->via = ga_column_new(count, sizeof *tree->via);
+    tree->order = ga_column_new(count, sizeof *tree->order);
+    survivors->kind = ga_column_new(count, sizeof *survivors->kind);
     if (tree->parent == NULL || tree->via == NULL || tree->order == NULL ||
         survivors->kind == NULL || !find_sources(survivors))
         return false;

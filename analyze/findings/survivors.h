@@ -26,6 +26,20 @@ struct ga_survivors {
 bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *survivors);
 void ga_survivors_free(struct ga_survivors *survivors);
 
+/* For a loop over the references of tree.order[index]: prefetches the items of `column` that
+ * belong to the first targets of an object a little further on. */
+static inline void ga_survivors_look_ahead(const struct ga_survivors *survivors, uint32_t index,
+                                           const void *column, size_t item_size) {
+    const struct ga_heap *heap = survivors->study->heap;
+    if (survivors->tree.live_count - index <= GA_LOOKAHEAD)
+        return;
+    ga_object_id object = survivors->tree.order[index + GA_LOOKAHEAD];
+    ga_ref_id first = heap->first_ref[object];
+    for (ga_ref_id ref = first; ref < heap->first_ref[object + 1] && ref - first < GA_LOOKAHEAD;
+         ref++)
+        __builtin_prefetch((const char *)column + heap->ref_target[ref] * item_size);
+}
+
 /* Zeroed, it stands before the first entry. */
 struct ga_entry_cursor {
     size_t root;

@@ -143,7 +143,7 @@ static void a_long_chain_keeps_its_ends_its_holder_and_its_crossing(void **state
     assert_contains(chain, "static Shop.App.Root\nSystem.Top .next\n");
     assert_contains(chain, "\nShop.Cart ._rows HOLDER\nSystem.Rows .next\n");
     assert_contains(chain, "\nSystem.Step499 .next CROSSES\nSystem.Step0 .next\n");
-    assert_contains(chain, "\n(more objects) ....\n");
+    assert_contains(chain, "\n(more objects)\n");
     assert_true(ga_ends_with(chain, "\nSystem.Step499\n"));
 }
 
@@ -160,7 +160,7 @@ static void many_findings_below_one_long_list_do_not_each_climb_it(void **state)
     const struct ga_finding *findings = ga_analyzed_run(t);
     require(t->analysis.conclusions.findings.count == 100);
     assert_contains(ga_analyzed_chain(t, &findings[0]), "Root\nShop.Node .Next x50000\n");
-    assert_contains(ga_analyzed_chain(t, &findings[99]), "Root\n(more objects) ....\nShop.Node");
+    assert_contains(ga_analyzed_chain(t, &findings[99]), "Root\n(more objects)\nShop.Node");
     assert_contains(ga_analyzed_chain(t, &findings[99]), "._name HOLDER CROSSES\n");
 }
 
