@@ -34,3 +34,4 @@ include analyze/dump/Makefile.inc
 include analyze/render/Makefile.inc
 include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc
+include bench/Makefile.inc

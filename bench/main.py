@@ -1,0 +1,74 @@
+"""Measures genaware side by side with the runtime's built-in analysis; see docs/performance.md."""
+
+import argparse
+import os
+import platform
+import re
+import sys
+from pathlib import Path
+
+import capture
+import waiting
+from processes import BenchError, adopt_orphans, output_of
+from setting import ROOT, Setting
+
+ONCE = {"waiting": waiting.per_collection, "demo": waiting.on_the_demo}
+FOR_EACH_HEAP = {"capture": capture.cost, "faults": capture.faults}
+
+
+def positive(text: str) -> int:
+    """A count such as 5, 200k or 10M."""
+    match = re.fullmatch(r"([1-9][0-9_]*)([kM]?)", text)
+    if match is None:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a count such as 5, 200k or 10M")
+    return int(match[1]) * {"": 1, "k": 1_000, "M": 1_000_000}[match[2]]
+
+
+def parse_arguments() -> argparse.Namespace:
+    groups = [*FOR_EACH_HEAP, *ONCE]
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--only", nargs="+", choices=groups, default=groups, help="default: all")
+    add(
+        "--objects", nargs="+", type=positive, default=[capture.TARGET_OBJECTS], help="default: 10M"
+    )
+    add("--shapes", nargs="+", choices=capture.SHAPES, default=["orders"], help="default: orders")
+    add("--runs", type=positive, default=5, help="rounds to take the median of (default: 5)")
+    add("--dotnet", default="dotnet", help="the runtime to measure (default: the one on PATH)")
+    add("--build", type=Path, default=ROOT / "build", help="the build folder (default: build)")
+    return parser.parse_args()
+
+
+def describe_machine(setting: Setting) -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    runtimes = re.findall(r"NETCore\.App (\S+)", output_of([setting.dotnet, "--list-runtimes"]))
+    return (
+        f"{model[1] if model else platform.machine()}, {len(os.sched_getaffinity(0))} cores,"
+        f" load {os.getloadavg()[0]:.1f}, Linux {platform.release()}, .NET {runtimes[-1]}"
+    )
+
+
+def main() -> int:
+    options = parse_arguments()
+    setting = Setting(options.build.resolve(), options.dotnet, options.runs)
+    heaps = [
+        capture.Heap(shape, objects) for objects in options.objects for shape in options.shapes
+    ]
+    try:
+        adopt_orphans()
+        print(describe_machine(setting))
+        print("Each line: the median, the range, and its share of the target.", flush=True)
+        for name in options.only:
+            if name in ONCE:
+                ONCE[name](setting)
+                continue
+            for heap in heaps:
+                FOR_EACH_HEAP[name](setting, heap)
+    except (BenchError, OSError) as error:
+        print(f"bench: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
