@@ -16,3 +16,6 @@ libanalyze_a_SOURCES += \
 	analyze/render/types.c \
 	analyze/render/variables.c analyze/render/variables.h \
 	analyze/render/why.c
+
+libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h
+check_PROGRAMS += tests/unit/render_parts tests/unit/report_queries tests/unit/report_text

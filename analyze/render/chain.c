@@ -1,37 +1,39 @@
 #include "render/chain.h"
 
 #include "base/units.h"
+#include "render/escape.h"
 #include "render/short_name.h"
 
 enum {
     TYPE_COLUMN = 5,
     FIELD_COLUMN = 7,
-    NOTE_COLUMN = 52,
+    FIRST_NOTE_COLUMN = 39,
+    LAST_NOTE_COLUMN = 64,
     STEPS_AT_EACH_END = 6
 };
 
-static void add_generations(struct ga_page *page, const struct ga_step *step) {
+static void add_generations(struct ga_page *page, const struct ga_step *step, size_t column) {
     unsigned before = step->gen_before != GA_GEN_UNKNOWN ? step->gen_before : step->gen;
     if (before == GA_GEN_UNKNOWN)
         return;
-    ga_page_pad(page, NOTE_COLUMN, 2);
+    ga_page_pad(page, column, 2);
     if (step->gen == GA_GEN_UNKNOWN || step->gen == before)
         ga_page_styled(page, GA_STYLE_FAINT, "gen%u", before);
     else
         ga_page_styled(page, GA_STYLE_FAINT, "gen%u -> gen%u", before, step->gen);
 }
 
-static void add_marks(struct ga_page *page, const struct ga_step *step) {
+static void add_marks(struct ga_page *page, const struct ga_step *step, size_t column) {
     const char *crossing =
         step->flags & GA_STEP_ROOT ? "points at a young object" : "older object points at younger";
     if (!(step->flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
         return;
-    ga_page_pad(page, NOTE_COLUMN, 2);
+    ga_page_pad(page, column, 2);
     ga_page_styled(page, GA_STYLE_ALERT, "<- %s",
                    step->flags & GA_STEP_CROSSES ? crossing : "the holder");
 }
 
-static void add_step(struct ga_page *page, const struct ga_step *step) {
+static void add_type(struct ga_page *page, const struct ga_step *step) {
     ga_page_pad(page, TYPE_COLUMN, 0);
     if (step->flags & GA_STEP_ROOT)
         ga_short_member(page, step->type);
@@ -42,8 +44,26 @@ static void add_step(struct ga_page *page, const struct ga_step *step) {
         ga_page_add(page, " calling ");
         ga_short_member(page, step->method);
     }
+}
+
+/* Notes line up after the longest type that leaves them room. */
+static size_t note_column(const ga_chain *chain) {
+    size_t column = FIRST_NOTE_COLUMN;
+    for (size_t i = 0; i < chain->count; i++) {
+        struct ga_page line = {0};
+        add_type(&line, &chain->items[i]);
+        size_t end = ga_escape_width(ga_text_string(&line.text)) + 2;
+        if (end > column && end <= LAST_NOTE_COLUMN)
+            column = end;
+        ga_page_free(&line);
+    }
+    return column;
+}
+
+static void add_step(struct ga_page *page, const struct ga_step *step, size_t column) {
+    add_type(page, step);
     if (!(step->flags & GA_STEP_ROOT))
-        add_generations(page, step);
+        add_generations(page, step, column);
 
     if (step->field != NULL) {
         ga_page_end_line(page);
@@ -53,7 +73,7 @@ static void add_step(struct ga_page *page, const struct ga_step *step) {
         if (step->repeat > 1)
             ga_page_add(page, "  x %s", ga_units_count(step->repeat).text);
     }
-    add_marks(page, step);
+    add_marks(page, step, column);
     ga_page_end_line(page);
 }
 
@@ -63,12 +83,13 @@ static bool may_leave_out(const ga_chain *chain, size_t index) {
 }
 
 void ga_render_chain(struct ga_page *page, const ga_chain *chain, bool full) {
+    size_t column = note_column(chain);
     for (size_t i = 0; i < chain->count;) {
         size_t run = 0;
         while (!full && may_leave_out(chain, i + run))
             run++;
         if (run < 3) {
-            add_step(page, &chain->items[i++]);
+            add_step(page, &chain->items[i++], column);
             continue;
         }
         ga_page_pad(page, TYPE_COLUMN, 0);
