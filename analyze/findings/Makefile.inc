@@ -26,6 +26,8 @@ libtestsupport_a_SOURCES += tests/support/analyzed.c tests/support/analyzed.h
 check_PROGRAMS += \
 	tests/unit/findings_chains \
 	tests/unit/findings_holders \
+	tests/unit/findings_memory \
 	tests/unit/findings_patterns \
 	tests/unit/findings_random \
 	tests/unit/findings_whole_heap
+tests_unit_findings_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray
