@@ -16,7 +16,8 @@ libanalyze_a_SOURCES += \
 check_PROGRAMS += \
 	tests/unit/dump_btree tests/unit/dump_file tests/unit/dump_oracle tests/unit/dump_tables
 tests_unit_dump_file_LDFLAGS = \
-	-Wl,--wrap=openat,--wrap=renameat2,--wrap=link,--wrap=pwrite,--wrap=fsync
+	-Wl,--wrap=openat,--wrap=renameat2,--wrap=link,--wrap=pwrite,--wrap=fsync \
+	-Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
 
 # Reading.
 libanalyze_a_SOURCES += \

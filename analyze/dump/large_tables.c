@@ -17,6 +17,8 @@ struct writer {
 #define ROWID_COLUMN GA_UNKNOWN
 
 static bool fill_objects(struct writer *writer) {
+    static const uint64_t last_defaults[] = {GA_UNKNOWN, GA_GEN_OLDEST, GA_GEN_OLDEST,
+                                             GA_SPACE_ORDINARY, true};
     const struct ga_heap *heap = writer->heap;
     const struct ga_analysis *analysis = writer->analysis;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
@@ -25,16 +27,19 @@ static bool fill_objects(struct writer *writer) {
                           heap->address[object],
                           ga_stored_id(heap->type[object]),
                           heap->size[object],
-                          ga_stored_gen(age.gen),
-                          ga_stored_gen(age.gen_before),
-                          age.space,
-                          ga_paths_is_live(&analysis->paths, object),
                           ga_stored_id(analysis->paths.parent[object]),
                           ga_stored_id(analysis->dominators.dominator[object]),
                           analysis->dominators.retained[object],
+                          ga_stored_id(analysis->group_of[object]),
                           ga_stored_id(analysis->finding_of[object]),
-                          ga_stored_id(analysis->group_of[object])};
-        ga_btree_add_row(&writer->tree, ga_stored_id(object), row, GA_COUNT_OF(row));
+                          ga_stored_gen(age.gen),
+                          ga_stored_gen(age.gen_before),
+                          age.space,
+                          ga_paths_is_live(&analysis->paths, object)};
+        size_t count = GA_COUNT_OF(row);
+        for (size_t i = GA_COUNT_OF(last_defaults); i-- > 0 && row[count - 1] == last_defaults[i];)
+            count--;
+        ga_btree_add_row(&writer->tree, ga_stored_id(object), row, count);
     }
     return true;
 }

@@ -3,9 +3,12 @@
 #include <stddef.h>
 
 const char *const ga_dump_schema[] = {
+    /* The row of an ordinary old object ends before finding_id, which saves 7 bytes of about 38:
+     * SQLite reads the defaults for columns that are left off. */
     "CREATE TABLE objects(id INTEGER PRIMARY KEY, address INTEGER, type_id INTEGER, size INTEGER,"
-    " gen INTEGER, gen_before INTEGER, space INTEGER, live INTEGER, parent_id INTEGER,"
-    " dominator_id INTEGER, retained INTEGER, finding_id INTEGER, group_id INTEGER)",
+    " parent_id INTEGER, dominator_id INTEGER, retained INTEGER, group_id INTEGER,"
+    " finding_id INTEGER, gen INTEGER DEFAULT 2, gen_before INTEGER DEFAULT 2,"
+    " space INTEGER DEFAULT 0, live INTEGER DEFAULT 1)",
     "CREATE INDEX objects_by_type ON objects(type_id)",
     "CREATE TABLE refs(src_id INTEGER, slot INTEGER, dst_id INTEGER, field_id INTEGER,"
     " PRIMARY KEY(src_id, slot)) WITHOUT ROWID",

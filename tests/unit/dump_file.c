@@ -1,5 +1,6 @@
-/* How a dump reaches the disk. The linker sends some system calls through the wrappers below, which
- * play filesystems that lack features, fill up, or are written to by others. */
+/* How a dump reaches the disk. The linker sends some calls through the wrappers below, which
+ * play filesystems that lack features, fill up, or are written to by others, and a lack of memory.
+ */
 #include "support/dump_fixture.h"
 
 #include <errno.h>
@@ -26,6 +27,8 @@ static struct world {
     int first_bad_write; /* from 1; 0 for none */
     bool kills;          /* that write, instead of failing */
     bool flush_fails;
+    int allocations;
+    int bad_allocation;         /* from 1; 0 for none */
     const char *taken_at_flush; /* a name that another program takes meanwhile */
 } world;
 
@@ -35,6 +38,25 @@ int fake_renameat2(int from_folder, const char *from, int to_folder, const char 
 int fake_link(const char *from, const char *to) __asm__("__wrap_link");
 ssize_t fake_pwrite(int fd, const void *bytes, size_t length, off_t at) __asm__("__wrap_pwrite");
 int fake_fsync(int fd) __asm__("__wrap_fsync");
+void *fake_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *fake_malloc(size_t size) __asm__("__wrap_malloc");
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *fake_reallocarray(void *block, size_t count, size_t size) __asm__("__wrap_reallocarray");
+void *real_reallocarray(void *block, size_t count, size_t size) __asm__("__real_reallocarray");
+
+void *fake_calloc(size_t count, size_t size) {
+    return ++world.allocations == world.bad_allocation ? NULL : real_calloc(count, size);
+}
+
+void *fake_malloc(size_t size) {
+    return ++world.allocations == world.bad_allocation ? NULL : real_malloc(size);
+}
+
+void *fake_reallocarray(void *block, size_t count, size_t size) {
+    return ++world.allocations == world.bad_allocation ? NULL
+                                                       : real_reallocarray(block, count, size);
+}
 
 static int refuse(int cause) {
     errno = cause;
@@ -147,6 +169,22 @@ static void a_full_disk_at_any_write_leaves_nothing(void **state) {
     assert_refused("the disk is full", 0);
 }
 
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    struct ga_error error;
+    world = (struct world){0};
+    assert_ok(ga_dump_fixture_write(&fixture, &error), error);
+    require(unlink(fixture.scratch.path) == 0);
+    int allocations = world.allocations;
+    require(allocations > 10);
+    for (int bad = 1; bad <= allocations; bad++) {
+        world = (struct world){.bad_allocation = bad};
+        assert_false(ga_dump_fixture_write(&fixture, &error));
+        assert_contains(error.text, "out of memory");
+        assert_int_equal(ga_scratch_count(&fixture.scratch), 0);
+    }
+}
+
 static void a_killed_writer_leaves_nothing(void **state) {
     (void)state;
     world = (struct world){.first_bad_write = 10, .kills = true};
@@ -181,6 +219,7 @@ int main(void) {
         cmocka_unit_test(every_filesystem_gets_one_private_file),
         cmocka_unit_test(a_name_in_use_is_never_replaced_or_followed),
         cmocka_unit_test(a_full_disk_at_any_write_leaves_nothing),
+        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(a_killed_writer_leaves_nothing),
         cmocka_unit_test(a_missing_folder_is_named),
     };
