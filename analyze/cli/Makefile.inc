@@ -27,3 +27,5 @@ libanalyze_a_SOURCES += \
 	analyze/cli/child.c analyze/cli/child.h \
 	analyze/cli/outcome.c analyze/cli/outcome.h \
 	analyze/cli/setup.c analyze/cli/setup.h
+
+dist_man_MANS = man/genaware.1

@@ -1,5 +1,25 @@
 #include "dump/fold.h"
 
+#include <string.h>
+#include <strings.h>
+
+static bool is_part(const char *field, const char *part) {
+    if (field == NULL)
+        return false;
+    field += *field == '_';
+    return strcspn(field, ".") == strlen(part) && strncasecmp(field, part, strlen(part)) == 0;
+}
+
+/* A group of a dictionary's insides serves its keys and its values alike, so only the way out of
+ * it tells them apart. */
+static const char *folded_field(const struct ga_step *shown, const struct ga_step *hidden) {
+    if (strcmp(shown->folded_field, "[entry]") != 0)
+        return shown->folded_field;
+    if (is_part(hidden->field, "key"))
+        return "[key]";
+    return is_part(hidden->field, "value") ? "[value]" : shown->folded_field;
+}
+
 void ga_fold_chain(ga_chain *chain) {
     size_t kept = 0;
     for (size_t i = 0; i < chain->count; i++) {
@@ -10,7 +30,7 @@ void ga_fold_chain(ga_chain *chain) {
         }
         struct ga_step *shown = &chain->items[kept - 1];
         if (shown->folded_field != NULL)
-            shown->field = shown->folded_field;
+            shown->field = folded_field(shown, &step);
         if (shown->method == NULL)
             shown->method = step.method;
         shown->flags |= step.flags & (GA_STEP_CROSSES | GA_STEP_HOLDER);

@@ -60,6 +60,19 @@ static void why_merges_chains_that_fold_alike(void **state) {
                     "2. Shop.Cart._queue holds 32 B in 1 object (50%)");
 }
 
+static void why_keeps_a_dictionarys_keys_and_values_apart(void **state) {
+    struct ga_session *s = *state;
+#define WORDS "System.Collections.Generic.Dictionary<System.String, System.String>"
+    ga_object_id entries = ga_analyzed_path(&s->heap, ga_analyzed_rooted(&s->heap, WORDS),
+                                            "_entries | " WORDS "+Entry[]");
+    ga_analyzed_path(&s->heap, entries, "key | System.String");
+    ga_analyzed_path(&s->heap, entries, "value | System.String");
+    ga_session_save(s, "a.db");
+    const char *text = ga_session_output(s, "why", "a.db", "string");
+    assert_contains(text, "       [key]\n     String\n");
+    assert_contains(text, "       [value]\n     String\n");
+}
+
 static void why_finds_every_object_by_its_address(void **state) {
     struct ga_session *s = *state;
     save_shop(s);
@@ -258,6 +271,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ga_session_test(why_groups_by_chain_and_counts_garbage_apart),
         ga_session_test(why_merges_chains_that_fold_alike),
+        ga_session_test(why_keeps_a_dictionarys_keys_and_values_apart),
         ga_session_test(why_finds_every_object_by_its_address),
         ga_session_test(a_type_is_found_as_people_type_it),
         ga_session_test(types_and_edges_are_tables),
