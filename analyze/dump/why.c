@@ -119,7 +119,7 @@ static bool same_chain(const ga_chain *a, const ga_chain *b) {
 static void merge(struct ga_why_group *into, const struct ga_why_group *group) {
     into->objects += group->objects;
     into->bytes += group->bytes;
-    for (size_t i = 0; i < into->chain.count; i++) {
+    for (size_t i = 0; i < group->chain.count; i++) {
         if (into->chain.items[i].repeat < group->chain.items[i].repeat)
             into->chain.items[i].repeat = group->chain.items[i].repeat;
     }

@@ -211,9 +211,9 @@ static void sql_only_reads(void **state) {
         assert_string_equal(ga_text_string(&s->out), "");
     }
     assert_int_equal(ga_scratch_count(&s->scratch), 1);
-    assert_string_equal(ga_session_output(s, "sql", "a.db", "--csv",
-                                          "PRAGMA integrity_check; PRAGMA user_version;"
-                                          "SELECT count(*) n FROM pragma_table_info('warnings')"),
+    const char *inspections = "PRAGMA integrity_check; PRAGMA user_version;"
+                              "SELECT count(*) n FROM pragma_table_info('warnings')";
+    assert_string_equal(ga_session_output(s, "sql", "a.db", "--csv", inspections),
                         "integrity_check\nok\n\nuser_version\n1\n\nn\n1\n");
     assert_refused(s, 2, "no such table: object; the dump has objects, ", "sql", "a.db",
                    "SELECT * FROM object");
