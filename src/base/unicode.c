@@ -48,3 +48,32 @@ uint32_t ga_unicode_lower(uint32_t code) {
         return code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code;
     return code != GA_NOT_UTF8 && utf8_locale() ? towlower_l(code, utf8_locale()) : code;
 }
+
+static size_t encode(uint32_t code, char *out) {
+    static const uint8_t leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
+    size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, code >>= 6)
+        out[i] = (char)(0x80 | (code & 0x3F));
+    out[0] = (char)(leads[length] | code);
+    return length;
+}
+
+void ga_unicode_from_utf16(const uint16_t *units, size_t count, char *text) {
+    for (size_t i = 0; i < count && units[i] != 0; i++) {
+        uint32_t code = units[i];
+        if (code >> 10 == 0x36 && i + 1 < count && units[i + 1] >> 10 == 0x37)
+            code = 0x10000 + ((code & 0x3FF) << 10 | (units[++i] & 0x3FFU));
+        text += encode(code >> 11 == 0x1B ? 0xFFFD : code, text);
+    }
+    *text = '\0';
+}
+
+void ga_unicode_repair(const char *bytes, size_t length, char *text) {
+    for (size_t i = 0; i < length;) {
+        struct ga_character character = ga_unicode_decode(bytes + i, length - i);
+        text += encode(
+            character.code == GA_NOT_UTF8 || character.code == 0 ? 0xFFFD : character.code, text);
+        i += character.length;
+    }
+    *text = '\0';
+}

@@ -1,8 +1,23 @@
 libcore_a_SOURCES += \
+	src/capture/child.c src/capture/child.h \
+	src/capture/convert.c src/capture/convert.h \
+	src/capture/flights.c src/capture/flights.h \
+	src/capture/headroom.c src/capture/headroom.h \
+	src/capture/job.c src/capture/job.h \
 	src/capture/journal.c src/capture/journal.h \
+	src/capture/keys.c src/capture/keys.h \
 	src/capture/locate.c src/capture/locate.h \
+	src/capture/log.h \
+	src/capture/output.c src/capture/output.h \
+	src/capture/process.c src/capture/process.h \
+	src/capture/runtime.h \
+	src/capture/scribe.c src/capture/scribe.h \
 	src/capture/settings.c src/capture/settings.h \
-	src/capture/summary.c src/capture/summary.h
+	src/capture/snapshot.c src/capture/snapshot.h \
+	src/capture/summary.c src/capture/summary.h \
+	src/capture/thread.c src/capture/thread.h \
+	src/capture/trigger.c src/capture/trigger.h \
+	src/capture/watch.c src/capture/watch.h
 
 # The installed layout as relative paths, so that the tree can be moved.
 hookdir = $(pkglibdir)

@@ -1,0 +1,34 @@
+hook_PROGRAMS = libgenaware-clr.so
+libgenaware_clr_so_SOURCES = \
+	src/clr/collections.c src/clr/collections.h \
+	src/clr/com.h \
+	src/clr/delegates.c src/clr/delegates.h \
+	src/clr/fields.c src/clr/fields.h \
+	src/clr/hook.c src/clr/hook.h \
+	src/clr/info.c src/clr/info.h \
+	src/clr/loaders.c src/clr/loaders.h \
+	src/clr/mask.c src/clr/mask.h \
+	src/clr/metadata.c src/clr/metadata.h \
+	src/clr/method_table.h \
+	src/clr/moment.c src/clr/moment.h \
+	src/clr/naming.c src/clr/naming.h \
+	src/clr/objects.c src/clr/objects.h \
+	src/clr/precode.h \
+	src/clr/precode_x86_64.c \
+	src/clr/profiler.c \
+	src/clr/program.c src/clr/program.h \
+	src/clr/registry.c src/clr/registry.h \
+	src/clr/scan.h \
+	src/clr/stacks.c src/clr/stacks.h \
+	src/clr/statics.c src/clr/statics.h \
+	src/clr/storage.h \
+	src/clr/storage8.c \
+	src/clr/storage9.c \
+	src/clr/structs.c src/clr/structs.h \
+	src/clr/versions.h \
+	src/clr/walk.c src/clr/walk.h
+libgenaware_clr_so_LDADD = libcore.a -ldl
+
+# Bound at load, because a clone cannot take the dynamic linker's lock, and never unloaded, because
+# its threads outlive the runtime's last call.
+libgenaware_clr_so_LDFLAGS = -shared -Wl,-soname,libgenaware-clr.so,-z,now,-z,nodelete,-z,defs

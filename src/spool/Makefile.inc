@@ -1,3 +1,5 @@
 libcore_a_SOURCES += \
 	src/spool/facts.c src/spool/facts.h \
-	src/spool/history.c src/spool/history.h
+	src/spool/format.h \
+	src/spool/history.c src/spool/history.h \
+	src/spool/writer.c src/spool/writer.h

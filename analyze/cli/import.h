@@ -1,0 +1,10 @@
+/* `genaware import`, for the commands that finish a conversion themselves. */
+#ifndef GA_CLI_IMPORT_H
+#define GA_CLI_IMPORT_H
+
+#include "base/error.h"
+
+/* Leaves the input as it is, and never replaces a file. */
+bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error);
+
+#endif

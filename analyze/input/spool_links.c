@@ -1,0 +1,216 @@
+#include "input/spool_links.h"
+
+#include "base/units.h"
+#include "graph/column.h"
+#include "input/addresses.h"
+#include "input/spool_members.h"
+
+struct linker {
+    struct ga_spool_records *records;
+    struct ga_heap *heap;
+    struct ga_addresses addresses;
+    struct ga_spool_members members;
+    uint64_t
+        pending[GA_ADDRESSES_BATCH]; /* the targets of the last references, not yet looked up */
+    size_t pending_count;
+    size_t next_static; /* the first that is not below the current object; the same for the next */
+    size_t next_dependent;
+    ga_field_id dependent_field;
+    ga_field_id loader_field;
+    uint64_t lost_roots;
+    bool failed;
+};
+
+uint64_t ga_spool_links_count(const struct ga_spool_records *records) {
+    uint64_t count = records->ref_count + records->dependents.count;
+    for (size_t i = 0; i < records->types.count; i++)
+        count += records->types.items[i].loader ? records->types.items[i].object_count : 0;
+    return count;
+}
+
+static void resolve_pending(struct linker *linker) {
+    struct ga_heap *heap = linker->heap;
+    ga_addresses_find_batch(&linker->addresses, linker->pending, linker->pending_count,
+                            heap->ref_target + heap->ref_count - linker->pending_count);
+    linker->pending_count = 0;
+}
+
+static void add_ref(struct linker *linker, uint64_t target, ga_field_id field) {
+    linker->heap->ref_field[linker->heap->ref_count++] = field;
+    linker->pending[linker->pending_count++] = target;
+    if (linker->pending_count == GA_ADDRESSES_BATCH)
+        resolve_pending(linker);
+}
+
+static void add_root(struct linker *linker, struct ga_root root) {
+    if (root.object == GA_NONE)
+        linker->lost_roots++;
+    else
+        linker->failed |= !ga_array_push(&linker->heap->roots, root);
+}
+
+static int compare_slots(const void *a, const void *b) {
+    return GA_ORDER(((const struct ga_root_record *)a)->address,
+                    ((const struct ga_root_record *)b)->address);
+}
+
+static int compare_dependents(const void *a, const void *b) {
+    return GA_ORDER(((const struct ga_dependent_record *)a)->key,
+                    ((const struct ga_dependent_record *)b)->key);
+}
+
+/* Statics were found through private layouts, so only a slot in an array of references is believed.
+ */
+static bool stores_statics(struct linker *linker, const struct ga_object_cursor *object) {
+    const ga_root_records *statics = &linker->records->statics;
+    while (linker->next_static < statics->count &&
+           statics->items[linker->next_static].address < object->address)
+        linker->next_static++;
+    return linker->next_static < statics->count &&
+           statics->items[linker->next_static].address - object->address < object->size &&
+           strcmp(linker->heap->types.items[object->type].name, "System.Object[]") == 0;
+}
+
+/* The static that this reference stores, or GA_NONE. */
+static ga_field_id link_static(struct linker *linker, const struct ga_object_cursor *ref) {
+    const ga_root_records *statics = &linker->records->statics;
+    struct ga_root_record key = {.address = ref->address + ref->offset};
+    const struct ga_root_record *slot =
+        bsearch(&key, statics->items, statics->count, sizeof key, compare_slots);
+    ga_field_id field =
+        slot ? ga_spool_members_static_field(&linker->members, slot->label, slot->rooted) : GA_NONE;
+    if (field != GA_NONE && slot->rooted)
+        add_root(linker, (struct ga_root){
+                             slot->kind, ga_addresses_find(&linker->addresses, ref->target),
+                             ga_spool_members_label(&linker->members, slot->label), field, false});
+    return field;
+}
+
+static void add_hidden_ref(struct linker *linker, uint64_t target, ga_field_id *field,
+                           uint32_t flag) {
+    if (*field == GA_NONE)
+        *field = ga_spool_members_hidden_field(&linker->members, flag);
+    add_ref(linker, target, *field);
+}
+
+static void add_hidden_refs(struct linker *linker, const struct ga_object_cursor *object) {
+    const struct ga_spool_records *records = linker->records;
+    if (records->types.items[object->type].loader != 0)
+        add_hidden_ref(linker, records->types.items[object->type].loader, &linker->loader_field,
+                       GA_FIELD_LOADER);
+    for (; linker->next_dependent < records->dependents.count; linker->next_dependent++) {
+        const struct ga_dependent_record *dependent =
+            &records->dependents.items[linker->next_dependent];
+        if (dependent->key > object->address)
+            break;
+        if (dependent->key == object->address)
+            add_hidden_ref(linker, dependent->value, &linker->dependent_field, GA_FIELD_DEPENDENT);
+    }
+}
+
+static void add_call(struct linker *linker, ga_object_id id,
+                     const struct ga_object_cursor *object) {
+    struct ga_call call = {id, ga_spool_members_label(&linker->members, (uint32_t)object->label)};
+    /* In .NET the walk tells a delegate by its shape, and the type's name settles it. */
+    bool confirmed = linker->records->syntax != GA_SPOOL_SYNTAX_CLR ||
+                     (linker->heap->types.items[object->type].flags & GA_TYPE_DELEGATE);
+    if (call.method != NULL && confirmed)
+        linker->failed |= !ga_array_push(&linker->heap->calls, call);
+}
+
+static void link_objects(struct linker *linker) {
+    struct ga_heap *heap = linker->heap;
+    struct ga_object_cursor cursor = {.reader = linker->records->objects};
+    for (ga_object_id id = 0; id < heap->object_count && ga_object_cursor_next(&cursor); id++) {
+        heap->first_ref[id] = heap->ref_count;
+        bool has_statics = stores_statics(linker, &cursor);
+        while (ga_object_cursor_next_ref(&cursor)) {
+            ga_field_id field = has_statics ? link_static(linker, &cursor) : GA_NONE;
+            if (field == GA_NONE)
+                field = ga_spool_members_field(&linker->members, (ga_type_id)cursor.type,
+                                               cursor.offset);
+            add_ref(linker, cursor.target, field);
+        }
+        add_hidden_refs(linker, &cursor);
+        if (cursor.label != GA_UNKNOWN)
+            add_call(linker, id, &cursor);
+        if (heap->age[id].space == GA_SPACE_FROZEN)
+            add_root(linker, (struct ga_root){GA_ROOT_OTHER, id, "frozen heap", GA_NONE, false});
+    }
+    resolve_pending(linker);
+    heap->first_ref[heap->object_count] = heap->ref_count;
+}
+
+/* Returns how many references had no target. */
+static uint32_t drop_dangling_refs(struct ga_heap *heap) {
+    ga_ref_id kept = 0;
+    ga_ref_id ref = 0;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        for (; ref < heap->first_ref[object + 1]; ref++) {
+            heap->ref_target[kept] = heap->ref_target[ref];
+            heap->ref_field[kept] = heap->ref_field[ref];
+            kept += heap->ref_target[ref] != GA_NONE;
+        }
+        heap->first_ref[object + 1] = kept;
+    }
+    heap->ref_count = kept;
+    return ref - kept;
+}
+
+static void link_roots(struct linker *linker) {
+    const struct ga_spool_records *records = linker->records;
+    for (size_t i = 0; i < records->roots.count; i++) {
+        const struct ga_root_record *root = &records->roots.items[i];
+        add_root(linker,
+                 (struct ga_root){root->kind, ga_addresses_find(&linker->addresses, root->address),
+                                  ga_spool_members_label(&linker->members, root->label), GA_NONE,
+                                  false});
+    }
+    /* A live pointer to an object's start is always reported, so such a word is a stale one. */
+    for (size_t i = 0; i < records->stack_words.count; i++) {
+        const struct ga_root_record *word = &records->stack_words.items[i];
+        ga_object_id object = ga_addresses_find_container(&linker->addresses, word->address);
+        if (object != GA_NONE && linker->heap->address[object] != word->address &&
+            !linker->heap->age[object].survivor)
+            add_root(linker, (struct ga_root){GA_ROOT_STACK, object,
+                                              ga_spool_members_label(&linker->members, word->label),
+                                              GA_NONE, true});
+    }
+}
+
+static bool link_all(struct linker *linker) {
+    struct ga_heap *heap = linker->heap;
+    ga_array_sort(&linker->records->statics, compare_slots);
+    ga_array_sort(&linker->records->dependents, compare_dependents);
+    link_objects(linker);
+    link_roots(linker);
+    uint32_t dangling = drop_dangling_refs(heap);
+    if (dangling > 0 && !ga_heap_warn(heap,
+                                      "References that lead to no object, and were dropped: %s. "
+                                      "Garbage has them while a background collection is sweeping.",
+                                      ga_units_count(dangling).text))
+        return false;
+    if (linker->lost_roots > 0 &&
+        !ga_heap_warn(heap, "Roots that lead to no object, and were dropped: %s.",
+                      ga_units_count(linker->lost_roots).text))
+        return false;
+    return !linker->failed;
+}
+
+bool ga_spool_links_make(struct ga_spool_records *records, struct ga_heap *heap) {
+    struct linker linker = {.records = records,
+                            .heap = heap,
+                            .members = {.records = records, .heap = heap},
+                            .dependent_field = GA_NONE,
+                            .loader_field = GA_NONE};
+    size_t count = ga_spool_links_count(records);
+    heap->first_ref = ga_column_new((size_t)heap->object_count + 1, sizeof *heap->first_ref);
+    heap->ref_target = ga_column_new(count, sizeof *heap->ref_target);
+    heap->ref_field = ga_column_new(count, sizeof *heap->ref_field);
+    ga_spool_members_start(&linker.members);
+    bool ok = heap->first_ref != NULL && heap->ref_target != NULL && heap->ref_field != NULL &&
+              !linker.members.failed && ga_addresses_index(&linker.addresses, heap) &&
+              link_all(&linker);
+    ga_addresses_free(&linker.addresses);
+    return ga_spool_members_finish(&linker.members) && ok;
+}

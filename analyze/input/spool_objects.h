@@ -1,0 +1,10 @@
+/* Makes the heap's objects from a spool's, with their generations before and after. */
+#ifndef GA_INPUT_SPOOL_OBJECTS_H
+#define GA_INPUT_SPOOL_OBJECTS_H
+
+#include "input/spool_records.h"
+
+/* Sorts the records' regions and survivors. False when memory runs out. */
+bool ga_spool_objects_make(struct ga_spool_records *records, struct ga_heap *heap);
+
+#endif

@@ -1,0 +1,108 @@
+/* A spool's records, parsed and checked but not yet connected: the first step of ga_spool_read. */
+#ifndef GA_INPUT_SPOOL_RECORDS_H
+#define GA_INPUT_SPOOL_RECORDS_H
+
+#include "base/reader.h"
+#include "graph/heap.h"
+#include "spool/writer.h"
+
+struct ga_type_record {
+    struct ga_spool_type facts; /* `arguments` is unused; `name` is NULL until it is defined */
+    size_t first_argument;
+    uint64_t loader;
+    uint64_t object_count;
+};
+
+struct ga_field_record {
+    uint32_t type;
+    uint64_t offset;
+    uint32_t owner;
+    uint32_t leaf_owner;
+    uint32_t depth;
+    size_t first_name;
+};
+
+struct ga_label_record {
+    uint32_t type;
+    enum ga_spool_label_kind kind;
+    const char *name; /* NULL until it is defined */
+};
+
+struct ga_root_record {
+    uint64_t address; /* of the object; for a static, of its slot */
+    uint32_t label;
+    enum ga_root_kind kind;
+    bool rooted;
+};
+
+struct ga_dependent_record {
+    uint64_t key;
+    uint64_t value;
+};
+
+typedef GA_ARRAY(struct ga_spool_region) ga_region_list;
+typedef GA_ARRAY(struct ga_root_record) ga_root_records;
+
+/* Every type and label that a record mentions has an entry. Names are in the heap's pool. */
+struct ga_spool_records {
+    enum ga_spool_syntax syntax;
+    bool named;
+    GA_ARRAY(struct ga_type_record) types;
+    GA_ARRAY(uint32_t) arguments;
+    GA_ARRAY(struct ga_field_record) fields;
+    GA_ARRAY(const char *) path_names;
+    GA_ARRAY(struct ga_label_record) labels;
+    ga_region_list regions[2]; /* before and after */
+    GA_ARRAY(struct ga_spool_survivors) survivors;
+    ga_root_records roots;
+    ga_root_records stack_words;
+    ga_root_records statics;
+    GA_ARRAY(struct ga_dependent_record) dependents;
+
+    struct ga_reader objects; /* at the first object */
+    uint64_t object_count;
+    uint64_t ref_count;
+};
+
+/* Starts after the version. It also fills the heap's capture, collections and warnings. False if
+ * memory ran out; damage is left in the reader. */
+bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *records,
+                            struct ga_heap *heap);
+
+void ga_spool_records_free(struct ga_spool_records *records);
+
+/* Steps through the objects and their references. */
+struct ga_object_cursor {
+    struct ga_reader reader;
+    uint64_t type;
+    uint64_t address;
+    uint64_t size;
+    uint64_t label; /* GA_UNKNOWN for none */
+    uint64_t offset;
+    uint64_t target;
+};
+
+/* The references of the object before must all have been read. */
+static inline bool ga_object_cursor_next(struct ga_object_cursor *cursor) {
+    uint64_t head = ga_reader_varint(&cursor->reader);
+    if (head-- == 0)
+        return false;
+    cursor->type = head / 2;
+    cursor->address += cursor->size + ga_reader_varint(&cursor->reader);
+    cursor->size = ga_reader_varint(&cursor->reader);
+    cursor->label = head % 2 ? ga_reader_varint(&cursor->reader) : GA_UNKNOWN;
+    cursor->offset = 0;
+    cursor->target = cursor->address;
+    return true;
+}
+
+static inline bool ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
+    uint64_t step = ga_reader_varint(&cursor->reader);
+    if (step-- == 0)
+        return false;
+    cursor->offset += ga_spool_unzigzag(step);
+    cursor->target += ga_spool_unzigzag(ga_reader_varint(&cursor->reader));
+    return true;
+}
+
+#endif

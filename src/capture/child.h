@@ -1,0 +1,27 @@
+/* Children that the application cannot notice. They send no signal when they end, so the runtime's
+ * SIGCHLD handling never sees them, and only a wait with __WALL finds them. */
+#ifndef GA_CAPTURE_CHILD_H
+#define GA_CAPTURE_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* Like fork, but with no atfork handlers, and the child has every signal blocked. */
+pid_t ga_child_clone(void);
+
+/* Runs a function in a child that shares this memory, which needs none committed, and waits for it.
+ * The calling thread must have its signals blocked. False, with errno set, if it did not start. */
+bool ga_child_run_shared(int (*function)(void *), void *argument);
+
+/* In a new child: closes every descriptor but stderr and `keep` (-1 for none), drops the
+ * application's signal handlers and terminal, and volunteers for the OOM killer. */
+void ga_child_prepare(int keep);
+
+/* In a clone: unmaps the application's large private mappings, so that a clone that waits for its
+ * converter holds no copies of pages. Mappings that contain one of the addresses stay. */
+void ga_child_shed_memory(const void *const *keep, size_t keep_count);
+
+/* Waits for a child, and returns its status as waitpid gives it; 0 if someone else reaped it. */
+int ga_child_reap(pid_t pid);
+
+#endif

@@ -1,0 +1,12 @@
+/* The last step of a job: runs `genaware import` on its spool, and reports what came of it. */
+#ifndef GA_CAPTURE_CONVERT_H
+#define GA_CAPTURE_CONVERT_H
+
+#include "capture/job.h"
+
+/* Must run in a child that ga_child_prepare has prepared, never in the application: a process that
+ * has called exec sends SIGCHLD to its parent. Conversions of one process take turns. The spool is
+ * kept if the converter would not fit, or fails. */
+void ga_convert_run(struct ga_job *job);
+
+#endif

@@ -1,0 +1,211 @@
+#include "capture/flights.h"
+
+#include "base/clock.h"
+#include "base/units.h"
+#include "capture/headroom.h"
+#include "capture/snapshot.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FLIGHTS_MAX 4
+#define SMALLEST_DUMP 200000
+#define UNLOAD_WAIT_US 30000000
+#define CANCEL_WAIT_US 2000000
+
+struct ga_flight {
+    struct ga_pages pages; /* that this lives on */
+    struct ga_flights *flights;
+    bool departed;
+    uint64_t disk_share; /* taken from disk_left until its files' true size is known */
+    struct ga_snapshot snapshot;
+};
+
+void ga_flights_init(struct ga_flights *flights, const struct ga_site *site, uint64_t disk) {
+    *flights = (struct ga_flights){.site = site, .disk_left = disk};
+    pthread_mutex_init(&flights->lock, NULL);
+    ga_thread_init_condition(&flights->changed);
+}
+
+bool ga_flights_is_walking(struct ga_flights *flights) {
+    pthread_mutex_lock(&flights->lock);
+    bool walking = flights->walking != NULL;
+    pthread_mutex_unlock(&flights->lock);
+    return walking;
+}
+
+static bool is_news(struct ga_flights *flights, enum ga_skip skip) {
+    pthread_mutex_lock(&flights->lock);
+    bool news = !(flights->told & 1U << skip);
+    flights->told |= 1U << skip;
+    pthread_mutex_unlock(&flights->lock);
+    return news;
+}
+
+void ga_flights_skip(struct ga_flights *flights, enum ga_skip skip, uint64_t collection,
+                     const char *reason) {
+    if (is_news(flights, skip))
+        ga_journal_problem(&flights->site->journal, "collection %" PRIu64 " was not captured: %s",
+                           collection, reason);
+}
+
+bool ga_flights_admit(struct ga_flights *flights, uint64_t collection) {
+    pthread_mutex_lock(&flights->lock);
+    bool queue_full = flights->count >= FLIGHTS_MAX;
+    bool disk_spent = flights->disk_left < SMALLEST_DUMP;
+    pthread_mutex_unlock(&flights->lock);
+    if (queue_full) {
+        ga_flights_skip(flights, GA_SKIP_QUEUE, collection,
+                        "earlier captures are still waiting for their conversion");
+        return false;
+    }
+    if (disk_spent) {
+        ga_flights_skip(flights, GA_SKIP_DISK, collection, "too little is left of GENAWARE_DISK");
+        return false;
+    }
+    struct ga_headroom headroom = ga_headroom_measure("");
+    uint64_t needed = ga_headroom_clone_cost("") + GA_HEADROOM_RESERVE;
+    if (headroom.bytes >= needed)
+        return true;
+    struct ga_error reason;
+    ga_error_set(&reason, "a clone needs %s of memory to start, and %s is left %s",
+                 ga_units_size(needed).text, ga_units_size(headroom.bytes).text, headroom.limited);
+    ga_flights_skip(flights, GA_SKIP_MEMORY, collection, reason.text);
+    return false;
+}
+
+/* With the lock held. */
+static void charge_disk(struct ga_flight *flight, uint64_t bytes) {
+    uint64_t left = flight->flights->disk_left + flight->disk_share;
+    flight->disk_share = bytes < left ? bytes : left;
+    flight->flights->disk_left = left - flight->disk_share;
+}
+
+static void *fly(void *argument) {
+    struct ga_flight *flight = argument;
+    struct ga_flights *flights = flight->flights;
+    struct ga_job *job = &flight->snapshot.job;
+    pthread_detach(pthread_self());
+    pthread_setname_np(pthread_self(), "genaware-dump");
+    pthread_mutex_lock(&flights->lock);
+    while (!flight->departed)
+        pthread_cond_wait(&flights->changed, &flights->lock);
+    pthread_mutex_unlock(&flights->lock);
+
+    ga_snapshot_name(&flight->snapshot);
+    pthread_mutex_lock(&flights->lock);
+    charge_disk(flight, job->disk_estimate);
+    flights->walking = NULL;
+    pthread_cond_broadcast(&flights->changed);
+    pthread_mutex_unlock(&flights->lock);
+
+    ga_snapshot_finish(&flight->snapshot);
+    uint64_t stored = ga_output_capture_size(&flights->site->output, job->collection.number);
+    struct ga_pages pages = flight->pages;
+    pthread_mutex_lock(&flights->lock);
+    charge_disk(flight, stored);
+    flights->count--;
+    pthread_cond_broadcast(&flights->changed);
+    pthread_mutex_unlock(&flights->lock);
+    ga_pages_free(&pages);
+    return NULL;
+}
+
+/* The thread comes first: once there is a clone, someone has to reap it. */
+static struct ga_flight *board(struct ga_flights *flights, const struct ga_departure *departure) {
+    struct ga_pages pages = {0};
+    struct ga_flight *flight = ga_pages_extend(&pages, sizeof *flight);
+    if (flight == NULL)
+        return NULL;
+    flight->pages = pages;
+    flight->flights = flights;
+    struct ga_job *job = &flight->snapshot.job;
+    job->site = flights->site;
+    job->log = departure->log;
+    job->collection = *departure->collection;
+    job->trigger = departure->trigger;
+    memcpy(job->trigger_text, departure->trigger_text, sizeof job->trigger_text);
+    job->spool_fd = -1;
+    pthread_t thread;
+    if (!ga_thread_start(&thread, fly, flight)) {
+        ga_pages_free(&pages);
+        return NULL;
+    }
+    pthread_mutex_lock(&flights->lock);
+    job->disk_allowance = flights->disk_left;
+    flights->walking = flight;
+    flights->count++;
+    pthread_mutex_unlock(&flights->lock);
+    return flight;
+}
+
+bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *departure) {
+    struct ga_flight *flight = board(flights, departure);
+    if (flight == NULL) {
+        ga_flights_skip(flights, GA_SKIP_RESOURCES, departure->collection->number,
+                        "the process is out of memory or threads");
+        return false;
+    }
+    bool can_commit = ga_headroom_can_commit_clone("");
+    if (!can_commit || !ga_snapshot_clone(&flight->snapshot)) {
+        const char *cause = can_commit ? strerror(errno) : "strict overcommit leaves no room";
+        if (is_news(flights, GA_SKIP_CLONE))
+            ga_journal_problem(
+                &flights->site->journal,
+                "cannot clone the process (%s), so the heap is walked in it, with a longer pause",
+                cause);
+        ga_snapshot_walk_here(&flight->snapshot);
+    }
+    uint64_t now = ga_clock_us();
+    pthread_mutex_lock(&flights->lock);
+    flight->snapshot.job.pause_us = now - departure->paused_us;
+    flight->snapshot.job.capture_us = now - departure->started_us;
+    flight->departed = true;
+    pthread_cond_broadcast(&flights->changed);
+    pthread_mutex_unlock(&flights->lock);
+    return true;
+}
+
+/* With the lock held. A later capture is no concern of the caller's. */
+static bool await_walk(struct ga_flights *flights, uint64_t deadline_us) {
+    const struct ga_flight *awaited = flights->walking;
+    while (awaited != NULL && flights->walking == awaited) {
+        if (!ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
+            return flights->walking != awaited;
+    }
+    return true;
+}
+
+static void cancel_walk(struct ga_flights *flights, enum ga_cancel reason) {
+    atomic_store(&flights->walking->snapshot.job.walk.cancelled, reason);
+    await_walk(flights, ga_clock_us() + CANCEL_WAIT_US);
+}
+
+void ga_flights_await_names(struct ga_flights *flights) {
+    pthread_mutex_lock(&flights->lock);
+    if (!await_walk(flights, ga_clock_us() + UNLOAD_WAIT_US))
+        cancel_walk(flights, GA_CANCEL_UNLOAD);
+    pthread_mutex_unlock(&flights->lock);
+}
+
+void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
+    uint64_t deadline_us = ga_clock_us() + wait_us;
+    pthread_mutex_lock(&flights->lock);
+    if (!await_walk(flights, deadline_us))
+        cancel_walk(flights, GA_CANCEL_EXIT);
+    /* Orphans finish by themselves, but the end of PID 1 kills every process of its namespace. */
+    bool is_init = flights->site->journal.pid == 1;
+    while (is_init && flights->count > 0 &&
+           ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
+        continue;
+    bool cut_short = is_init && flights->count > 0;
+    pthread_mutex_unlock(&flights->lock);
+    if (cut_short)
+        ga_journal_problem(
+            &flights->site->journal,
+            "PID 1 is exiting before its capture is a dump; raise GENAWARE_EXIT_WAIT. A spool that "
+            "is whole stays in %s for `genaware import`",
+            flights->site->output.folder);
+}

@@ -1,0 +1,55 @@
+/* The captures of one process that are in flight, and the bounds on them: one walk at a time, a few
+ * conversions waiting, a total of disk, and enough memory. Each has a thread of its own. */
+#ifndef GA_CAPTURE_FLIGHTS_H
+#define GA_CAPTURE_FLIGHTS_H
+
+#include "capture/job.h"
+#include "capture/thread.h"
+
+/* Each reason for skipping a capture is told once. */
+enum ga_skip {
+    GA_SKIP_RUNTIME,
+    GA_SKIP_QUEUE,
+    GA_SKIP_DISK,
+    GA_SKIP_MEMORY,
+    GA_SKIP_RESOURCES,
+    GA_SKIP_CLONE, /* not a skip, but a walk in the process */
+};
+
+struct ga_flight;
+
+struct ga_flights {
+    const struct ga_site *site;
+    pthread_mutex_t lock; /* for all that follows */
+    pthread_cond_t changed;
+    struct ga_flight *walking; /* the one that still needs the runtime, or NULL */
+    unsigned count;
+    uint64_t disk_left;
+    unsigned told; /* a bit for each ga_skip */
+};
+
+struct ga_departure {
+    const struct ga_log *log;
+    const struct ga_collection *collection;
+    enum ga_trigger_kind trigger;
+    char trigger_text[GA_TRIGGER_TEXT_SIZE];
+    uint64_t paused_us;  /* when the application stopped, on ga_clock_us */
+    uint64_t started_us; /* when the work for the capture began */
+};
+
+void ga_flights_init(struct ga_flights *flights, const struct ga_site *site, uint64_t disk);
+
+bool ga_flights_is_walking(struct ga_flights *flights);
+
+/* These two run in the pause. Where they return false they have said why. */
+bool ga_flights_admit(struct ga_flights *flights, uint64_t collection);
+bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *departure);
+
+void ga_flights_skip(struct ga_flights *flights, enum ga_skip skip, uint64_t collection,
+                     const char *reason);
+
+/* See ga_watch_await_names and ga_watch_exit. */
+void ga_flights_await_names(struct ga_flights *flights);
+void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us);
+
+#endif

@@ -1,0 +1,54 @@
+/* One capture, from the walk to the dump: the steps that run in the clone. None uses malloc or a
+ * lock, so the same steps serve in the process when there is no clone. */
+#ifndef GA_CAPTURE_JOB_H
+#define GA_CAPTURE_JOB_H
+
+#include "capture/journal.h"
+#include "capture/log.h"
+#include "capture/output.h"
+#include "capture/runtime.h"
+
+#define GA_TRIGGER_TEXT_SIZE 320
+
+/* What all captures of a process share. It does not change while any is under way. */
+struct ga_site {
+    const struct ga_runtime *runtime;
+    struct ga_output output;
+    struct ga_journal journal;
+    char command[256];
+    char program[PATH_MAX]; /* empty if it was not found */
+    char *environment[2];   /* the converter's */
+    bool keep_spool;
+};
+
+struct ga_job {
+    const struct ga_site *site;
+    const struct ga_log *log; /* only read by the walk */
+    struct ga_collection collection;
+    enum ga_trigger_kind trigger;
+    char trigger_text[GA_TRIGGER_TEXT_SIZE];
+    uint64_t disk_allowance; /* what is left of GENAWARE_DISK */
+    uint64_t disk_estimate;  /* of the dump, after the walk */
+    uint64_t pause_us;
+    uint64_t capture_us;
+    int spool_fd;
+    bool spool_is_linked;
+    struct ga_walk walk;
+};
+
+/* Writes the spool, all but its names, and gives it its file name only when that much is whole. */
+bool ga_job_walk(struct ga_job *job, struct ga_error *error);
+
+/* Completes the spool with the records that naming encoded. */
+bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct ga_error *error);
+
+/* Each ends the job and says why: the first removes the spool, and the second leaves it for
+ * `genaware import`. */
+void ga_job_abandon(struct ga_job *job, const char *reason);
+void ga_job_keep_spool(struct ga_job *job, const char *reason);
+
+static inline struct ga_path ga_job_path(const struct ga_job *job, const char *ending) {
+    return ga_output_capture_path(&job->site->output, job->collection.number, ending);
+}
+
+#endif

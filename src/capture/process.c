@@ -1,0 +1,36 @@
+#include "capture/process.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+#define LINE_SIZE ((size_t)2 * 1024 * 1024)
+
+void ga_command_line_read(struct ga_command_line *line) {
+    char *text = ga_pages_extend(&line->text, LINE_SIZE);
+    line->length = text ? ga_files_read_small("/proc/self/cmdline", text, LINE_SIZE) : 0;
+}
+
+const char *ga_command_line_next(const struct ga_command_line *line, const char *argument) {
+    const char *text = line->text.bytes;
+    size_t offset = argument ? (size_t)(argument - text) + strlen(argument) + 1 : 0;
+    return offset < line->length ? text + offset : NULL;
+}
+
+bool ga_command_line_contains(const struct ga_command_line *line, const char *text) {
+    const char *bytes = line->text.bytes;
+    size_t length = strlen(text);
+    for (size_t start = 0; start + length <= line->length; start++) {
+        size_t i = 0;
+        while (i < length && text[i] == (bytes[start + i] ? bytes[start + i] : ' '))
+            i++;
+        if (i == length)
+            return true;
+    }
+    return false;
+}
+
+void ga_command_line_free(struct ga_command_line *line) {
+    ga_pages_free(&line->text);
+    line->length = 0;
+}

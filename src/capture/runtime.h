@@ -1,0 +1,41 @@
+/* All that src/capture knows of a runtime. */
+#ifndef GA_CAPTURE_RUNTIME_H
+#define GA_CAPTURE_RUNTIME_H
+
+#include "capture/keys.h"
+#include "spool/writer.h"
+
+#include <stdatomic.h>
+
+enum ga_cancel {
+    GA_CANCEL_NONE,
+    GA_CANCEL_UNLOAD,
+    GA_CANCEL_EXIT
+};
+
+/* One capture's output. The walk numbers types and labels; naming defines them. */
+struct ga_walk {
+    struct ga_spool_writer spool;
+    struct ga_keys types;
+    struct ga_keys labels;
+    bool in_clone;        /* the memory is a private copy, which the walk should give back */
+    atomic_int cancelled; /* a ga_cancel; naming stops using the runtime once it is set */
+};
+
+struct ga_runtime {
+    void *context;
+    const char *name; /* ".NET 10.0.12" */
+    const char *gc_mode;
+    enum ga_spool_syntax syntax;
+
+    /* Writes regions, survivors, roots and objects. It runs in a clone with one thread, or else in
+     * the pause, and may use no malloc, lock or code of the runtime. */
+    bool (*walk)(void *context, struct ga_walk *walk, struct ga_error *error);
+
+    /* Writes types, fields and labels to `names`, on a thread of the hook while the application
+     * runs. */
+    bool (*name_keys)(void *context, struct ga_walk *walk, struct ga_spool_writer *names,
+                      struct ga_error *error);
+};
+
+#endif

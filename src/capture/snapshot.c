@@ -1,0 +1,191 @@
+#include "capture/snapshot.h"
+
+#include "base/files.h"
+#include "base/units.h"
+#include "capture/child.h"
+#include "capture/convert.h"
+#include "capture/headroom.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define NAMES_MAX ((uint64_t)1 << 30)
+#define UNNAMED "the process ended before it could name the types (see GENAWARE_EXIT_WAIT)"
+
+static bool receive_names(int fd, struct ga_pages *names) {
+    uint64_t length;
+    if (!ga_files_read(fd, &length, sizeof length))
+        return false;
+    void *bytes = ga_pages_extend(names, length);
+    return bytes != NULL && ga_files_read(fd, bytes, length);
+}
+
+static void run_clone(struct ga_snapshot *snapshot) {
+    struct ga_job *job = &snapshot->job;
+    struct ga_error *error = &snapshot->error;
+    ga_child_prepare(snapshot->channel);
+    ga_journal_hold(&job->site->journal);
+    job->walk.in_clone = true;
+    if (!ga_job_walk(job, error)) {
+        ga_job_abandon(job, error->text);
+        return;
+    }
+    if (!ga_files_write(snapshot->channel, &job->disk_estimate, sizeof job->disk_estimate) ||
+        !ga_keys_send(&job->walk.types, snapshot->channel) ||
+        !ga_keys_send(&job->walk.labels, snapshot->channel) ||
+        !receive_names(snapshot->channel, &snapshot->names)) {
+        ga_job_keep_spool(job, UNNAMED);
+        return;
+    }
+    if (!ga_job_add_names(job, &snapshot->names, error)) {
+        ga_job_abandon(job, error->text);
+        return;
+    }
+    const void *keep[] = {snapshot, job->site, job->site->journal.path, job->site->environment[0]};
+    ga_child_shed_memory(keep, GA_COUNT_OF(keep));
+    ga_convert_run(job);
+}
+
+bool ga_snapshot_clone(struct ga_snapshot *snapshot) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    pid_t pid = ga_child_clone();
+    if (pid == 0) {
+        close(ends[0]);
+        snapshot->channel = ends[1];
+        run_clone(snapshot);
+        _exit(0);
+    }
+    ga_files_close(&ends[1]);
+    if (pid < 0) {
+        ga_files_close(&ends[0]);
+        return false;
+    }
+    snapshot->clone = pid;
+    snapshot->channel = ends[0];
+    return true;
+}
+
+void ga_snapshot_walk_here(struct ga_snapshot *snapshot) {
+    snapshot->failed = !ga_job_walk(&snapshot->job, &snapshot->error);
+}
+
+static bool check_cancelled(const struct ga_walk *walk, struct ga_error *error) {
+    return !atomic_load(&walk->cancelled) ||
+           ga_fail(error, "the application had to unload code before the capture was done");
+}
+
+/* Every page that the application writes now is copied, and that must not get it killed. */
+static bool await_walk(struct ga_snapshot *snapshot, struct ga_error *error) {
+    struct pollfd channel = {.fd = snapshot->channel, .events = POLLIN};
+    while (poll(&channel, 1, GA_HEADROOM_POLL_MS) <= 0) {
+        struct ga_headroom headroom = ga_headroom_measure("");
+        if (headroom.bytes < GA_HEADROOM_RESERVE)
+            return ga_fail(error, "the clone was stopped with only %s of memory left %s",
+                           ga_units_size(headroom.bytes).text, headroom.limited);
+        if (!check_cancelled(&snapshot->job.walk, error))
+            return false;
+    }
+    return true;
+}
+
+/* The names are collected first, so that the spool gets all of them or none. */
+static bool encode_names(struct ga_snapshot *snapshot, struct ga_error *error) {
+    struct ga_job *job = &snapshot->job;
+    struct ga_pages pages = {0};
+    struct ga_spool_writer *writer = ga_pages_extend(&pages, sizeof *writer);
+    if (writer == NULL)
+        return ga_fail_memory(error);
+    ga_spool_open_memory(writer, &snapshot->names, NAMES_MAX);
+    ga_spool_add_pause(writer, job->pause_us, job->capture_us);
+    const struct ga_runtime *runtime = job->site->runtime;
+    bool ok = check_cancelled(&job->walk, error) &&
+              runtime->name_keys(runtime->context, &job->walk, writer, error) &&
+              check_cancelled(&job->walk, error) &&
+              (ga_spool_flush(writer) || ga_fail_errno(error, "cannot store the names"));
+    ga_pages_free(&pages);
+    return ok;
+}
+
+/* A clone that has gone is no failure here: it has said why, or its exit status will. */
+static bool name_for_clone(struct ga_snapshot *snapshot, struct ga_error *error) {
+    struct ga_walk *walk = &snapshot->job.walk;
+    if (!await_walk(snapshot, error))
+        return false;
+    if (!ga_files_read(snapshot->channel, &snapshot->job.disk_estimate, sizeof(uint64_t)) ||
+        !ga_keys_receive(&walk->types, snapshot->channel) ||
+        !ga_keys_receive(&walk->labels, snapshot->channel))
+        return errno != ENOMEM || ga_fail_memory(error);
+    if (!encode_names(snapshot, error))
+        return false;
+    uint64_t length = snapshot->names.length;
+    snapshot->names_sent = ga_files_write(snapshot->channel, &length, sizeof length) &&
+                           ga_files_write(snapshot->channel, snapshot->names.bytes, length);
+    return true;
+}
+
+static bool is_exiting(const struct ga_job *job) {
+    return atomic_load(&job->walk.cancelled) == GA_CANCEL_EXIT;
+}
+
+void ga_snapshot_name(struct ga_snapshot *snapshot) {
+    struct ga_job *job = &snapshot->job;
+    if (snapshot->clone != 0) {
+        /* At exit the clone is left to finish its walk and keep the spool. */
+        snapshot->failed = !name_for_clone(snapshot, &snapshot->error) && !is_exiting(job);
+        if (snapshot->failed)
+            kill(snapshot->clone, SIGKILL);
+        ga_files_close(&snapshot->channel);
+    } else if (!snapshot->failed) {
+        snapshot->failed = !encode_names(snapshot, &snapshot->error) ||
+                           !ga_job_add_names(job, &snapshot->names, &snapshot->error);
+        if (snapshot->failed && is_exiting(job))
+            ga_job_keep_spool(job, UNNAMED);
+    }
+    ga_pages_free(&snapshot->names);
+    ga_keys_free(&job->walk.types);
+    ga_keys_free(&job->walk.labels);
+}
+
+static int convert_in_child(void *job) {
+    ga_child_prepare(-1);
+    ga_journal_hold(&((struct ga_job *)job)->site->journal);
+    ga_convert_run(job);
+    return 0;
+}
+
+static void finish_without_clone(struct ga_snapshot *snapshot) {
+    struct ga_job *job = &snapshot->job;
+    ga_files_close(&job->spool_fd);
+    if (snapshot->failed) {
+        if (!is_exiting(job))
+            ga_job_abandon(job, snapshot->error.text);
+    } else if (!ga_child_run_shared(convert_in_child, job)) {
+        ga_error_set_errno(&snapshot->error, "cannot start the converter");
+        ga_job_keep_spool(job, snapshot->error.text);
+    }
+}
+
+void ga_snapshot_finish(struct ga_snapshot *snapshot) {
+    struct ga_job *job = &snapshot->job;
+    if (snapshot->clone == 0) {
+        finish_without_clone(snapshot);
+        return;
+    }
+    int status = ga_child_reap(snapshot->clone);
+    if (!WIFSIGNALED(status))
+        return;
+    if (!snapshot->failed)
+        ga_error_set(&snapshot->error, "the clone was killed by signal %d", WTERMSIG(status));
+    job->spool_is_linked = true;
+    if (snapshot->names_sent)
+        ga_job_keep_spool(job, snapshot->error.text);
+    else
+        ga_job_abandon(job, snapshot->error.text);
+}

@@ -1,0 +1,50 @@
+/* Decides which collections to capture, from the settings and the series of collections alone: no
+ * clock, no allocation, no runtime. docs/triggers.md gives the rules and their reasons. */
+#ifndef GA_CAPTURE_TRIGGER_H
+#define GA_CAPTURE_TRIGGER_H
+
+#include "capture/settings.h"
+
+#define GA_TRIGGER_WINDOW 32
+
+struct ga_trigger {
+    struct ga_settings settings;
+    struct ga_collection previous;
+    uint64_t captures;
+    uint64_t spike_captures;
+    uint64_t next_time_us; /* GENAWARE_EVERY allows no capture before this */
+    uint64_t next_growth_time_us;
+    bool
+        pause_missed[GA_GEN_OLDEST + 1]; /* one of that generation ran long after its last chance */
+
+    uint64_t recent[GA_TRIGGER_WINDOW]; /* newly kept bytes of the latest young collections */
+    uint64_t recent_count;              /* of all so far */
+    uint64_t spike_floor;
+    uint64_t baseline_heap; /* GA_UNKNOWN during the warm-up */
+    uint64_t baseline_number;
+    uint64_t growth_waited; /* collections since the heap passed its bar */
+};
+
+struct ga_trigger ga_trigger_create(const struct ga_settings *settings);
+
+/* Whether the collection is of a kind and a number that may be captured at all. */
+bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
+                            const struct ga_collection *collection);
+
+/* Whether to capture a collection that is under way. Larger figures never turn a yes into a no, so
+ * a caller may ask early with upper bounds, to learn whether to get ready. */
+enum ga_trigger_kind ga_trigger_decide(const struct ga_trigger *trigger,
+                                       const struct ga_collection *collection);
+
+/* One sentence on why ga_trigger_decide said yes. */
+void ga_trigger_explain(const struct ga_trigger *trigger, const struct ga_collection *collection,
+                        enum ga_trigger_kind kind, char *text, size_t size);
+
+/* Adds a finished collection to the series, with the reason that it was captured for, if it was. */
+void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *collection,
+                       enum ga_trigger_kind captured);
+
+/* A capture was due and could not be made: wait GENAWARE_EVERY, without spending one. */
+void ga_trigger_postpone(struct ga_trigger *trigger, const struct ga_collection *collection);
+
+#endif

@@ -1,0 +1,223 @@
+#include "capture/watch.h"
+
+#include "base/clock.h"
+#include "base/files.h"
+#include "base/units.h"
+#include "capture/flights.h"
+#include "capture/locate.h"
+#include "capture/scribe.h"
+#include "capture/summary.h"
+#include "capture/trigger.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#define DEFAULT_DISK ((uint64_t)20 * 1000 * 1000 * 1000)
+#define DEFAULT_EXIT_WAIT_US 20000000
+#define HISTORY_WAIT_US 1000000
+
+struct ga_watch {
+    struct ga_site site;
+    char journal_path[PATH_MAX];
+    char library_path[PATH_MAX];
+    uint64_t started_us;
+    struct ga_flights flights;
+
+    pthread_mutex_t lock; /* for all that follows */
+    bool exiting;
+    struct ga_trigger trigger;
+    enum ga_trigger_kind firing; /* between a decision and the record of that collection */
+    uint64_t firing_number;
+    struct ga_summary summary;
+    struct ga_scribe scribe;
+    struct ga_log log;
+};
+
+/* A read-only working folder is usual in a container, and is no reason to give up. */
+static bool claim_output(struct ga_site *site, const char *folder, struct ga_error *error) {
+    if (ga_output_claim(&site->output, folder, site->journal.pid, error))
+        return true;
+    const char *temporary = getenv("TMPDIR");
+    struct ga_error ignored;
+    if (folder != NULL ||
+        !ga_output_claim(&site->output, temporary && *temporary ? temporary : "/tmp",
+                         site->journal.pid, &ignored))
+        return false;
+    ga_journal_problem(&site->journal, "%s; files go to %s, unless GENAWARE_OUT names a folder",
+                       error->text, site->output.folder);
+    return true;
+}
+
+static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settings,
+                        struct ga_error *error) {
+    struct ga_site *site = &watch->site;
+    site->keep_spool = settings->keep_spool;
+    site->journal.pid = (uint64_t)getpid();
+    if (settings->journal != NULL) {
+        snprintf(watch->journal_path, sizeof watch->journal_path, "%s", settings->journal);
+        site->journal.path = watch->journal_path;
+    }
+    /* The converter gets none of the application's variables but the one it may need to start. */
+    const char *library_path = getenv("LD_LIBRARY_PATH");
+    if (library_path != NULL) {
+        snprintf(watch->library_path, sizeof watch->library_path, "LD_LIBRARY_PATH=%s",
+                 library_path);
+        site->environment[0] = watch->library_path;
+    }
+    if (!claim_output(site, settings->out, error))
+        return false;
+    if (!ga_locate_program(site->program, error)) {
+        site->program[0] = '\0';
+        ga_journal_problem(&site->journal, "%s, so captures will stay spools", error->text);
+    }
+    return true;
+}
+
+static bool start_history(struct ga_watch *watch, struct ga_error *error) {
+    struct ga_output *output = &watch->site.output;
+    watch->summary.pid = watch->site.journal.pid;
+    watch->summary.unix_time_ms = ga_clock_read_us(CLOCK_REALTIME) / 1000;
+    watch->scribe = (struct ga_scribe){.lock = &watch->lock,
+                                       .log = &watch->log,
+                                       .summary = &watch->summary,
+                                       .fd = output->history_fd,
+                                       .dirty = true};
+    if (ga_scribe_start(&watch->scribe))
+        return true;
+    ga_error_set_errno(error, "cannot start a thread");
+    unlink(ga_output_history_path(output).text);
+    ga_files_close(&output->history_fd);
+    return false;
+}
+
+struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
+                                const struct ga_settings *settings, const char *command,
+                                struct ga_error *error) {
+    struct ga_pages pages = {0};
+    struct ga_watch *watch = ga_pages_extend(&pages, sizeof *watch);
+    if (watch == NULL) {
+        ga_fail_memory(error);
+        return NULL;
+    }
+    watch->site.runtime = runtime;
+    snprintf(watch->site.command, sizeof watch->site.command, "%s", command);
+    watch->started_us = ga_clock_us();
+    watch->trigger = ga_trigger_create(settings);
+    pthread_mutex_init(&watch->lock, NULL);
+    ga_flights_init(&watch->flights, &watch->site, ga_setting_or(settings->disk, DEFAULT_DISK));
+    if (!set_up_site(watch, settings, error) || !start_history(watch, error)) {
+        ga_pages_free(&pages);
+        return NULL;
+    }
+    ga_journal_add(&watch->site.journal, GA_JOURNAL_WATCHING,
+                   ga_output_history_path(&watch->site.output).text);
+    return watch;
+}
+
+uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us) {
+    return clock_us > watch->started_us ? clock_us - watch->started_us : 0;
+}
+
+static enum ga_trigger_kind ask_trigger(struct ga_watch *watch,
+                                        const struct ga_collection *collection) {
+    enum ga_trigger_kind kind =
+        watch->exiting ? GA_TRIGGER_NONE : ga_trigger_decide(&watch->trigger, collection);
+    return kind != GA_TRIGGER_NONE && ga_flights_is_walking(&watch->flights) ? GA_TRIGGER_NONE
+                                                                             : kind;
+}
+
+bool ga_watch_may_fire(struct ga_watch *watch, const struct ga_collection *bounds) {
+    pthread_mutex_lock(&watch->lock);
+    bool may = ask_trigger(watch, bounds) != GA_TRIGGER_NONE;
+    pthread_mutex_unlock(&watch->lock);
+    return may;
+}
+
+static void postpone(struct ga_watch *watch, const struct ga_collection *collection) {
+    watch->firing = GA_TRIGGER_NONE;
+    ga_trigger_postpone(&watch->trigger, collection);
+}
+
+bool ga_watch_decide(struct ga_watch *watch, const struct ga_collection *collection) {
+    pthread_mutex_lock(&watch->lock);
+    watch->firing = ask_trigger(watch, collection);
+    watch->firing_number = collection->number;
+    if (watch->firing != GA_TRIGGER_NONE) {
+        watch->summary.triggered++;
+        if (!ga_flights_admit(&watch->flights, collection->number))
+            postpone(watch, collection);
+    }
+    bool fires = watch->firing != GA_TRIGGER_NONE;
+    pthread_mutex_unlock(&watch->lock);
+    return fires;
+}
+
+void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collection,
+                      uint64_t started_us) {
+    pthread_mutex_lock(&watch->lock);
+    struct ga_departure departure = {.log = &watch->log,
+                                     .collection = collection,
+                                     .trigger = watch->firing,
+                                     .paused_us = watch->started_us + collection->time_us,
+                                     .started_us = started_us};
+    ga_trigger_explain(&watch->trigger, collection, watch->firing, departure.trigger_text,
+                       sizeof departure.trigger_text);
+    if (watch->exiting || !ga_flights_start(&watch->flights, &departure))
+        postpone(watch, collection);
+    pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collection,
+                      const char *reason) {
+    pthread_mutex_lock(&watch->lock);
+    ga_flights_skip(&watch->flights, GA_SKIP_RUNTIME, collection->number, reason);
+    postpone(watch, collection);
+    pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collection) {
+    pthread_mutex_lock(&watch->lock);
+    struct ga_trigger *trigger = &watch->trigger;
+    ga_summary_add(&watch->summary, &trigger->settings, collection,
+                   ga_trigger_is_eligible(trigger, collection));
+    ga_trigger_record(trigger, collection,
+                      collection->number == watch->firing_number ? watch->firing : GA_TRIGGER_NONE);
+    ga_log_add(&watch->log, collection);
+    ga_scribe_note_change(&watch->scribe);
+    pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_await_names(struct ga_watch *watch) {
+    ga_flights_await_names(&watch->flights);
+}
+
+static void say_why_nothing_triggered(const struct ga_watch *watch,
+                                      const struct ga_summary *summary) {
+    const char *journal = watch->site.journal.path;
+    if (summary->triggered > 0 || (journal != NULL && access(journal, W_OK) == 0))
+        return;
+    struct ga_text text = {0};
+    ga_summary_describe(summary, &watch->trigger.settings, GA_WORDING_VARIABLES, &text);
+    ga_journal_say("%s", text.failed ? "nothing triggered" : ga_text_string(&text));
+    ga_text_free(&text);
+}
+
+void ga_watch_exit(struct ga_watch *watch) {
+    pthread_mutex_lock(&watch->lock);
+    bool first = !watch->exiting;
+    watch->exiting = true;
+    watch->summary.exited = 1;
+    ga_scribe_note_change(&watch->scribe);
+    if (first)
+        ga_scribe_stop(&watch->scribe, ga_clock_us() + HISTORY_WAIT_US);
+    struct ga_summary summary = watch->summary;
+    pthread_mutex_unlock(&watch->lock);
+    if (!first)
+        return;
+
+    ga_flights_await_exit(
+        &watch->flights, ga_setting_or(watch->trigger.settings.exit_wait_us, DEFAULT_EXIT_WAIT_US));
+    if (summary.collections == 0 && summary.triggered == 0)
+        unlink(ga_output_history_path(&watch->site.output).text);
+    say_why_nothing_triggered(watch, &summary);
+}

@@ -1,0 +1,49 @@
+/* What a runtime's adapter talks to: it reports collections, and the watch records them, decides
+ * which to capture, and sees each capture through. Every function may be called from any thread.
+ * Problems are reported on stderr, and none reaches the application. */
+#ifndef GA_CAPTURE_WATCH_H
+#define GA_CAPTURE_WATCH_H
+
+#include "capture/journal.h"
+#include "capture/runtime.h"
+#include "capture/settings.h"
+
+struct ga_watch;
+
+/* Creates the output folder and the history file. The runtime must outlive the watch; the settings
+ * and the command, a program's name, are copied. */
+struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
+                                const struct ga_settings *settings, const char *command,
+                                struct ga_error *error);
+
+/* A reading of ga_clock_us as a collection's time_us. */
+uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us);
+
+/* Whether a collection whose figures will be at most these might be captured. */
+bool ga_watch_may_fire(struct ga_watch *watch, const struct ga_collection *bounds);
+
+/* Whether to capture this collection. After a yes, call ga_watch_capture or ga_watch_decline before
+ * the application resumes. */
+bool ga_watch_decide(struct ga_watch *watch, const struct ga_collection *collection);
+
+/* Clones the process, which must be stopped. When it returns, the runtime's `walk` is done with
+ * this process's memory. `started_us` is when the work for the capture began, on ga_clock_us. */
+void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collection,
+                      uint64_t started_us);
+
+/* Skips the capture, and says why if it has not said so before. The reason must be static. */
+void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collection,
+                      const char *reason);
+
+/* Records a finished collection, captured or not. */
+void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collection);
+
+/* Before the runtime frees types: waits a bounded time for a capture that still needs them, and
+ * then cancels it. */
+void ga_watch_await_names(struct ga_watch *watch);
+
+/* At exit: takes no more captures, waits up to GENAWARE_EXIT_WAIT for those under way, completes
+ * the history, and says so if nothing triggered. The watch stays valid. */
+void ga_watch_exit(struct ga_watch *watch);
+
+#endif

@@ -1,0 +1,231 @@
+#include "clr/collections.h"
+
+#include "base/clock.h"
+#include "base/reader.h"
+
+enum {
+    GC_START = 1,
+    GC_END = 2,
+    MARK = 202,
+    PER_HEAP_HISTORY = 204,
+    GLOBAL_HISTORY = 205
+};
+enum {
+    TYPE_BACKGROUND = 1
+};
+
+/* Bytes marked from the finalizer queue, handles, older generations and their overflow, and from
+ * dependent handles. Kind 0 is stacks; kind 5 repeats bytes of the others. */
+#define KEPT_KINDS (1U << 1 | 1U << 2 | 1U << 3 | 1U << 4 | 1U << 6 | 1U << 7)
+#define MARKED_KINDS (KEPT_KINDS | 1U << 0)
+
+static uint64_t sum_of_regions(struct ga_com *info) {
+    struct ga_pages list = {0};
+    uint64_t total = ga_clr_info_regions(info, &list) ? 0 : GA_UNKNOWN - 1;
+    const struct ga_spool_region *regions = list.bytes;
+    for (size_t i = 0; total != GA_UNKNOWN - 1 && i < GA_PAGES_COUNT(&list, *regions); i++)
+        total += regions[i].length;
+    ga_pages_free(&list);
+    return total;
+}
+
+static void on_start(struct ga_clr_collections *collections, struct ga_reader *event) {
+    struct ga_collection collection = {
+        .time_us = ga_watch_time(collections->watch, collections->stopped_us)};
+    collection.number = ga_reader_fixed(event, 4);
+    collection.gen = ga_reader_fixed(event, 4);
+    collection.reason = ga_reader_fixed(event, 4);
+    collection.background = ga_reader_fixed(event, 4) == TYPE_BACKGROUND;
+    if (event->problem != NULL || collection.gen > GA_GEN_OLDEST)
+        return;
+    struct ga_clr_progress progress = {.collection = collection, .active = true};
+    if (collection.background) {
+        collections->background = progress;
+        return;
+    }
+    collections->blocking = progress;
+    collections->capture_us = 0;
+    collections->heap_bound = collections->needs_heap_bound ? sum_of_regions(collections->info) : 0;
+}
+
+static struct ga_collection so_far(const struct ga_clr_collections *collections) {
+    struct ga_collection collection = collections->blocking.collection;
+    collection.pause_us = ga_clock_us() - collections->stopped_us - collections->capture_us;
+    return collection;
+}
+
+static void disarm(struct ga_clr_collections *collections) {
+    if (collections->stage == GA_CLR_WAITING)
+        return;
+    ga_clr_mask_monitor_gc(&collections->mask, false);
+    ga_clr_moment_free(&collections->moment);
+    collections->stage = GA_CLR_WAITING;
+}
+
+static void on_mark(struct ga_clr_collections *collections, struct ga_reader *event) {
+    struct ga_clr_progress *progress = &collections->blocking;
+    ga_reader_bytes(event, 6);
+    uint64_t kind = ga_reader_fixed(event, 4);
+    uint64_t bytes = ga_reader_fixed(event, 8);
+    if (!progress->active || kind >= 32)
+        return;
+    progress->marked_bytes += MARKED_KINDS >> kind & 1 ? bytes : 0;
+    progress->collection.kept_bytes += KEPT_KINDS >> kind & 1 ? bytes : 0;
+    if (collections->stage != GA_CLR_WAITING)
+        return;
+
+    /* Marking leaves out the padding of objects, which is at most 7 bytes in 25. */
+    struct ga_collection bounds = so_far(collections);
+    bounds.promoted_bytes = progress->marked_bytes + progress->marked_bytes / 3;
+    bounds.heap_bytes = collections->heap_bound;
+    if (ga_watch_may_fire(collections->watch, &bounds) &&
+        ga_clr_mask_monitor_gc(&collections->mask, true)) {
+        collections->stage = GA_CLR_ARMED;
+        ga_clr_moment_begin(&collections->moment, collections->info);
+    }
+}
+
+static struct ga_clr_progress *current(struct ga_clr_collections *collections) {
+    return collections->blocking.active ? &collections->blocking : &collections->background;
+}
+
+static void on_global_history(struct ga_clr_collections *collections, struct ga_reader *event) {
+    ga_reader_bytes(event, 8);
+    current(collections)->heaps_left = (uint32_t)ga_reader_fixed(event, 4);
+}
+
+static void add_generations(struct ga_collection *collection, struct ga_reader *event) {
+    enum {
+        SIZE_AFTER = 3,
+        FREE_LIST_AFTER,
+        FREE_OBJECTS_AFTER,
+        PINNED_SURVIVORS = 7,
+        OTHER_SURVIVORS,
+        FIGURES = 10
+    };
+    uint64_t *sizes[] = {&collection->gen_bytes[0], &collection->gen_bytes[1],
+                         &collection->gen_bytes[2], &collection->large_bytes,
+                         &collection->pinned_bytes};
+    ga_reader_bytes(event, 82);
+    uint64_t count = ga_reader_fixed(event, 4);
+    for (uint64_t gen = 0; gen < count && gen < sizeof sizes / sizeof sizes[0]; gen++) {
+        uint64_t figures[FIGURES];
+        for (size_t i = 0; i < FIGURES; i++)
+            figures[i] = ga_reader_fixed(event, 8);
+        uint64_t free_space = figures[FREE_LIST_AFTER] + figures[FREE_OBJECTS_AFTER];
+        uint64_t objects = figures[SIZE_AFTER] > free_space ? figures[SIZE_AFTER] - free_space : 0;
+        *sizes[gen] += objects;
+        collection->heap_bytes += objects;
+        /* What stays in the oldest generation is not promoted. */
+        if (gen < GA_GEN_OLDEST && gen <= collection->gen && !collection->background)
+            collection->promoted_bytes += figures[PINNED_SURVIVORS] + figures[OTHER_SURVIVORS];
+    }
+}
+
+static void on_heap_history(struct ga_clr_collections *collections, struct ga_reader *event) {
+    struct ga_clr_progress *progress = current(collections);
+    if (progress->heaps_left == 0)
+        return;
+    add_generations(&progress->collection, event);
+    if (--progress->heaps_left > 0 || progress != &collections->blocking)
+        return;
+
+    /* A full collection's marks include the old objects, so there kept bytes are those promoted
+     * that stacks cannot account for. */
+    struct ga_collection *figures = &progress->collection;
+    uint64_t from_stacks = progress->marked_bytes - figures->kept_bytes;
+    if (figures->gen == GA_GEN_OLDEST)
+        figures->kept_bytes =
+            figures->promoted_bytes > from_stacks ? figures->promoted_bytes - from_stacks : 0;
+
+    struct ga_collection collection = so_far(collections);
+    if (collections->stage == GA_CLR_ARMED && ga_watch_decide(collections->watch, &collection)) {
+        collections->stage = GA_CLR_CAPTURING;
+        collections->decided_us = collections->stopped_us + collection.pause_us;
+    } else {
+        disarm(collections);
+    }
+}
+
+static void on_end(struct ga_clr_collections *collections, struct ga_reader *event) {
+    uint64_t number = ga_reader_fixed(event, 4);
+    if (collections->blocking.active && number == collections->blocking.collection.number) {
+        struct ga_collection collection = so_far(collections);
+        disarm(collections);
+        collections->blocking.active = false;
+        collections->stopped_us += collection.pause_us + collections->capture_us;
+        ga_watch_record(collections->watch, &collection);
+    } else if (collections->background.active &&
+               number == collections->background.collection.number) {
+        collections->background.active = false;
+        ga_watch_record(collections->watch, &collections->background.collection);
+    }
+}
+
+void ga_clr_collections_event(struct ga_clr_collections *collections, uint32_t id,
+                              const uint8_t *data, size_t length) {
+    void (*handler)(struct ga_clr_collections *, struct ga_reader *);
+    switch (id) {
+    case GC_START:
+        handler = on_start;
+        break;
+    case MARK:
+        handler = on_mark;
+        break;
+    case GLOBAL_HISTORY:
+        handler = on_global_history;
+        break;
+    case PER_HEAP_HISTORY:
+        handler = on_heap_history;
+        break;
+    case GC_END:
+        handler = on_end;
+        break;
+    default:
+        return;
+    }
+    struct ga_reader event = ga_reader_over(data, length);
+    pthread_mutex_lock(&collections->lock);
+    handler(collections, &event);
+    pthread_mutex_unlock(&collections->lock);
+}
+
+static void capture(struct ga_clr_collections *collections) {
+    struct ga_clr_moment *moment = &collections->moment;
+    struct ga_collection collection = collections->blocking.collection;
+    collection.pause_us = collections->decided_us - collections->stopped_us;
+    ga_clr_moment_end(moment, collections->info);
+    if (moment->incomplete) {
+        ga_watch_decline(collections->watch, &collection,
+                         "there was no memory to list its roots and survivors");
+    } else {
+        collections->runtime->gc_mode = moment->thread != 0 ? "workstation" : "server";
+        pthread_mutex_lock(&collections->registry->lock);
+        ga_watch_capture(collections->watch, &collection, collections->decided_us);
+        pthread_mutex_unlock(&collections->registry->lock);
+    }
+    disarm(collections);
+    collections->capture_us = ga_clock_us() - collections->decided_us;
+}
+
+void ga_clr_collections_finished(struct ga_clr_collections *collections) {
+    pthread_mutex_lock(&collections->lock);
+    if (collections->stage == GA_CLR_CAPTURING)
+        capture(collections);
+    pthread_mutex_unlock(&collections->lock);
+}
+
+void ga_clr_collections_suspending(struct ga_clr_collections *collections, bool for_gc) {
+    pthread_mutex_lock(&collections->lock);
+    collections->stopped_us = ga_clock_us();
+    collections->stopped_for_gc = for_gc;
+    pthread_mutex_unlock(&collections->lock);
+}
+
+void ga_clr_collections_resuming(struct ga_clr_collections *collections) {
+    pthread_mutex_lock(&collections->lock);
+    if (collections->stopped_for_gc && collections->background.active)
+        collections->background.collection.pause_us += ga_clock_us() - collections->stopped_us;
+    collections->stopped_for_gc = false;
+    pthread_mutex_unlock(&collections->lock);
+}

@@ -1,0 +1,222 @@
+#include "clr/info.h"
+
+#include "base/array.h"
+#include "spool/writer.h"
+
+enum {
+    IS_ARRAY_CLASS = 11,
+    GET_CURRENT_THREAD_ID = 13,
+    GET_FUNCTION_INFO = 15,
+    GET_MODULE_META_DATA = 21,
+    DO_STACK_SNAPSHOT = 36,
+    GET_CLASS_LAYOUT = 40,
+    GET_CLASS_ID_INFO_2 = 41,
+    GET_GENERATION_BOUNDS = 54,
+    GET_RUNTIME_INFORMATION = 67,
+    SET_EVENT_MASK_2 = 82,
+    IS_FUNCTION_DYNAMIC = 87,
+    GET_FUNCTION_FROM_IP_3 = 88,
+    EVENT_PIPE_START_SESSION = 101,
+    EVENT_PIPE_GET_PROVIDER_INFO = 105,
+    GET_NON_GC_HEAP_BOUNDS = 112,
+};
+
+#define FRAMES_MAX 256
+
+static const char16_t runtime_provider[] = u"Microsoft-Windows-DotNETRuntime";
+
+struct ga_com *ga_clr_info_open(struct ga_com *unknown) {
+    static const struct ga_guid id = {
+        0xF460E352, 0xD76D, 0x4FE9, {0x83, 0x5F, 0xF6, 0xAF, 0x9D, 0x6E, 0x86, 0x2D}};
+    struct ga_com *info = NULL;
+    return ga_com_query(unknown, &id, &info) ? info : NULL;
+}
+
+struct ga_clr_version ga_clr_info_version(struct ga_com *info) {
+    struct ga_clr_version version = {0};
+    GA_COM_METHOD(info, GET_RUNTIME_INFORMATION, void *, void *, uint16_t *, uint16_t *, uint16_t *,
+                  void *, uint32_t, void *, void *)
+    (info, NULL, NULL, &version.major, &version.minor, &version.patch, NULL, 0, NULL, NULL);
+    return version;
+}
+
+ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask) {
+    return GA_COM_METHOD(info, SET_EVENT_MASK_2, uint32_t, uint32_t)(info, (uint32_t)mask,
+                                                                     (uint32_t)(mask >> 32));
+}
+
+ga_hresult ga_clr_info_start_gc_events(struct ga_com *info) {
+    struct provider {
+        const char16_t *name;
+        uint64_t keywords;
+        uint32_t level;
+        const char16_t *filter;
+    } gc_informational = {runtime_provider, 0x1, 4, NULL};
+    uint64_t session;
+    return GA_COM_METHOD(info, EVENT_PIPE_START_SESSION, uint32_t, struct provider *, int,
+                         uint64_t *)(info, 1, &gc_informational, false, &session);
+}
+
+bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider) {
+    char16_t name[GA_COUNT_OF(runtime_provider) + 1] = {0};
+    uint32_t length;
+    return GA_COM_METHOD(info, EVENT_PIPE_GET_PROVIDER_INFO, uint64_t, uint32_t, uint32_t *,
+                         char16_t *)(info, provider, GA_COUNT_OF(name), &length, name) >= 0 &&
+           memcmp(name, runtime_provider, sizeof runtime_provider) == 0;
+}
+
+/* Both lists of bounds are fetched in the same way. Another thread may add a range in between. */
+static bool fetch_bounds(struct ga_com *info, unsigned slot, size_t item_size,
+                         struct ga_pages *items, uint32_t *count) {
+    for (uint32_t capacity = 1024, attempt = 0; attempt < 4; attempt++) {
+        if (ga_pages_extend(items, capacity * item_size - items->length) == NULL ||
+            GA_COM_METHOD(info, slot, uint32_t, uint32_t *, void *)(info, capacity, count,
+                                                                    items->bytes) < 0)
+            return false;
+        if (*count <= capacity)
+            return true;
+        capacity = *count + 64;
+    }
+    return false;
+}
+
+bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions) {
+    struct range {
+        uint32_t generation; /* 3 is the large object heap, and 4 the pinned */
+        uint64_t start;
+        uint64_t length;
+        uint64_t reserved;
+    };
+    struct ga_pages ranges = {0};
+    uint32_t count = 0;
+    bool ok = fetch_bounds(info, GET_GENERATION_BOUNDS, sizeof(struct range), &ranges, &count);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const struct range *range = (struct range *)ranges.bytes + i;
+        struct ga_spool_region region = {range->start, range->length, range->generation,
+                                         GA_SPACE_ORDINARY};
+        if (range->generation > GA_GEN_OLDEST) {
+            region.gen = GA_GEN_OLDEST;
+            region.space = range->generation == 3 ? GA_SPACE_LARGE : GA_SPACE_PINNED;
+        }
+        ok = range->length == 0 || ga_pages_append(regions, &region, sizeof region);
+    }
+    ga_pages_free(&ranges);
+    return ok;
+}
+
+bool ga_clr_info_frozen_regions(struct ga_com *info, struct ga_pages *regions) {
+    struct range {
+        uint64_t start;
+        uint64_t length;
+        uint64_t reserved;
+    };
+    struct ga_pages ranges = {0};
+    uint32_t count = 0;
+    bool ok = fetch_bounds(info, GET_NON_GC_HEAP_BOUNDS, sizeof(struct range), &ranges, &count);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const struct range *range = (struct range *)ranges.bytes + i;
+        struct ga_spool_region region = {range->start, range->length, GA_GEN_OLDEST,
+                                         GA_SPACE_FROZEN};
+        ok = range->length == 0 || ga_pages_append(regions, &region, sizeof region);
+    }
+    ga_pages_free(&ranges);
+    return ok;
+}
+
+ga_clr_thread ga_clr_info_current_thread(struct ga_com *info) {
+    ga_clr_thread thread = 0;
+    return GA_COM_METHOD(info, GET_CURRENT_THREAD_ID, ga_clr_thread *)(info, &thread) >= 0 ? thread
+                                                                                           : 0;
+}
+
+static ga_hresult add_frame(ga_clr_function function, uint64_t address, uint64_t frame_info,
+                            uint32_t context_size, const uint64_t *context, void *argument) {
+    /* Word positions in the CONTEXT of x86-64. */
+    enum {
+        RBX = 18,
+        RSP = 19,
+        RBP = 20,
+        R12 = 27,
+        R13,
+        R14,
+        R15
+    };
+    (void)address;
+    (void)frame_info;
+    struct ga_pages *frames = argument;
+    if (function == 0 || context_size < (R15 + 1) * sizeof *context)
+        return GA_S_OK;
+    struct ga_clr_frame frame = {
+        function,
+        context[RSP],
+        {context[RBX], context[RBP], context[R12], context[R13], context[R14], context[R15]}};
+    bool more =
+        ga_pages_append(frames, &frame, sizeof frame) && frames->length < FRAMES_MAX * sizeof frame;
+    return more ? GA_S_OK : GA_E_FAIL;
+}
+
+void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames) {
+    enum {
+        WITH_REGISTERS = 1
+    };
+    GA_COM_METHOD(info, DO_STACK_SNAPSHOT, ga_clr_thread, __typeof__(&add_frame), uint32_t, void *,
+                  void *, uint32_t)
+    (info, 0, add_frame, WITH_REGISTERS, frames, NULL, 0);
+}
+
+bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
+                       uint32_t *rank) {
+    uint32_t element_type;
+    return GA_COM_METHOD(info, IS_ARRAY_CLASS, ga_clr_class, uint32_t *, ga_clr_class *,
+                         uint32_t *)(info, class, &element_type, element, rank) == GA_S_OK;
+}
+
+bool ga_clr_info_class(struct ga_com *info, ga_clr_class class, struct ga_clr_class_info *result) {
+    result->argument_count = 0;
+    ga_hresult status = GA_COM_METHOD(info, GET_CLASS_ID_INFO_2, ga_clr_class, ga_clr_module *,
+                                      ga_clr_token *, ga_clr_class *, uint32_t, uint32_t *,
+                                      ga_clr_class *)(info, class, &result->module, &result->token,
+                                                      &result->parent, GA_CLR_TYPE_ARGUMENTS_MAX,
+                                                      &result->argument_count, result->arguments);
+    if (result->argument_count > GA_CLR_TYPE_ARGUMENTS_MAX)
+        result->argument_count = GA_CLR_TYPE_ARGUMENTS_MAX;
+    return status >= 0;
+}
+
+bool ga_clr_info_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_field_offset *fields,
+                        uint32_t capacity, uint32_t *count, uint32_t *size) {
+    return GA_COM_METHOD(info, GET_CLASS_LAYOUT, ga_clr_class, struct ga_clr_field_offset *,
+                         uint32_t, uint32_t *,
+                         uint32_t *)(info, class, fields, capacity, count, size) >= 0;
+}
+
+ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address) {
+    ga_clr_function function = 0;
+    return GA_COM_METHOD(info, GET_FUNCTION_FROM_IP_3, uint64_t, ga_clr_function *,
+                         void *)(info, address, &function, NULL) >= 0
+               ? function
+               : 0;
+}
+
+bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function) {
+    int dynamic = 0;
+    return GA_COM_METHOD(info, IS_FUNCTION_DYNAMIC, ga_clr_function, int *)(info, function,
+                                                                            &dynamic) >= 0 &&
+           dynamic;
+}
+
+bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
+                          ga_clr_module *module, ga_clr_token *token) {
+    return GA_COM_METHOD(info, GET_FUNCTION_INFO, ga_clr_function, ga_clr_class *, ga_clr_module *,
+                         ga_clr_token *)(info, function, class, module, token) >= 0;
+}
+
+struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module) {
+    static const struct ga_guid id = {
+        0x7DAC8207, 0xD3AE, 0x4C75, {0x9B, 0x67, 0x92, 0x80, 0x1A, 0x49, 0x7D, 0x44}};
+    struct ga_com *import = NULL;
+    ga_hresult status =
+        GA_COM_METHOD(info, GET_MODULE_META_DATA, ga_clr_module, uint32_t, const struct ga_guid *,
+                      struct ga_com **)(info, module, 0, &id, &import);
+    return status == GA_S_OK ? import : NULL;
+}

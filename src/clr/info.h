@@ -1,0 +1,87 @@
+/* The calls into the runtime: ICorProfilerInfo14, which .NET has from version 8. */
+#ifndef GA_CLR_INFO_H
+#define GA_CLR_INFO_H
+
+#include "base/pages.h"
+#include "clr/com.h"
+
+/* Addresses of the runtime's MethodTable, MethodDesc, Module and Thread. */
+typedef uint64_t ga_clr_class;
+typedef uint64_t ga_clr_function;
+typedef uint64_t ga_clr_module;
+typedef uint64_t ga_clr_thread;
+
+typedef uint32_t ga_clr_token;
+
+#define GA_CLR_TYPE_ARGUMENTS_MAX 64
+
+struct ga_clr_class_info {
+    ga_clr_module module;
+    ga_clr_token token;
+    ga_clr_class parent;
+    uint32_t argument_count;
+    ga_clr_class arguments[GA_CLR_TYPE_ARGUMENTS_MAX];
+};
+
+struct ga_clr_field_offset {
+    ga_clr_token token;
+    uint32_t offset; /* from the start of an object, or of a struct's data */
+};
+
+/* A frame of the current thread, with the registers that calls preserve. */
+struct ga_clr_frame {
+    ga_clr_function function;
+    uint64_t stack_pointer;
+    uint64_t registers[6];
+};
+
+struct ga_clr_version {
+    uint16_t major;
+    uint16_t minor;
+    uint16_t patch;
+};
+
+/* NULL on a runtime that is too old. */
+struct ga_com *ga_clr_info_open(struct ga_com *unknown);
+
+struct ga_clr_version ga_clr_info_version(struct ga_com *info);
+
+/* The mask is `low | high << 32`. */
+ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask);
+
+/* Starts the session that delivers the collector's events. */
+ga_hresult ga_clr_info_start_gc_events(struct ga_com *info);
+bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider);
+
+/* Append struct ga_spool_region. */
+bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions);
+bool ga_clr_info_frozen_regions(struct ga_com *info, struct ga_pages *regions);
+
+/* 0 on a thread that the runtime does not manage, such as those of the server collector. */
+ga_clr_thread ga_clr_info_current_thread(struct ga_com *info);
+
+/* Appends the struct ga_clr_frame of the current thread, innermost first, up to a limit. */
+void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames);
+
+/* False for a class that is no array. The element is 0 where it has no class. */
+bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
+                       uint32_t *rank);
+
+bool ga_clr_info_class(struct ga_com *info, ga_clr_class class, struct ga_clr_class_info *result);
+
+/* The instance fields that the class itself declares. With a capacity of 0 it only counts them. */
+bool ga_clr_info_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_field_offset *fields,
+                        uint32_t capacity, uint32_t *count, uint32_t *size);
+
+/* 0 if the address is not in managed code. */
+ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address);
+bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function);
+
+/* The class may be 0. */
+bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
+                          ga_clr_module *module, ga_clr_token *token);
+
+/* An IMetaDataImport that the caller releases, or NULL. */
+struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module);
+
+#endif

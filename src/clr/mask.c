@@ -1,0 +1,120 @@
+#include "clr/mask.h"
+
+#include "base/array.h"
+#include "clr/info.h"
+
+#include <link.h>
+
+#define MONITOR_CLASS_LOADS 0x2
+#define MONITOR_MODULE_LOADS 0x4
+#define MONITOR_GC 0x80
+#define MONITOR_THREADS 0x200
+#define MONITOR_COM_WRAPPERS 0x1000
+#define MONITOR_SUSPENDS 0x10000
+#define ENABLE_STACK_SNAPSHOT 0x10000000
+#define BASIC_GC ((uint64_t)0x10 << 32)
+#define MONITOR_EVENT_PIPE ((uint64_t)0x80 << 32)
+
+#define WAITING                                                                                    \
+    (MONITOR_CLASS_LOADS | MONITOR_MODULE_LOADS | MONITOR_THREADS | MONITOR_SUSPENDS |             \
+     ENABLE_STACK_SNAPSHOT | BASIC_GC | MONITOR_EVENT_PIPE)
+
+/* A bit that does nothing on Linux, so no other profiler has a reason to set it. */
+#define MARKER MONITOR_COM_WRAPPERS
+
+struct search {
+    uint64_t code_address;
+    uint64_t *words[16];
+    size_t count;
+};
+
+static bool image_contains(const struct dl_phdr_info *image, uint64_t address) {
+    for (size_t i = 0; i < image->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &image->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            address - (image->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
+/* The runtime is libcoreclr.so, or the program itself in a single-file application. */
+static int find_marked_words(struct dl_phdr_info *image, size_t size, void *argument) {
+    (void)size;
+    struct search *search = argument;
+    if (!image_contains(image, search->code_address))
+        return 0;
+    for (size_t i = 0; i < image->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &image->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
+            continue;
+        uint64_t start = image->dlpi_addr + segment->p_vaddr;
+        for (uint64_t at = (start + 7) & ~(uint64_t)7; at + 8 <= start + segment->p_memsz;
+             at += 8) {
+            uint64_t word = __atomic_load_n((uint64_t *)at, __ATOMIC_RELAXED);
+            /* No mask has its top byte set, which rules out pointers' tags and words of all ones.
+             */
+            if ((word & (WAITING | MARKER)) == (WAITING | MARKER) && word >> 44 == 0 &&
+                search->count < GA_COUNT_OF(search->words))
+                search->words[search->count++] = (uint64_t *)at;
+        }
+    }
+    return 1;
+}
+
+bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error) {
+    mask->info = info;
+    ga_hresult status = ga_clr_info_set_mask(info, WAITING);
+    return status >= 0 ||
+           ga_fail(error, "the runtime refused the event mask (0x%08X)", (unsigned)status);
+}
+
+bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
+    struct search search = {.code_address = (uint64_t)mask->info->table[GA_COM_RELEASE]};
+    if (ga_clr_info_set_mask(mask->info, WAITING | MARKER) < 0)
+        return false;
+    dl_iterate_phdr(find_marked_words, &search);
+    uint64_t marked[GA_COUNT_OF(search.words)];
+    for (size_t i = 0; i < search.count; i++)
+        marked[i] = *search.words[i];
+    if (ga_clr_info_set_mask(mask->info, WAITING) < 0)
+        return false;
+
+    size_t changed = 0;
+    for (size_t i = 0; i < search.count; i++) {
+        if ((*search.words[i] ^ marked[i]) == MARKER)
+            search.words[changed++] = search.words[i];
+    }
+    /* The profilers' own words come before the shared one, in the runtime's ProfControlBlock. */
+    if (changed != 2 || *search.words[0] != WAITING)
+        return false;
+    mask->own_word = search.words[0];
+    mask->shared_word = search.words[1];
+    return true;
+}
+
+bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error) {
+    ga_hresult status = ga_clr_info_set_mask(mask->info, WAITING | MONITOR_GC);
+    if (status >= 0)
+        status = ga_clr_info_set_mask(mask->info, WAITING);
+    return status >= 0 ||
+           ga_fail(
+               error,
+               "the runtime refuses to report roots (0x%08X), as it does beside another profiler",
+               (unsigned)status);
+}
+
+bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on) {
+    if (mask->own_word == NULL)
+        return ga_clr_info_set_mask(mask->info, on ? WAITING | MONITOR_GC : WAITING) >= 0;
+    if (on) {
+        __atomic_fetch_or(mask->own_word, MONITOR_GC, __ATOMIC_SEQ_CST);
+        mask->shared_had_bit =
+            __atomic_fetch_or(mask->shared_word, MONITOR_GC, __ATOMIC_SEQ_CST) & MONITOR_GC;
+    } else {
+        __atomic_fetch_and(mask->own_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
+        if (!mask->shared_had_bit)
+            __atomic_fetch_and(mask->shared_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
+    }
+    return true;
+}

@@ -1,0 +1,28 @@
+/* The event mask. Roots and survivors arrive only under MONITOR_GC, which left on would make the
+ * runtime walk the heap after every collection. So it is on for the captured collection alone.
+ *
+ * The runtime allows that call only once background GC has been turned off, which changes the
+ * application. Hence a second, unsupported way, for the versions that the tests cover: the hook
+ * finds the two words in which the runtime keeps the mask, and sets the bit there itself. */
+#ifndef GA_CLR_MASK_H
+#define GA_CLR_MASK_H
+
+#include "base/error.h"
+#include "clr/com.h"
+
+struct ga_clr_mask {
+    struct ga_com *info;
+    uint64_t *own_word;    /* both NULL in the supported way */
+    uint64_t *shared_word; /* the union of all profilers' masks */
+    bool shared_had_bit;   /* another profiler monitors collections too */
+};
+
+/* These three are for Initialize: the first, then the second or, if that fails, the third. */
+bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error);
+bool ga_clr_mask_find_words(struct ga_clr_mask *mask);
+bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error);
+
+/* Inside a collection. */
+bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on);
+
+#endif

@@ -1,0 +1,151 @@
+#include "clr/metadata.h"
+
+#include "base/unicode.h"
+
+enum {
+    CLOSE_ENUM = 3,
+    GET_TYPE_DEF_PROPS = 12,
+    GET_TYPE_REF_PROPS = 14,
+    ENUM_METHODS = 18,
+    GET_METHOD_PROPS = 30,
+    GET_FIELD_PROPS = 57,
+    GET_NESTED_CLASS_PROPS = 62,
+};
+
+/* The runtime's own limit on a name. */
+#define NAME_MAX_UNITS 1024
+#define NESTING_MAX 32
+#define TOKEN_KIND(token) ((token)&0xFF000000)
+
+struct wide_name {
+    char16_t units[NAME_MAX_UNITS + 1];
+    uint32_t length;
+};
+
+static struct ga_com *import_of(struct ga_clr_metadata *metadata, ga_clr_module module) {
+    uint32_t index = ga_map_get(&metadata->import_of_module, module);
+    if (index != GA_NONE)
+        return metadata->imports.items[index];
+    if (!ga_array_reserve(&metadata->imports, metadata->imports.count + 1) ||
+        !ga_map_put(&metadata->import_of_module, module, (uint32_t)metadata->imports.count)) {
+        metadata->out_of_memory = true;
+        return NULL;
+    }
+    struct ga_com *import = ga_clr_info_metadata(metadata->info, module);
+    metadata->imports.items[metadata->imports.count++] = import;
+    return import;
+}
+
+static const char *checked(struct ga_clr_metadata *metadata, const char *pooled) {
+    metadata->out_of_memory |= pooled == NULL;
+    return pooled;
+}
+
+static const char *narrow(struct ga_clr_metadata *metadata, ga_hresult status,
+                          const struct wide_name *name) {
+    if (status < 0)
+        return NULL;
+    char text[3 * NAME_MAX_UNITS + 1];
+    ga_unicode_from_utf16(name->units,
+                          name->length < NAME_MAX_UNITS ? name->length : NAME_MAX_UNITS, text);
+    return checked(metadata, ga_names_add(&metadata->names, text));
+}
+
+/* Replaces *token with the enclosing type's, or with 0. */
+static const char *own_name(struct ga_clr_metadata *metadata, struct ga_com *import,
+                            ga_clr_token *token) {
+    struct wide_name name;
+    ga_hresult status;
+    ga_clr_token outer = 0;
+    if (TOKEN_KIND(*token) == GA_CLR_TOKEN_TYPE_REF) {
+        status = GA_COM_METHOD(import, GET_TYPE_REF_PROPS, ga_clr_token, ga_clr_token *, char16_t *,
+                               uint32_t, uint32_t *)(import, *token, &outer, name.units,
+                                                     NAME_MAX_UNITS, &name.length);
+    } else {
+        status = GA_COM_METHOD(import, GET_TYPE_DEF_PROPS, ga_clr_token, char16_t *, uint32_t,
+                               uint32_t *, void *, void *)(
+            import, *token, name.units, NAME_MAX_UNITS, &name.length, NULL, NULL);
+        if (GA_COM_METHOD(import, GET_NESTED_CLASS_PROPS, ga_clr_token,
+                          ga_clr_token *)(import, *token, &outer) < 0)
+            outer = 0;
+    }
+    *token = TOKEN_KIND(outer) == TOKEN_KIND(*token) ? outer : 0;
+    return narrow(metadata, status, &name);
+}
+
+const char *ga_clr_metadata_type(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                 ga_clr_token token) {
+    struct ga_com *import = import_of(metadata, module);
+    if (import == NULL ||
+        (TOKEN_KIND(token) != GA_CLR_TOKEN_TYPE_DEF && TOKEN_KIND(token) != GA_CLR_TOKEN_TYPE_REF))
+        return NULL;
+    const char *name = own_name(metadata, import, &token);
+    for (unsigned depth = 0; name != NULL && token != 0 && depth < NESTING_MAX; depth++) {
+        const char *outer = own_name(metadata, import, &token);
+        name = outer ? checked(metadata, ga_names_format(&metadata->names, "%s+%s", outer, name))
+                     : NULL;
+    }
+    return name;
+}
+
+const char *ga_clr_metadata_field(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                  ga_clr_token token, struct ga_reader *signature) {
+    struct ga_com *import = import_of(metadata, module);
+    if (import == NULL)
+        return NULL;
+    struct wide_name name;
+    const uint8_t *bytes = NULL;
+    uint32_t length = 0;
+    ga_hresult status =
+        GA_COM_METHOD(import, GET_FIELD_PROPS, ga_clr_token, void *, char16_t *, uint32_t,
+                      uint32_t *, void *, const uint8_t **, uint32_t *, void *, void *,
+                      void *)(import, token, NULL, name.units, NAME_MAX_UNITS, &name.length, NULL,
+                              &bytes, &length, NULL, NULL, NULL);
+    if (signature != NULL)
+        *signature = ga_reader_over(bytes, length);
+    return narrow(metadata, status, &name);
+}
+
+const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                   ga_clr_token token) {
+    struct ga_com *import = import_of(metadata, module);
+    if (import == NULL)
+        return NULL;
+    struct wide_name name;
+    ga_hresult status = GA_COM_METHOD(import, GET_METHOD_PROPS, ga_clr_token, void *, char16_t *,
+                                      uint32_t, uint32_t *, void *, void *, void *, void *,
+                                      void *)(import, token, NULL, name.units, NAME_MAX_UNITS,
+                                              &name.length, NULL, NULL, NULL, NULL, NULL);
+    return narrow(metadata, status, &name);
+}
+
+const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                             ga_clr_token type) {
+    struct ga_com *import = import_of(metadata, module);
+    if (import == NULL)
+        return NULL;
+    void *enumerator = NULL;
+    ga_clr_token methods[4];
+    uint32_t count = 0;
+    if (GA_COM_METHOD(import, ENUM_METHODS, void **, ga_clr_token, ga_clr_token *, uint32_t,
+                      uint32_t *)(import, &enumerator, type, methods, GA_COUNT_OF(methods),
+                                  &count) < 0)
+        count = 0;
+    ((void (*)(struct ga_com *, void *))import->table[CLOSE_ENUM])(import, enumerator);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *name = ga_clr_metadata_method(metadata, module, methods[i]);
+        if (name != NULL && name[0] == '<')
+            return name;
+    }
+    return NULL;
+}
+
+void ga_clr_metadata_free(struct ga_clr_metadata *metadata) {
+    for (size_t i = 0; i < metadata->imports.count; i++) {
+        if (metadata->imports.items[i] != NULL)
+            ga_com_release(metadata->imports.items[i]);
+    }
+    ga_array_free(&metadata->imports);
+    ga_map_free(&metadata->import_of_module);
+    ga_names_free(&metadata->names);
+}

@@ -1,0 +1,188 @@
+#include "clr/naming.h"
+
+#include "base/text.h"
+#include "clr/fields.h"
+#include "clr/scan.h"
+#include "clr/versions.h"
+
+struct naming {
+    struct ga_walk *walk;
+    struct ga_spool_writer *out;
+    unsigned version;
+    struct ga_clr_metadata metadata;
+    struct ga_clr_structs structs;
+    struct ga_clr_fields fields;
+};
+
+/* A type that is first mentioned here joins the end of the list, and gets its turn. */
+static uint32_t number_type(struct naming *naming, ga_clr_class class) {
+    if (class == 0)
+        return GA_NONE;
+    uint32_t number =
+        ga_keys_add(&naming->walk->types, (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
+    naming->metadata.out_of_memory |= number == GA_NONE;
+    return number;
+}
+
+static void write_function(struct naming *naming, uint32_t label, ga_clr_function function) {
+    struct ga_clr_metadata *metadata = &naming->metadata;
+    if (function == 0)
+        return;
+    /* The name of one of these is freed with it, which may have happened since the pause. */
+    if (ga_clr_info_is_dynamic(metadata->info, function)) {
+        ga_spool_add_label(naming->out, label, GA_NONE, GA_SPOOL_LABEL_METHOD, "(dynamic method)");
+        return;
+    }
+    ga_clr_class class = 0;
+    ga_clr_module module;
+    ga_clr_token token;
+    if (!ga_clr_info_function(metadata->info, function, &class, &module, &token))
+        return;
+    const char *name = ga_clr_metadata_method(metadata, module, token);
+    if (name != NULL)
+        ga_spool_add_label(naming->out, label, number_type(naming, class), GA_SPOOL_LABEL_METHOD,
+                           name);
+}
+
+static void write_static(struct naming *naming, uint32_t label, ga_clr_class class,
+                         ga_clr_token token) {
+    struct ga_clr_class_info info;
+    if (!ga_clr_info_class(naming->metadata.info, class, &info))
+        return;
+    const char *name = ga_clr_metadata_field(&naming->metadata, info.module, token, NULL);
+    if (name != NULL)
+        ga_spool_add_label(naming->out, label, number_type(naming, class), GA_SPOOL_LABEL_FIELD,
+                           name);
+}
+
+static void write_label(struct naming *naming, uint32_t label) {
+    struct ga_key key = ga_keys_get(&naming->walk->labels, label);
+    if (key.kind == GA_CLR_KEY_STATIC)
+        write_static(naming, label, key.value, key.detail);
+    else if (key.kind == GA_CLR_KEY_CODE)
+        write_function(naming, label, ga_clr_info_function_at(naming->metadata.info, key.value));
+    else
+        write_function(naming, label, key.value);
+}
+
+struct slots {
+    struct naming *naming;
+    uint32_t type;
+    ga_clr_class holder; /* whose fields the slots are: the class, or an array's element */
+    bool is_array;
+    uint32_t count;
+};
+
+static void count_slot(void *context, uint64_t offset) {
+    (void)offset;
+    ((struct slots *)context)->count++;
+}
+
+/* A struct's descriptor is that of its boxed form, but its fields count from its data. */
+static void write_slot(void *context, uint64_t offset) {
+    struct slots *slots = context;
+    struct naming *naming = slots->naming;
+    uint64_t in_holder = ga_clr_is_struct(slots->holder) ? offset - GA_CLR_WORD : offset;
+    struct ga_clr_field_path path;
+    if (!ga_clr_fields_find(&naming->fields, slots->holder, in_holder, &path))
+        return;
+    struct ga_spool_field field = {.type = slots->type,
+                                   .offset = slots->is_array ? in_holder : offset,
+                                   .owner = slots->is_array ? slots->type
+                                                            : number_type(naming, path.owner),
+                                   .leaf_owner = number_type(naming, path.leaf_owner),
+                                   .depth = path.depth};
+    memcpy(field.path, path.names, path.depth * sizeof *path.names);
+    ga_spool_add_field(naming->out, &field);
+}
+
+static void for_each_field(struct slots *slots, void (*visit)(void *, uint64_t)) {
+    ga_clr_for_each_slot(slots->holder, ga_clr_table(slots->holder)->base_size, visit, slots);
+}
+
+static void write_array(struct naming *naming, uint32_t number, ga_clr_class class,
+                        ga_clr_class element, struct ga_spool_type *type, bool has_objects) {
+    type->element = number_type(naming, element);
+    type->element_size = ga_clr_component_size(class);
+    type->header_size = ga_clr_table(class)->base_size;
+    type->data_offset = type->header_size - GA_CLR_WORD;
+    struct slots slots = {naming, number, element, true, 0};
+    if (ga_clr_is_struct(element))
+        for_each_field(&slots, count_slot);
+    else
+        slots.count = (ga_clr_table(class)->flags & GA_CLR_HAS_REFERENCES) != 0;
+    type->element_refs = slots.count;
+    ga_spool_add_type(naming->out, number, type);
+    if (has_objects && ga_clr_is_struct(element))
+        for_each_field(&slots, write_slot);
+}
+
+static bool is_delegate(struct naming *naming, ga_clr_class parent) {
+    struct ga_clr_class_info info;
+    const char *name = parent != 0 && ga_clr_info_class(naming->metadata.info, parent, &info)
+                           ? ga_clr_metadata_type(&naming->metadata, info.module, info.token)
+                           : NULL;
+    return name != NULL && strcmp(name, "System.MulticastDelegate") == 0;
+}
+
+static void write_class(struct naming *naming, uint32_t number, ga_clr_class class,
+                        struct ga_spool_type *type, bool has_objects) {
+    struct ga_clr_metadata *metadata = &naming->metadata;
+    struct ga_clr_class_info info;
+    if (!ga_clr_info_class(metadata->info, class, &info))
+        return;
+    uint32_t arguments[GA_CLR_TYPE_ARGUMENTS_MAX];
+    struct ga_spool_type named = *type;
+    named.name = ga_clr_metadata_type(metadata, info.module, info.token);
+    if (named.name == NULL)
+        return;
+    if (strstr(named.name, "<>") != NULL)
+        named.sample_method = ga_clr_metadata_generated_method(metadata, info.module, info.token);
+    named.base = number_type(naming, info.parent);
+    named.flags |= is_delegate(naming, info.parent) ? GA_SPOOL_TYPE_DELEGATE : 0;
+    for (uint32_t i = 0; i < info.argument_count; i++)
+        arguments[i] = number_type(naming, info.arguments[i]);
+    named.argument_count = info.argument_count;
+    named.arguments = arguments;
+    ga_spool_add_type(naming->out, number, &named);
+    if (has_objects)
+        for_each_field(&(struct slots){naming, number, class, false, 0}, write_slot);
+}
+
+static void write_type(struct naming *naming, uint32_t number, bool has_objects) {
+    ga_clr_class class = ga_keys_get(&naming->walk->types, number).value;
+    struct ga_spool_type type = {.base = GA_NONE, .element = GA_NONE};
+    type.flags = ga_clr_is_collectible(naming->version, class) ? GA_SPOOL_TYPE_COLLECTIBLE : 0;
+    ga_clr_class element = 0;
+    if (!ga_clr_has_table(class)) {
+        type.name = "(pointer)";
+        ga_spool_add_type(naming->out, number, &type);
+    } else if (ga_clr_info_array(naming->metadata.info, class, &element, &type.rank)) {
+        write_array(naming, number, class, element, &type, has_objects);
+    } else {
+        write_class(naming, number, class, &type, has_objects);
+    }
+}
+
+static bool may_continue(const struct naming *naming) {
+    return !naming->metadata.out_of_memory && !atomic_load(&naming->walk->cancelled);
+}
+
+bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *registry,
+                 struct ga_walk *walk, struct ga_spool_writer *names, struct ga_error *error) {
+    struct naming naming = {
+        .walk = walk, .out = names, .version = version, .metadata = {.info = info}};
+    naming.fields =
+        (struct ga_clr_fields){.metadata = &naming.metadata, .structs = &naming.structs};
+    uint32_t types_with_objects = ga_keys_count(&walk->types);
+    if (!ga_clr_structs_index(&naming.structs, &naming.metadata, registry))
+        naming.metadata.out_of_memory = true;
+    for (uint32_t label = 0; label < ga_keys_count(&walk->labels) && may_continue(&naming); label++)
+        write_label(&naming, label);
+    for (uint32_t type = 0; type < ga_keys_count(&walk->types) && may_continue(&naming); type++)
+        write_type(&naming, type, type < types_with_objects);
+    ga_clr_fields_free(&naming.fields);
+    ga_clr_structs_free(&naming.structs);
+    ga_clr_metadata_free(&naming.metadata);
+    return !naming.metadata.out_of_memory || ga_fail_memory(error);
+}

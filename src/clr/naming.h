@@ -1,0 +1,12 @@
+/* Defines the types and labels that a walk has numbered: see ga_runtime.name_keys. */
+#ifndef GA_CLR_NAMING_H
+#define GA_CLR_NAMING_H
+
+#include "capture/runtime.h"
+#include "clr/registry.h"
+
+/* What has no name is left undefined, and the converter counts it. */
+bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *registry,
+                 struct ga_walk *walk, struct ga_spool_writer *names, struct ga_error *error);
+
+#endif

@@ -1,0 +1,107 @@
+#include "clr/objects.h"
+
+#include "clr/delegates.h"
+
+#include <inttypes.h>
+#include <sys/mman.h>
+
+#define CACHE_SIZE 4096
+#define GIVE_BACK_STEP ((uint64_t)4 * 1024 * 1024)
+
+struct known_class {
+    ga_clr_class class;
+    uint32_t type; /* GA_NONE for free space */
+    bool is_delegate;
+};
+
+struct walker {
+    struct ga_clr_scan *scan;
+    struct ga_spool_writer *spool;
+    uint64_t object;
+    struct known_class cache[CACHE_SIZE];
+};
+
+static const struct known_class *look_up(struct walker *walker, ga_clr_class class) {
+    struct known_class *known = &walker->cache[ga_map_hash(class) % CACHE_SIZE];
+    if (known->class == class && class != 0)
+        return known;
+    struct ga_clr_scan *scan = walker->scan;
+    if (!ga_peek_is_readable(&scan->peek, class, sizeof(struct ga_clr_method_table)) ||
+        ga_clr_table(class)->base_size < GA_CLR_SMALLEST_OBJECT - 2)
+        return NULL;
+    *known = (struct known_class){.class = class, .type = GA_NONE};
+    if (!ga_clr_is_free_space(class)) {
+        known->type = ga_clr_scan_number(scan, &scan->walk->types,
+                                         (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
+        known->is_delegate = ga_clr_looks_like_delegate(scan, class);
+    }
+    return known;
+}
+
+static uint64_t size_of(uint64_t object, ga_clr_class class) {
+    uint64_t size = ga_clr_table(class)->base_size;
+    if (ga_clr_component_size(class) != 0)
+        size += (uint64_t)ga_clr_component_size(class) * *(const uint32_t *)(object + GA_CLR_WORD);
+    return (size + GA_CLR_WORD - 1) & ~(GA_CLR_WORD - 1);
+}
+
+static inline void write_slot(void *context, uint64_t offset) {
+    struct walker *walker = context;
+    uint64_t target = *(const uint64_t *)(walker->object + offset);
+    if (target != 0)
+        ga_spool_add_ref(walker->spool, offset, target);
+}
+
+/* Once the clone lets go of a page, the application can write to it without a copy. Whole pages
+ * only: the rest of the first and the last may belong to another region. */
+static uint64_t give_back(const struct walker *walker, uint64_t start, uint64_t end) {
+    uint64_t first = (start + GA_PAGE_SIZE - 1) & ~(GA_PAGE_SIZE - 1);
+    uint64_t last = end & ~(GA_PAGE_SIZE - 1);
+    if (walker->scan->walk->in_clone && first < last)
+        madvise((void *)first, last - first, MADV_DONTNEED);
+    return last;
+}
+
+static bool write_region(struct walker *walker, const struct ga_spool_region *region,
+                         struct ga_error *error) {
+    uint64_t end = region->start + region->length;
+    uint64_t given_back = region->start;
+    for (uint64_t object = region->start, size; object < end; object += size) {
+        /* A background collection may have left mark bits in the pointer. */
+        ga_clr_class class = *(const uint64_t *)object & ~(GA_CLR_WORD - 1);
+        const struct known_class *known = look_up(walker, class);
+        size = known ? size_of(object, class) : 0;
+        if (size == 0 || size > end - object)
+            return ga_fail(error, "the heap has no valid object at 0x%" PRIx64, object);
+        if (known->type != GA_NONE) {
+            uint32_t label =
+                known->is_delegate ? ga_clr_delegate_label(walker->scan, object) : GA_NONE;
+            walker->object = object;
+            ga_spool_begin_object(walker->spool, object, size, known->type, label);
+            ga_clr_for_each_slot(class, size, write_slot, walker);
+            ga_spool_end_object(walker->spool);
+        }
+        if (object - given_back >= GIVE_BACK_STEP)
+            given_back = give_back(walker, given_back, object);
+    }
+    give_back(walker, given_back, end);
+    return true;
+}
+
+bool ga_clr_objects_write(struct ga_clr_scan *scan, struct ga_error *error) {
+    struct ga_pages pages = {0};
+    struct walker *walker = ga_pages_extend(&pages, sizeof *walker);
+    if (walker == NULL)
+        return ga_fail_memory(error);
+    walker->scan = scan;
+    walker->spool = &scan->walk->spool;
+    const struct ga_spool_region *regions = scan->moment->regions.bytes;
+    size_t count = GA_PAGES_COUNT(&scan->moment->regions, *regions);
+    bool ok = true;
+    ga_spool_begin_objects(walker->spool);
+    for (size_t i = 0; ok && i < count && walker->spool->failure == 0; i++)
+        ok = write_region(walker, &regions[i], error);
+    ga_spool_end_objects(walker->spool);
+    ga_pages_free(&pages);
+    return ok;
+}

@@ -1,0 +1,57 @@
+#include "clr/registry.h"
+
+#include "clr/method_table.h"
+
+static void add(struct ga_clr_registry *registry, struct ga_pages *list, const void *item,
+                size_t size) {
+    pthread_mutex_lock(&registry->lock);
+    registry->lost += !ga_pages_append(list, item, size);
+    pthread_mutex_unlock(&registry->lock);
+}
+
+void ga_clr_registry_add_class(struct ga_clr_registry *registry, ga_clr_class class,
+                               ga_clr_module loader_module) {
+    struct ga_clr_loaded_class loaded = {class, loader_module};
+    add(registry, &registry->classes, &loaded, sizeof loaded);
+}
+
+void ga_clr_registry_add_thread(struct ga_clr_registry *registry, ga_clr_thread thread) {
+    add(registry, &registry->threads, &thread, sizeof thread);
+}
+
+void ga_clr_registry_remove_module(struct ga_clr_registry *registry, ga_clr_module module) {
+    pthread_mutex_lock(&registry->lock);
+    struct ga_clr_loaded_class *classes = registry->classes.bytes;
+    size_t kept = 0;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&registry->classes, *classes); i++) {
+        if (classes[i].loader_module != module)
+            classes[kept++] = classes[i];
+    }
+    ga_pages_truncate(&registry->classes, kept * sizeof *classes);
+    pthread_mutex_unlock(&registry->lock);
+}
+
+void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thread thread) {
+    pthread_mutex_lock(&registry->lock);
+    ga_clr_thread *threads = registry->threads.bytes;
+    size_t kept = 0;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&registry->threads, *threads); i++) {
+        if (threads[i] != thread)
+            threads[kept++] = threads[i];
+    }
+    ga_pages_truncate(&registry->threads, kept * sizeof *threads);
+    pthread_mutex_unlock(&registry->lock);
+}
+
+bool ga_clr_registry_list_structs(struct ga_clr_registry *registry, struct ga_pages *structs) {
+    pthread_mutex_lock(&registry->lock);
+    const struct ga_clr_loaded_class *classes = registry->classes.bytes;
+    bool ok = true;
+    for (size_t i = 0; ok && i < GA_PAGES_COUNT(&registry->classes, *classes); i++) {
+        ga_clr_class class = classes[i].class;
+        if (ga_clr_is_struct(class) && (ga_clr_table(class)->flags & GA_CLR_HAS_REFERENCES))
+            ok = ga_pages_append(structs, &class, sizeof class);
+    }
+    pthread_mutex_unlock(&registry->lock);
+    return ok;
+}

@@ -1,0 +1,31 @@
+/* The classes and threads that exist, as the runtime's callbacks report them. */
+#ifndef GA_CLR_REGISTRY_H
+#define GA_CLR_REGISTRY_H
+
+#include "clr/info.h"
+
+#include <pthread.h>
+
+struct ga_clr_loaded_class {
+    ga_clr_class class;
+    ga_clr_module loader_module; /* it is freed with this module */
+};
+
+/* The functions take the lock. Hold it while cloning, so that the clone's copy is whole. */
+struct ga_clr_registry {
+    pthread_mutex_t lock;
+    struct ga_pages classes; /* struct ga_clr_loaded_class */
+    struct ga_pages threads; /* ga_clr_thread */
+    uint64_t lost;           /* for want of memory */
+};
+
+void ga_clr_registry_add_class(struct ga_clr_registry *registry, ga_clr_class class,
+                               ga_clr_module loader_module);
+void ga_clr_registry_remove_module(struct ga_clr_registry *registry, ga_clr_module module);
+void ga_clr_registry_add_thread(struct ga_clr_registry *registry, ga_clr_thread thread);
+void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thread thread);
+
+/* Appends the ga_clr_class of each struct that contains references. */
+bool ga_clr_registry_list_structs(struct ga_clr_registry *registry, struct ga_pages *structs);
+
+#endif

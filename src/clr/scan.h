@@ -1,0 +1,57 @@
+/* The state of one walk, shared by its parts. All of it follows the rules of ga_runtime.walk. */
+#ifndef GA_CLR_SCAN_H
+#define GA_CLR_SCAN_H
+
+#include "base/peek.h"
+#include "capture/runtime.h"
+#include "clr/method_table.h"
+#include "clr/moment.h"
+#include "clr/registry.h"
+
+/* What a ga_key means. */
+enum ga_clr_key_kind {
+    GA_CLR_KEY_CLASS,
+    GA_CLR_KEY_FUNCTION,
+    GA_CLR_KEY_CODE,   /* an address in a method */
+    GA_CLR_KEY_STATIC, /* a class, and the field's token as the detail */
+};
+
+struct ga_clr_scan {
+    struct ga_walk *walk;
+    const struct ga_clr_moment *moment;
+    const struct ga_clr_registry *registry;
+    unsigned version; /* the runtime's major one */
+    struct ga_peek peek;
+    bool out_of_memory;
+
+    struct ga_keys loader_modules; /* the collectible ones... */
+    struct ga_pages loaders; /* ...and the address of each one's LoaderAllocator object, or 0 */
+    struct ga_keys thread_storage; /* the arrays of thread statics that are reported as roots */
+};
+
+/* Each gives GA_NONE when memory runs out, and remembers that. */
+static inline uint32_t ga_clr_scan_number(struct ga_clr_scan *scan, struct ga_keys *keys,
+                                          struct ga_key key) {
+    uint32_t number = ga_keys_add(keys, key);
+    scan->out_of_memory |= number == GA_NONE;
+    return number;
+}
+
+static inline uint32_t ga_clr_scan_label(struct ga_clr_scan *scan, enum ga_clr_key_kind kind,
+                                         uint64_t value) {
+    return value ? ga_clr_scan_number(scan, &scan->walk->labels, (struct ga_key){value, kind, 0})
+                 : GA_NONE;
+}
+
+/* The word at an address, or 0 if it cannot be read. */
+static inline uint64_t ga_clr_scan_word(struct ga_clr_scan *scan, uint64_t address) {
+    return ga_peek_word(&scan->peek, address);
+}
+
+/* The object that the word at an address refers to, or 0 if that is not in the heap. */
+static inline uint64_t ga_clr_scan_object(struct ga_clr_scan *scan, uint64_t address) {
+    uint64_t object = ga_clr_scan_word(scan, address);
+    return ga_clr_moment_in_heap(scan->moment, object) ? object : 0;
+}
+
+#endif

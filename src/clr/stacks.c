@@ -1,0 +1,79 @@
+#include "clr/stacks.h"
+
+#include "base/array.h"
+
+#define STACK_SIZE_MAX ((uint64_t)1 << 30)
+#define FRAME_SIZE_MAX ((uint64_t)1 << 16)
+
+struct span {
+    uint64_t start;
+    uint64_t end;
+};
+
+/* A Thread has the top and the bottom of its stack side by side. */
+static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, uint64_t inside) {
+    for (uint64_t word = 0; word < 64; word++) {
+        uint64_t top = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
+        uint64_t bottom = ga_clr_scan_word(scan, thread + (word + 1) * GA_CLR_WORD);
+        if (bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
+            (top | bottom) % GA_PAGE_SIZE == 0)
+            return top;
+    }
+    return 0;
+}
+
+/* A Thread starts with a pointer to the record that it pushed on leaving managed code. The managed
+ * frames and their saved registers are above that; below are only native frames and stale words.
+ * The exception is a call to native code, whose record is inside its caller's frame and has its
+ * start. */
+static struct span find_managed_stack(struct ga_clr_scan *scan, ga_clr_thread thread) {
+    for (uint64_t word = 1; word <= 2; word++) {
+        uint64_t record = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
+        struct span span = {record, find_stack_top(scan, thread, record)};
+        if (span.end == 0)
+            continue;
+        for (uint64_t member = 3; member <= 4; member++) {
+            uint64_t pointer = ga_clr_scan_word(scan, record + member * GA_CLR_WORD);
+            if (pointer < record && record - pointer < FRAME_SIZE_MAX && pointer % GA_CLR_WORD == 0)
+                span.start = pointer;
+        }
+        return span;
+    }
+    return (struct span){0};
+}
+
+/* A register keeps its value through the frames that do not use it, so it belongs to the outermost
+ * that has it. A word that is in no register belongs to the frame that it lies in. */
+static ga_clr_function find_owner(const struct ga_clr_moment *moment, uint64_t address,
+                                  uint64_t value) {
+    const struct ga_clr_frame *frames = moment->frames.bytes;
+    size_t count = GA_PAGES_COUNT(&moment->frames, *frames);
+    for (size_t i = count; i-- > 0;) {
+        for (size_t r = 0; r < GA_COUNT_OF(frames[i].registers); r++) {
+            if (frames[i].registers[r] == value)
+                return frames[i].function;
+        }
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (frames[i].stack_pointer <= address)
+            return frames[i].function;
+    }
+    return 0;
+}
+
+void ga_clr_stacks_write(struct ga_clr_scan *scan) {
+    const struct ga_clr_moment *moment = scan->moment;
+    const ga_clr_thread *threads = scan->registry->threads.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&scan->registry->threads, *threads); i++) {
+        struct span span = find_managed_stack(scan, threads[i]);
+        for (uint64_t address = span.start; address < span.end; address += GA_CLR_WORD) {
+            uint64_t value = ga_clr_scan_object(scan, address);
+            if (value == 0)
+                continue;
+            ga_clr_function owner =
+                threads[i] == moment->thread ? find_owner(moment, address, value) : 0;
+            ga_spool_add_stack_word(&scan->walk->spool, value,
+                                    ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, owner));
+        }
+    }
+}

@@ -1,0 +1,176 @@
+#include "clr/structs.h"
+
+#include "clr/method_table.h"
+
+/* The elements of a signature (ECMA-335, II.23.1.16). */
+enum {
+    POINTER = 0x0F,
+    BY_REFERENCE = 0x10,
+    VALUE_TYPE = 0x11,
+    CLASS = 0x12,
+    TYPE_PARAMETER = 0x13,
+    ARRAY = 0x14,
+    GENERIC_INSTANCE = 0x15,
+    VECTOR = 0x1D,
+    REQUIRED_MODIFIER = 0x1F,
+    OPTIONAL_MODIFIER = 0x20,
+};
+
+static const char *const primitives[] = {
+    [0x02] = "System.Boolean",
+    "System.Char",
+    "System.SByte",
+    "System.Byte",
+    "System.Int16",
+    "System.UInt16",
+    "System.Int32",
+    "System.UInt32",
+    "System.Int64",
+    "System.UInt64",
+    "System.Single",
+    "System.Double",
+    [0x18] = "System.IntPtr",
+    "System.UIntPtr",
+};
+
+#define REFERENCE_SHAPE 0
+
+/* Bounds the recursion over type arguments, in depth and in all. */
+#define STEPS_MAX 100
+
+struct shaping {
+    struct ga_clr_metadata *metadata;
+    const struct ga_clr_class_info *owner;
+    struct ga_reader signature;
+    unsigned steps;
+};
+
+static uint64_t shape_of_name(const char *name) {
+    return name ? ga_names_hash(name, strlen(name)) : 1;
+}
+
+static uint64_t combine(uint64_t shape, uint64_t part) {
+    return ga_map_hash(shape * 31 + part);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by STEPS_MAX
+static uint64_t shape_of_class(struct shaping *shaping, ga_clr_class class) {
+    struct ga_clr_class_info info;
+    if (!ga_clr_is_struct(class) || ++shaping->steps > STEPS_MAX ||
+        !ga_clr_info_class(shaping->metadata->info, class, &info))
+        return REFERENCE_SHAPE;
+    uint64_t shape =
+        shape_of_name(ga_clr_metadata_type(shaping->metadata, info.module, info.token));
+    for (uint32_t i = 0; i < info.argument_count; i++)
+        shape = combine(shape, shape_of_class(shaping, info.arguments[i]));
+    return shape;
+}
+
+/* One, two or four bytes, highest first; the top bits say which. */
+static uint32_t read_compressed(struct ga_reader *signature) {
+    uint32_t value = (uint32_t)ga_reader_fixed(signature, 1);
+    if (value < 0x80)
+        return value;
+    unsigned more = value < 0xC0 ? 1 : 3;
+    for (value &= 0x3F; more > 0; more--)
+        value = value << 8 | (uint32_t)ga_reader_fixed(signature, 1);
+    return value;
+}
+
+static uint64_t shape_of_token(struct shaping *shaping) {
+    uint32_t coded = read_compressed(&shaping->signature);
+    ga_clr_token token = (coded & 3 ? GA_CLR_TOKEN_TYPE_REF : GA_CLR_TOKEN_TYPE_DEF) | coded >> 2;
+    return shape_of_name(ga_clr_metadata_type(shaping->metadata, shaping->owner->module, token));
+}
+
+static void skip_array_bounds(struct ga_reader *signature) {
+    read_compressed(signature);
+    for (int list = 0; list < 2; list++) {
+        for (uint32_t count = read_compressed(signature); count > 0 && signature->problem == NULL;
+             count--)
+            read_compressed(signature);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by STEPS_MAX
+static uint64_t shape_of_signature(struct shaping *shaping) {
+    struct ga_reader *signature = &shaping->signature;
+    if (++shaping->steps > STEPS_MAX)
+        ga_reader_fail(signature, "a signature is too complex");
+    uint64_t element = ga_reader_fixed(signature, 1);
+    switch (element) {
+    case REQUIRED_MODIFIER:
+    case OPTIONAL_MODIFIER:
+        read_compressed(signature);
+        return shape_of_signature(shaping);
+    case VALUE_TYPE:
+        return shape_of_token(shaping);
+    case CLASS:
+        read_compressed(signature);
+        return REFERENCE_SHAPE;
+    case TYPE_PARAMETER: {
+        uint32_t index = read_compressed(signature);
+        return index < shaping->owner->argument_count
+                   ? shape_of_class(shaping, shaping->owner->arguments[index])
+                   : REFERENCE_SHAPE;
+    }
+    case GENERIC_INSTANCE: {
+        uint64_t definition = shape_of_signature(shaping);
+        uint64_t shape = definition;
+        for (uint32_t count = read_compressed(signature); count > 0 && signature->problem == NULL;
+             count--)
+            shape = combine(shape, shape_of_signature(shaping));
+        return definition == REFERENCE_SHAPE ? REFERENCE_SHAPE : shape;
+    }
+    case POINTER:
+    case BY_REFERENCE:
+    case VECTOR:
+    case ARRAY:
+        shape_of_signature(shaping);
+        if (element == ARRAY)
+            skip_array_bounds(signature);
+        return REFERENCE_SHAPE;
+    default:
+        return element < GA_COUNT_OF(primitives) && primitives[element]
+                   ? shape_of_name(primitives[element])
+                   : REFERENCE_SHAPE;
+    }
+}
+
+bool ga_clr_structs_index(struct ga_clr_structs *structs, struct ga_clr_metadata *metadata,
+                          struct ga_clr_registry *registry) {
+    structs->metadata = metadata;
+    if (!ga_clr_registry_list_structs(registry, &structs->classes))
+        return false;
+    const ga_clr_class *classes = structs->classes.bytes;
+    for (uint32_t i = 0; i < GA_PAGES_COUNT(&structs->classes, *classes); i++) {
+        struct ga_clr_class_info info;
+        struct shaping shaping = {.metadata = metadata};
+        uint64_t shape = shape_of_class(&shaping, classes[i]);
+        /* Two modules may each have a struct of one name; a field prefers its own module's. */
+        if (shape != REFERENCE_SHAPE && ga_clr_info_class(metadata->info, classes[i], &info) &&
+            (!ga_map_put(&structs->by_shape, shape, i) ||
+             !ga_map_put(&structs->by_shape, combine(shape, info.module), i)))
+            return false;
+    }
+    return true;
+}
+
+ga_clr_class ga_clr_structs_find(struct ga_clr_structs *structs,
+                                 const struct ga_clr_class_info *owner,
+                                 struct ga_reader signature) {
+    struct shaping shaping = {structs->metadata, owner, signature, 0};
+    ga_reader_bytes(&shaping.signature, 1);
+    uint64_t shape = shape_of_signature(&shaping);
+    if (shape == REFERENCE_SHAPE || shaping.signature.problem != NULL)
+        return 0;
+    uint32_t index = ga_map_get(&structs->by_shape, combine(shape, owner->module));
+    if (index == GA_NONE)
+        index = ga_map_get(&structs->by_shape, shape);
+    return index == GA_NONE ? 0 : ((const ga_clr_class *)structs->classes.bytes)[index];
+}
+
+void ga_clr_structs_free(struct ga_clr_structs *structs) {
+    ga_pages_free(&structs->classes);
+    ga_map_free(&structs->by_shape);
+}

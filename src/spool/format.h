@@ -1,0 +1,86 @@
+/* The spool: a raw capture, and the one contract between src/ and analyze/.
+ *
+ * After the magic come varints (seven bits a byte, lowest first): the version, then records, each a
+ * kind and the numbers listed here. A text is a length and that many bytes of UTF-8. Types and
+ * labels are numbered from 0 and may be used before they are defined, since names come last; one
+ * marked ? is stored plus one, with 0 for none. Every value here is stored, and never changes. */
+#ifndef GA_SPOOL_FORMAT_H
+#define GA_SPOOL_FORMAT_H
+
+#include "spool/facts.h"
+
+#define GA_SPOOL_MAGIC "GASPOOL\n"
+#define GA_SPOOL_VERSION 1
+
+enum ga_spool_record {
+    /* 1 if the names were written, else 0. */
+    GA_SPOOL_END = 1,
+    /* pid, Unix time in ms, collection, gen, promoted bytes, trigger kind, ga_spool_syntax, and
+     * four texts: runtime, GC mode, command, why it fired. */
+    GA_SPOOL_CAPTURE = 2,
+    /* The whole pause and the capture's part of it, in microseconds. */
+    GA_SPOOL_PAUSE = 3,
+    /* A count, and that many members of struct ga_collection, each plus one. */
+    GA_SPOOL_COLLECTION = 4,
+    /* 0 for before the collection and 1 for after; start, length, gen, space. */
+    GA_SPOOL_REGION = 5,
+    /* A run of objects that the collection kept: old start, new start, length. */
+    GA_SPOOL_SURVIVORS = 6,
+    /* Kind, address, label?. */
+    GA_SPOOL_ROOT = 7,
+    /* A word on a stack that may point into an object: address, label?. */
+    GA_SPOOL_STACK_WORD = 8,
+    /* Key address, value address. */
+    GA_SPOOL_DEPENDENT = 9,
+    /* The slot in one of the runtime's arrays that stores a static: the slot's address, label,
+     * root kind, and 1 if it is a root. */
+    GA_SPOOL_STATIC = 10,
+    /* Type, and the address of the object that keeps that type loaded. */
+    GA_SPOOL_LOADER = 11,
+    /* Objects in order of address, then 0. An object is: 1 + 2 x its type + (1 if it has a label);
+     * its distance from the end of the one before; its size; its label, the target method, if it
+     * has one; its references; 0. A reference is: 1 + zigzag(its offset - the offset before), and
+     * zigzag(its target - the target before), starting from 0 and the object's address. */
+    GA_SPOOL_OBJECTS = 12,
+    /* Type, ga_spool_type_flag, base?, element?, rank, element size, references in an element,
+     * offset of the first element, size with no elements, name, one of its methods' names, count of
+     * type arguments, and those types. */
+    GA_SPOOL_TYPE = 13,
+    /* Type of the object, offset (within an element for an array), owner, leaf owner, count of
+     * names on the path, and those names. */
+    GA_SPOOL_FIELD = 14,
+    /* Label, declaring type?, ga_spool_label_kind, name. */
+    GA_SPOOL_LABEL = 15,
+    /* A sentence. */
+    GA_SPOOL_WARNING = 16,
+};
+
+enum ga_spool_syntax {
+    GA_SPOOL_SYNTAX_PLAIN = 0, /* names are shown as they are */
+    GA_SPOOL_SYNTAX_CLR = 1,   /* as in metadata: "Shop.Cache`1+<>c", "<Name>k__BackingField" */
+};
+
+enum ga_spool_type_flag {
+    GA_SPOOL_TYPE_DELEGATE = 1,
+    GA_SPOOL_TYPE_COLLECTIBLE = 2,
+};
+
+enum ga_spool_label_kind {
+    GA_SPOOL_LABEL_METHOD = 0,
+    GA_SPOOL_LABEL_FIELD = 1,
+};
+
+/* Limits. A writer cuts a longer name or path short; a reader refuses one. */
+#define GA_SPOOL_TEXT_MAX 4096
+#define GA_SPOOL_PATH_MAX 32
+#define GA_SPOOL_TYPE_ARGUMENTS_MAX 256
+
+static inline uint64_t ga_spool_zigzag(uint64_t difference) {
+    return difference << 1 ^ (0 - (difference >> 63));
+}
+
+static inline uint64_t ga_spool_unzigzag(uint64_t value) {
+    return value >> 1 ^ (0 - (value & 1));
+}
+
+#endif

@@ -1,0 +1,171 @@
+#include "spool/writer.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define PUT_ALL(writer, ...)                                                                       \
+    put_all(writer, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}) / 8)
+
+void ga_spool_open(struct ga_spool_writer *writer, int fd, uint64_t limit) {
+    memset(writer, 0, offsetof(struct ga_spool_writer, buffer));
+    writer->fd = fd;
+    writer->limit = limit;
+}
+
+void ga_spool_open_memory(struct ga_spool_writer *writer, struct ga_pages *memory, uint64_t limit) {
+    ga_spool_open(writer, -1, limit);
+    writer->memory = memory;
+}
+
+static bool emit(struct ga_spool_writer *writer) {
+    if (writer->memory != NULL)
+        return ga_pages_append(writer->memory, writer->buffer, writer->used);
+    return ga_files_write(writer->fd, writer->buffer, writer->used);
+}
+
+bool ga_spool_flush(struct ga_spool_writer *writer) {
+    writer->written += writer->used;
+    if (writer->failure == 0 && writer->written > writer->limit)
+        writer->failure = EDQUOT;
+    if (writer->failure == 0 && !emit(writer))
+        writer->failure = errno;
+    writer->used = 0;
+    errno = writer->failure;
+    return writer->failure == 0;
+}
+
+void ga_spool_add_bytes(struct ga_spool_writer *writer, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        if (writer->used == sizeof writer->buffer)
+            ga_spool_flush(writer);
+        size_t room = sizeof writer->buffer - writer->used;
+        size_t count = length - done < room ? length - done : room;
+        memcpy(writer->buffer + writer->used, (const char *)bytes + done, count);
+        writer->used += count;
+        done += count;
+    }
+}
+
+static void put_all(struct ga_spool_writer *writer, const uint64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        ga_spool_put(writer, values[i]);
+}
+
+static void put_text(struct ga_spool_writer *writer, const char *text) {
+    size_t length = text ? strnlen(text, GA_SPOOL_TEXT_MAX) : 0;
+    ga_spool_put(writer, length);
+    ga_spool_add_bytes(writer, text, length);
+}
+
+static uint64_t optional(uint32_t index) {
+    return index == GA_NONE ? 0 : (uint64_t)index + 1;
+}
+
+void ga_spool_add_capture(struct ga_spool_writer *writer, const struct ga_spool_capture *capture) {
+    const struct ga_collection *collection = capture->collection;
+    ga_spool_add_bytes(writer, GA_SPOOL_MAGIC, strlen(GA_SPOOL_MAGIC));
+    PUT_ALL(writer, GA_SPOOL_VERSION, GA_SPOOL_CAPTURE, capture->pid, capture->unix_time_ms,
+            collection->number, collection->gen, collection->promoted_bytes, capture->trigger,
+            capture->syntax);
+    put_text(writer, capture->runtime);
+    put_text(writer, capture->gc_mode);
+    put_text(writer, capture->command);
+    put_text(writer, capture->trigger_text);
+}
+
+void ga_spool_add_pause(struct ga_spool_writer *writer, uint64_t pause_us, uint64_t capture_us) {
+    PUT_ALL(writer, GA_SPOOL_PAUSE, pause_us, capture_us);
+}
+
+void ga_spool_add_collection(struct ga_spool_writer *writer,
+                             const struct ga_collection *collection) {
+    uint64_t members[sizeof *collection / sizeof(uint64_t)];
+    memcpy(members, collection, sizeof members);
+    size_t count = sizeof members / sizeof members[0];
+    PUT_ALL(writer, GA_SPOOL_COLLECTION, count);
+    for (size_t i = 0; i < count; i++)
+        ga_spool_put(writer, members[i] + 1);
+}
+
+void ga_spool_add_region(struct ga_spool_writer *writer, bool after,
+                         const struct ga_spool_region *region) {
+    PUT_ALL(writer, GA_SPOOL_REGION, after, region->start, region->length, region->gen,
+            region->space);
+}
+
+void ga_spool_add_survivors(struct ga_spool_writer *writer, const struct ga_spool_survivors *run) {
+    PUT_ALL(writer, GA_SPOOL_SURVIVORS, run->old_start, run->new_start, run->length);
+}
+
+void ga_spool_add_root(struct ga_spool_writer *writer, enum ga_root_kind kind, uint64_t address,
+                       uint32_t label) {
+    PUT_ALL(writer, GA_SPOOL_ROOT, kind, address, optional(label));
+}
+
+void ga_spool_add_stack_word(struct ga_spool_writer *writer, uint64_t address, uint32_t label) {
+    PUT_ALL(writer, GA_SPOOL_STACK_WORD, address, optional(label));
+}
+
+void ga_spool_add_dependent(struct ga_spool_writer *writer, uint64_t key, uint64_t value) {
+    PUT_ALL(writer, GA_SPOOL_DEPENDENT, key, value);
+}
+
+void ga_spool_add_static(struct ga_spool_writer *writer, uint64_t slot, uint32_t label,
+                         enum ga_root_kind kind, bool rooted) {
+    PUT_ALL(writer, GA_SPOOL_STATIC, slot, label, kind, rooted);
+}
+
+void ga_spool_add_loader(struct ga_spool_writer *writer, uint32_t type, uint64_t address) {
+    PUT_ALL(writer, GA_SPOOL_LOADER, type, address);
+}
+
+void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
+                       const struct ga_spool_type *type) {
+    PUT_ALL(writer, GA_SPOOL_TYPE, index, type->flags, optional(type->base),
+            optional(type->element), type->rank, type->element_size, type->element_refs,
+            type->data_offset, type->header_size);
+    put_text(writer, type->name);
+    put_text(writer, type->sample_method);
+    ga_spool_put(writer, type->argument_count);
+    for (uint32_t i = 0; i < type->argument_count; i++)
+        ga_spool_put(writer, type->arguments[i]);
+}
+
+void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field) {
+    PUT_ALL(writer, GA_SPOOL_FIELD, field->type, field->offset, field->owner, field->leaf_owner,
+            field->depth);
+    for (uint32_t i = 0; i < field->depth; i++)
+        put_text(writer, field->path[i]);
+}
+
+void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t type,
+                        enum ga_spool_label_kind kind, const char *name) {
+    PUT_ALL(writer, GA_SPOOL_LABEL, label, optional(type), kind);
+    put_text(writer, name);
+}
+
+void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) {
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ga_spool_put(writer, GA_SPOOL_WARNING);
+    put_text(writer, text);
+}
+
+void ga_spool_add_end(struct ga_spool_writer *writer, bool named) {
+    PUT_ALL(writer, GA_SPOOL_END, named);
+}
+
+void ga_spool_begin_objects(struct ga_spool_writer *writer) {
+    ga_spool_put(writer, GA_SPOOL_OBJECTS);
+}
+
+void ga_spool_end_objects(struct ga_spool_writer *writer) {
+    ga_spool_put(writer, 0);
+}
