@@ -166,12 +166,11 @@ static void link_roots(struct linker *linker) {
                                   ga_spool_members_label(&linker->members, root->label), GA_NONE,
                                   false});
     }
-    /* A live pointer to an object's start is always reported, so such a word is a stale one. */
+    /* The runtime reports every live pointer into a survivor, so such a word adds nothing. */
     for (size_t i = 0; i < records->stack_words.count; i++) {
         const struct ga_root_record *word = &records->stack_words.items[i];
         ga_object_id object = ga_addresses_find_container(&linker->addresses, word->address);
-        if (object != GA_NONE && linker->heap->address[object] != word->address &&
-            !linker->heap->age[object].survivor)
+        if (object != GA_NONE && !linker->heap->age[object].survivor)
             add_root(linker, (struct ga_root){GA_ROOT_STACK, object,
                                               ga_spool_members_label(&linker->members, word->label),
                                               GA_NONE, true});

@@ -1,6 +1,6 @@
-/* The runtime does not report a pointer into the middle of an object of an older generation, and
- * the compiler may keep a local in no other form. This writes the words on the threads' stacks that
- * point into the heap, so that such an object is not taken for garbage. */
+/* The runtime does not report a byref into an object of an older generation, even one to its start,
+ * and the compiler may keep a local in no other form. This writes the words on the threads' stacks
+ * that point into the heap, so that such an object is not taken for garbage. */
 #ifndef GA_CLR_STACKS_H
 #define GA_CLR_STACKS_H
 
