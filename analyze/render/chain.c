@@ -24,8 +24,11 @@ static void add_generations(struct ga_page *page, const struct ga_step *step, si
 }
 
 static void add_marks(struct ga_page *page, const struct ga_step *step, size_t column) {
-    const char *crossing =
-        step->flags & GA_STEP_ROOT ? "points at a young object" : "older object points at younger";
+    const char *crossing = "older object points at younger";
+    if (step->flags & GA_STEP_ROOT)
+        crossing = "points at a young object";
+    else if (step->gen_before == 0)
+        crossing = "older object inside points at younger"; /* in a step that is folded away */
     if (!(step->flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
         return;
     ga_page_pad(page, column, 2);

@@ -11,7 +11,7 @@ enum {
     SHARES_SHOWN = 3
 };
 
-void ga_render_holders(struct ga_page *page, const struct ga_finding *finding) {
+static void add_holders(struct ga_page *page, const struct ga_finding *finding) {
     size_t count = finding->holders.count;
     size_t shown = count > HOLDERS_SHOWN ? HOLDERS_SHOWN - 1 : count;
     if (count == 0)
@@ -26,11 +26,15 @@ void ga_render_holders(struct ga_page *page, const struct ga_finding *finding) {
         ga_page_add(page, " together");
 }
 
-void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer) {
-    ga_render_holders(page, finding);
+void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer,
+                        uint64_t whole) {
+    add_holders(page, finding);
     ga_page_add(page, " %s%s %s in ", is_retainer ? "retain" : "hold",
                 finding->holders.count > 1 ? "" : "s", ga_units_size(finding->bytes).text);
     ga_page_count(page, finding->objects, "object");
+    if (whole > 0)
+        ga_page_add(page, " (%s%s)", ga_page_percent(finding->bytes, whole).text,
+                    is_retainer ? " of the heap" : "");
     if (finding->kind == GA_FINDING_DEAD_HOLDER)
         ga_page_add(page, ", though its owner is garbage");
     if (finding->kind == GA_FINDING_FINALIZER)
@@ -63,11 +67,20 @@ static void add_types(struct ga_page *page, const struct ga_finding *finding, si
     add_rest(page, finding->types.count, most, "more type");
 }
 
+static bool is_framework(const char *name) {
+    return ga_starts_with(name, "System.") || ga_starts_with(name, "Microsoft.");
+}
+
 void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most) {
-    for (size_t i = 0; i < finding->methods.count && i < most; i++) {
-        const struct ga_method_share *share = &finding->methods.items[i];
-        start_item(page, i, "Methods:");
-        ga_page_line(page, "%s x %s", ga_units_count(share->count).text, share->method);
+    size_t shown = 0;
+    for (int framework = 0; framework <= 1; framework++) {
+        for (size_t i = 0; i < finding->methods.count && shown < most; i++) {
+            const struct ga_method_share *share = &finding->methods.items[i];
+            if (is_framework(share->method) != framework)
+                continue;
+            start_item(page, shown++, "Methods:");
+            ga_page_line(page, "%s x %s", ga_units_count(share->count).text, share->method);
+        }
     }
     add_rest(page, finding->methods.count, most, "more method");
 }
@@ -87,7 +100,7 @@ void ga_render_command(struct ga_page *page, const char *command, const char *pa
 static const char *telling_type(const struct ga_finding *finding) {
     for (size_t i = 0; i < finding->types.count; i++) {
         const struct ga_type_share *share = &finding->types.items[i];
-        if (!ga_starts_with(share->type, "System.") && !ga_ends_with(share->type, "[]") &&
+        if (!is_framework(share->type) && !ga_ends_with(share->type, "[]") &&
             share->objects >= finding->objects / 100)
             return share->type;
     }

@@ -12,17 +12,16 @@ struct ga_detail {
     bool full; /* every step of a chain; the caller has left the chains unfolded */
 };
 
-/* "A", or "A and B together", with no line end. */
-void ga_render_holders(struct ga_page *page, const struct ga_finding *finding);
-
-/* "Shop.Cache._rows holds 1.06 MB in 2,001 objects", with no line end. */
-void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer);
+/* "Shop.Cache._rows holds 1.06 MB in 2,001 objects (53%)", with no line end. A `whole` of 0 leaves
+ * out the share. */
+void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, bool is_retainer,
+                        uint64_t whole);
 
 /* What follows the headline: the chain, the contents, the advice and a command to see more. */
 void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
                             const char *dump_path, struct ga_detail detail);
 
-/* The lines that count the methods of its delegates and state machines, if it has any. */
+/* The lines that count the methods of its delegates and state machines, the user's first. */
 void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most);
 
 /* Adds "genaware COMMAND PATH [OPERAND]", fit to paste into a shell, and ends the line. */

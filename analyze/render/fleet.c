@@ -5,6 +5,7 @@
 enum {
     MOST_SHOWN = 10,
     MOST_IN_VERDICT = 3,
+    VERDICT_FRACTION = 10, /* of the first, below which another is a distraction */
     INDENT = 3
 };
 
@@ -51,7 +52,7 @@ static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
                         struct ga_detail detail) {
     ga_page_gap(page);
     ga_page_add(page, "%zu. ", number);
-    ga_render_headline(page, ranked->largest, is_retainer);
+    ga_render_headline(page, ranked->largest, is_retainer, 0);
     ga_page_end_line(page);
     ga_page_add(page, "%*sIn %s of ", INDENT, "", ga_units_count(ranked->dumps).text);
     ga_page_count(page, fleet->reports.count, "dump");
@@ -111,11 +112,13 @@ static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
     return shown;
 }
 
-static bool all_lead_with_retainers(const struct ga_fleet *fleet) {
-    bool all = true;
-    for (size_t i = 0; all && i < fleet->reports.count; i++)
-        all = ga_report_leads_with_retainers(&fleet->reports.items[i]);
-    return all;
+static bool leads_with_retainers(const struct ga_fleet *fleet) {
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (ga_report_blames_retainer(ranked->report, ranked->largest))
+            return true;
+    }
+    return fleet->findings.count == 0;
 }
 
 void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct ga_detail detail) {
@@ -132,7 +135,7 @@ void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct 
     ga_page_gap(page);
     add_warnings(page, fleet);
 
-    bool retainers_lead = all_lead_with_retainers(fleet);
+    bool retainers_lead = leads_with_retainers(fleet);
     if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0) {
         ga_page_gap(page);
         ga_page_styled(page, GA_STYLE_STRONG, "What the collections promoted:");
@@ -156,6 +159,9 @@ static const char *first_holder(const struct ga_ranked *ranked) {
 
 static void name_suspect(struct verdict *verdict, const struct ga_ranked *ranked,
                          bool is_retainer) {
+    if (verdict->count > 0 &&
+        ranked->largest->bytes < verdict->suspects[0]->largest->bytes / VERDICT_FRACTION)
+        return;
     for (size_t i = 0; i < verdict->count; i++) {
         if (strcmp(first_holder(verdict->suspects[i]), first_holder(ranked)) == 0)
             return;
@@ -195,7 +201,7 @@ void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
     for (size_t i = 0; i < verdict.count; i++) {
         const struct ga_ranked *ranked = verdict.suspects[i];
         ga_page_add(page, "%zu. ", i + 1);
-        ga_render_headline(page, ranked->largest, verdict.is_retainer[i]);
+        ga_render_headline(page, ranked->largest, verdict.is_retainer[i], 0);
         if (fleet->reports.count > 1 && !verdict.is_retainer[i])
             ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
                         fleet->reports.count);

@@ -9,7 +9,7 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
     for (size_t i = 0; i < gate->excesses.count; i++) {
         const struct ga_excess *excess = &gate->excesses.items[i];
         ga_page_gap(page);
-        ga_render_headline(page, excess->finding, excess->is_retainer);
+        ga_render_headline(page, excess->finding, excess->is_retainer, 0);
         ga_page_line(page, "%s", excess->is_retainer ? " of a heap that grew" : "");
         ga_render_methods(page, excess->finding, 2);
         if (excess->finding->advice != NULL)

@@ -9,7 +9,7 @@ enum {
     MOST_SHOWN = 10,
     MOST_SHOWN_SECOND = 3, /* of the list that does not lead */
     SMALL_BYTES = 10000,
-    SMALL_FRACTION = 50,
+    SMALL_FRACTION = 20,
     MANY_SLOTS = 100000
 };
 
@@ -105,6 +105,21 @@ static void add_warnings(struct ga_page *page, const struct ga_report *report) {
     }
 }
 
+/* Whether the list that leads has a section on the same holders. */
+static bool is_shown_first(const struct ga_report *report, const struct ga_finding *finding) {
+    const ga_finding_list *list = &report->conclusions.findings;
+    size_t shown = count_shown(list, count_kept(list), report->kept_bytes, true);
+    if (ga_report_leads_with_retainers(report)) {
+        list = &report->conclusions.retainers;
+        shown = count_shown(list, list->count, report->capture.bytes, true);
+    }
+    for (size_t i = 0; i < shown; i++) {
+        if (strcmp(list->items[i].fingerprint, finding->fingerprint) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void add_section(struct ga_page *page, const struct ga_report *report, size_t index,
                         bool is_retainer, struct ga_detail detail) {
     const struct ga_conclusions *conclusions = &report->conclusions;
@@ -113,10 +128,12 @@ static void add_section(struct ga_page *page, const struct ga_report *report, si
     uint64_t whole = is_retainer ? report->capture.bytes : report->survivor_bytes;
     ga_page_gap(page);
     ga_page_add(page, "%zu. ", index + 1);
-    ga_render_headline(page, finding, is_retainer);
-    ga_page_line(page, " (%s%s)", ga_page_percent(finding->bytes, whole).text,
-                 is_retainer ? " of the heap" : "");
-    ga_render_finding_body(page, finding, report->path, detail);
+    ga_render_headline(page, finding, is_retainer, whole);
+    bool repeats = !detail.all && is_retainer != ga_report_leads_with_retainers(report) &&
+                   is_shown_first(report, finding);
+    ga_page_line(page, "%s", repeats ? ": see above" : "");
+    if (!repeats)
+        ga_render_finding_body(page, finding, report->path, detail);
 }
 
 static void add_findings(struct ga_page *page, const struct ga_report *report, bool leads,

@@ -1,5 +1,7 @@
 #include "render/short_name.h"
 
+#define ASYNC_ENDING " (state machine)>"
+
 /* Where the last `parts` parts of a dotted name start. The dot of ".ctor" belongs to its part. */
 static size_t tail_start(const char *word, size_t length, unsigned parts) {
     for (size_t at = length; at > 1; at--) {
@@ -30,8 +32,27 @@ static void shorten(struct ga_page *page, const char *name, bool is_member) {
     }
 }
 
+/* The method whose running call this type is, with the rest of the type's name; or NULL. */
+static const char *async_method(const char *type) {
+    static const char box[] = "StateMachineBox<";
+    const char *found = strstr(type, box);
+    bool is_box = ga_starts_with(type, "System.Runtime.CompilerServices.Async") ||
+                  ga_starts_with(type, "System.Runtime.CompilerServices.PoolingAsync");
+    return found != NULL && is_box && ga_ends_with(type, ASYNC_ENDING) ? found + strlen(box) : NULL;
+}
+
 void ga_short_type(struct ga_page *page, const char *type) {
-    shorten(page, type, false);
+    const char *rest = async_method(type);
+    if (rest == NULL) {
+        shorten(page, type, false);
+        return;
+    }
+    struct ga_text method = {0};
+    ga_text_add_bytes(&method, rest, strlen(rest) - strlen(ASYNC_ENDING));
+    ga_page_add(page, "async ");
+    shorten(page, ga_text_string(&method), true);
+    page->text.failed |= method.failed;
+    ga_text_free(&method);
 }
 
 void ga_short_member(struct ga_page *page, const char *member) {

@@ -4,7 +4,8 @@
 
 #include "render/page.h"
 
-/* "Dictionary<Int32, Row>+Entry[]", "Cart.Load (closure)". */
+/* "Dictionary<Int32, Row>+Entry[]", "Cart.Load (closure)". The task that holds an async
+ * method's state is "async Cart.Load". */
 void ga_short_type(struct ga_page *page, const char *type);
 
 /* A method or a field with its class, or a root's description: "stack of Program.Main". */

@@ -16,6 +16,10 @@ static void names_lose_their_namespaces(void **state) {
         {ga_short_type, "A.Map<A.B.Key, A.List<A.Outer+Inner>>+Entry[]",
          "Map<Key, List<Outer+Inner>>+Entry[]"},
         {ga_short_type, "A.Box<A.B.Cart.Load (state machine)>", "Box<Cart.Load (state machine)>"},
+        {ga_short_type,
+         "System.Runtime.CompilerServices.AsyncTaskMethodBuilder<A.Row>"
+         "+AsyncStateMachineBox<A.B.Cart.Load (state machine)>",
+         "async Cart.Load"},
         {ga_short_type, "A.Cart..ctor (closure)", "Cart..ctor (closure)"},
         {ga_short_member, "stack of A.B.Program.Main", "stack of Program.Main"},
         {ga_short_member, "static A.Store<A.B.Row>.Plans", "static Store<Row>.Plans"},
