@@ -102,8 +102,8 @@ def cost(setting: Setting, heap: Heap) -> None:
     table.show(
         f"The dump ({heap})",
         [
-            each("size", ours("dump_bytes_each")),
-            each("the converter's peak memory", ours("converter_bytes_each")),
+            each("size, for each object", ours("dump_bytes_each")),
+            each("the converter's peak memory, for each object", ours("converter_bytes_each")),
             Figure("genaware report", ours("report_seconds"), table.seconds, MOST_REPORT_SECONDS),
         ],
     )

@@ -58,12 +58,16 @@ class Cost:
 def cost_of(command: Command) -> Cost:
     """Of one process, whose output is discarded."""
     start = time.perf_counter()
-    with subprocess.Popen(command, env=environment({}), stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        command, env=environment({}), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert process.stderr is not None
+        messages = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
         wall_seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
-        raise failure(command, f"exited with {process.returncode}")
+        raise failure(command, f"exited with {process.returncode}:\n{messages}")
     return Cost(wall_seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024)
 
 

@@ -16,7 +16,7 @@ def seconds(value: float) -> str:
 
 
 def bytes_each(value: float) -> str:
-    return f"{value:.1f} B/object"
+    return f"{value:.1f} B"
 
 
 def percent(value: float) -> str:
@@ -46,11 +46,12 @@ class Figure:
 
     def line(self) -> str:
         spread = f"{self.show(min(self.values))} to {self.show(max(self.values))}"
-        text = f"  {self.name:<44} {self.show(self.median):>15}"
+        text = f"  {self.name:<44} {self.show(self.median):>10}"
         text += f"  {spread if min(self.values) < max(self.values) else '':<22}"
         if self.limit is not None:
             verdict = "met" if self.median <= self.limit else "MISSED"
-            text += f"  {verdict}: {self.median / self.limit:.2f} of {self.show(self.limit)}"
+            share = max(self.median, 0) / self.limit
+            text += f"  {verdict}: {share:.2f} of {self.show(self.limit)}"
         return text.rstrip()
 
 
