@@ -5,6 +5,10 @@
 #include "dump/folder.h"
 #include "dump/open.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <unistd.h>
+
 enum {
     NOTABLE_BYTES = 10000,
     NOTABLE_FRACTION = 20
@@ -27,11 +31,17 @@ bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path) {
     return !readable && ga_fleet_add_unreadable(fleet, path, error.text);
 }
 
+static bool has_become_dump(const char *spool) {
+    char dump[PATH_MAX];
+    snprintf(dump, sizeof dump, "%.*s.db", (int)(strlen(spool) - strlen(".spool")), spool);
+    return access(dump, F_OK) == 0;
+}
+
 static bool is_capture(const char *path) {
     bool named_so = ga_starts_with(strrchr(path, '/'), "/genaware.");
     if (ga_ends_with(path, ".db"))
         return named_so || ga_dump_is_dump(path);
-    return named_so && ga_ends_with(path, ".spool");
+    return named_so && ga_ends_with(path, ".spool") && !has_become_dump(path);
 }
 
 bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder) {

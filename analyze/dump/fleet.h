@@ -32,7 +32,7 @@ struct ga_fleet {
 
 /* Each is false only when memory runs out: a dump that cannot be read is added to `unreadable`.
  * In a folder, the dumps are the files genaware.*.db and any other *.db that is one; a spool
- * counts as unreadable. */
+ * without its dump counts as unreadable. */
 bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path);
 bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder);
 bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message);

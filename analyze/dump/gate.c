@@ -16,8 +16,10 @@ static bool add_history(const char *path, struct ga_summary *total, struct ga_er
     return ok;
 }
 
-/* No dump is good news only if the trigger had its chance and let it go. */
-static bool shows_quiet_run(struct ga_gate *gate, const char *folder, struct ga_error *error) {
+/* A capture that left no dump may have been the one with the leak. And no dump at all is good news
+ * only if the trigger had its chance and let it go. */
+static bool check_histories(struct ga_gate *gate, const char *folder, size_t dumps,
+                            struct ga_error *error) {
     struct ga_folder histories = {0};
     struct ga_summary total = {0};
     bool ok = ga_folder_list(folder, "genaware.*.history", &histories, error);
@@ -27,15 +29,18 @@ static bool shows_quiet_run(struct ga_gate *gate, const char *folder, struct ga_
     ga_folder_free(&histories);
     if (!ok)
         return false;
+    if (total.triggered > dumps)
+        return ga_fail(
+            error,
+            "the trigger fired, but %s lacks %s of the dumps: a capture failed, is still "
+            "being written, or was removed",
+            folder, ga_units_count(total.triggered - dumps).text);
+    if (dumps > 0)
+        return true;
     if (count == 0)
         return ga_fail(error,
                        "%s has no dump and no history, so nothing shows that the hook saw a "
                        "collection: run the program with 'genaware run --out' and this folder",
-                       folder);
-    if (total.triggered > 0)
-        return ga_fail(error,
-                       "the trigger fired, but %s has no dump: the capture failed, is still being "
-                       "written, or was removed",
                        folder);
     if (total.eligible == 0)
         return ga_fail(error,
@@ -50,12 +55,14 @@ bool ga_gate_add(struct ga_gate *gate, const char *path) {
     struct ga_fleet *fleet = &gate->fleet;
     if (!ga_folder_exists(path))
         return ga_fleet_add_dump(fleet, path);
-    size_t known = fleet->reports.count + fleet->unreadable.count;
+    size_t reports = fleet->reports.count;
+    size_t unreadable = fleet->unreadable.count;
     if (!ga_fleet_add_folder(fleet, path))
         return false;
     struct ga_error error;
-    return fleet->reports.count + fleet->unreadable.count > known ||
-           shows_quiet_run(gate, path, &error) || ga_fleet_add_unreadable(fleet, path, error.text);
+    return fleet->unreadable.count > unreadable ||
+           check_histories(gate, path, fleet->reports.count - reports, &error) ||
+           ga_fleet_add_unreadable(fleet, path, error.text);
 }
 
 static bool weigh(struct ga_gate *gate, struct ga_excess excess) {

@@ -197,6 +197,12 @@ static void a_folder_with_no_dump_must_show_that_the_trigger_had_its_chance(void
     write_history("genaware.3.history", (struct ga_summary){.eligible = 1, .triggered = 1});
     assert_refused(s, 3, "the trigger fired", "check", ".", "--max-bytes=1MB");
     assert_string_equal(ga_text_string(&s->out), "");
+
+    work_in_flight(s, 100);
+    ga_session_save(s, "genaware.3.40.db");
+    assert_contains(ga_session_output(s, "check", ".", "--max-bytes=1MB"), "Passed");
+    write_history("genaware.3.history", (struct ga_summary){.eligible = 2, .triggered = 2});
+    assert_refused(s, 3, "lacks 1 of the dumps", "check", ".", "--max-bytes=1MB");
 }
 
 static void a_huge_scanned_array_is_listed(void **state) {
