@@ -156,6 +156,18 @@ def sample(name):
     return folder / f"{name}.dll"
 
 
+@functools.cache
+def from_nuget(name):
+    """The .dll of a tool or of tests/oracles/NAME.cs. Without it a test skips, or fails in CI."""
+    wanted = ROOT / "tests/oracles" / name if name.endswith(".cs") else name
+    command = [ROOT / "scripts/from-nuget", wanted]
+    got = subprocess.run(command, capture_output=True, text=True, check=False)
+    if got.returncode != 0:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"cannot get {name} from NuGet:\n{got.stderr}")
+    return Path(got.stdout.strip())
+
+
 def dumps_in(folder):
     """The whole dumps in a folder, in the order of their collections."""
     dumps = [marker.with_suffix("") for marker in Path(folder).glob("genaware.*.db.completed")]
