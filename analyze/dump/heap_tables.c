@@ -41,6 +41,9 @@ static void insert_collections(struct ga_inserter *inserter, const struct ga_hea
         const struct ga_collection *gc = &heap->collections.items[i];
         const char *reason =
             gc->reason == GA_UNKNOWN ? NULL : ga_collection_reason_name(gc->reason);
+        bool captured = gc->trigger != GA_TRIGGER_NONE && gc->trigger < GA_TRIGGER_KIND_COUNT;
+        const char *trigger =
+            captured ? ga_trigger_kind_name((enum ga_trigger_kind)gc->trigger) : NULL;
         ga_insert(inserter, "collections", ga_value_number(gc->number),
                   ga_value_milliseconds(gc->time_us), ga_value_number(gc->gen),
                   ga_value_text(reason), ga_value_number(gc->background),
@@ -48,7 +51,8 @@ static void insert_collections(struct ga_inserter *inserter, const struct ga_hea
                   ga_value_number(gc->kept_bytes), ga_value_number(gc->heap_bytes),
                   ga_value_number(gc->gen_bytes[0]), ga_value_number(gc->gen_bytes[1]),
                   ga_value_number(gc->gen_bytes[2]), ga_value_number(gc->large_bytes),
-                  ga_value_number(gc->pinned_bytes));
+                  ga_value_number(gc->pinned_bytes), ga_value_number(gc->rss_bytes),
+                  ga_value_number(gc->assemblies), ga_value_text(trigger));
     }
 }
 

@@ -23,7 +23,8 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE collections(number INTEGER PRIMARY KEY, time_ms REAL, gen INTEGER, reason TEXT,"
     " background INTEGER, pause_us INTEGER, promoted_bytes INTEGER, kept_bytes INTEGER,"
     " heap_bytes INTEGER, gen0_bytes INTEGER, gen1_bytes INTEGER, gen2_bytes INTEGER,"
-    " large_bytes INTEGER, pinned_bytes INTEGER)",
+    " large_bytes INTEGER, pinned_bytes INTEGER, rss_bytes INTEGER, assemblies INTEGER,"
+    " trigger_kind TEXT)",
     "CREATE TABLE capture(pid INTEGER, runtime TEXT, collection INTEGER, gen INTEGER,"
     " objects INTEGER, bytes INTEGER, promoted_bytes INTEGER, pause_ms REAL, capture_ms REAL,"
     " live_bytes INTEGER, refs INTEGER, gc_mode TEXT, command TEXT, time TEXT,"

@@ -79,12 +79,14 @@ static void write_capture(struct ga_job *job) {
                                     .trigger_text = job->trigger_text,
                                 });
     uint64_t first = ga_log_first(job->log);
-    for (uint64_t position = first; position < job->log->count; position++)
-        ga_spool_add_collection(spool, ga_log_at(job->log, position));
+    for (uint64_t position = first; position < job->log->count; position++) {
+        if (ga_log_at(job->log, position)->gen != GA_UNKNOWN)
+            ga_spool_add_collection(spool, ga_log_at(job->log, position));
+    }
     ga_spool_add_collection(spool, &job->collection);
     if (first > 0)
-        ga_spool_add_warning(spool, "The history of collections leaves out the first %s.",
-                             ga_units_count(first).text);
+        ga_spool_add_warning(spool, "The history leaves out the collections before number %s.",
+                             ga_units_count(ga_log_at(job->log, first)->number).text);
 }
 
 bool ga_job_walk(struct ga_job *job, struct ga_error *error) {

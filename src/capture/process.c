@@ -2,9 +2,18 @@
 
 #include "base/files.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LINE_SIZE ((size_t)2 * 1024 * 1024)
+
+uint64_t ga_process_rss(void) {
+    char text[128];
+    ga_files_read_small("/proc/self/statm", text, sizeof text);
+    const char *resident = strchr(text, ' ');
+    return resident ? strtoull(resident, NULL, 10) * (uint64_t)getpagesize() : GA_UNKNOWN;
+}
 
 void ga_command_line_read(struct ga_command_line *line) {
     char *text = ga_pages_extend(&line->text, LINE_SIZE);

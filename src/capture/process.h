@@ -1,8 +1,12 @@
-/* This process's command line. */
+/* Facts about this process. */
 #ifndef GA_CAPTURE_PROCESS_H
 #define GA_CAPTURE_PROCESS_H
 
 #include "base/pages.h"
+#include "spool/facts.h"
+
+/* Its resident memory in bytes, or GA_UNKNOWN. */
+uint64_t ga_process_rss(void);
 
 struct ga_command_line {
     struct ga_pages text; /* the arguments, each followed by a NUL */

@@ -1,8 +1,11 @@
 #include "capture/scribe.h"
 
 #include "base/clock.h"
+#include "capture/process.h"
 
 #define REST_US 100000
+#define READING_US 1000000
+#define RSS_STEP 1000000
 #define BATCH 256
 
 /* Called with the lock held, and lets go of it around each write. A write that fails is not
@@ -28,6 +31,28 @@ static void write_changes(struct ga_scribe *scribe) {
     } while (scribe->written < end);
 }
 
+/* Called with the lock held, and lets go of it to read. */
+static void read_size(struct ga_scribe *scribe) {
+    pthread_mutex_unlock(scribe->lock);
+    uint64_t rss = ga_process_rss();
+    pthread_mutex_lock(scribe->lock);
+    scribe->reading.rss_bytes = rss;
+}
+
+/* Native memory can grow for hours with no collection to record it. */
+static void take_reading(struct ga_scribe *scribe) {
+    read_size(scribe);
+    uint64_t rss = scribe->reading.rss_bytes;
+    uint64_t change =
+        rss > scribe->logged_rss ? rss - scribe->logged_rss : scribe->logged_rss - rss;
+    if (rss == GA_UNKNOWN || scribe->dirty || change < RSS_STEP + rss / 100)
+        return;
+    scribe->reading.time_us = ga_clock_us() - scribe->started_us;
+    ga_log_add(scribe->log, &scribe->reading);
+    scribe->logged_rss = rss;
+    scribe->dirty = true;
+}
+
 static void *run(void *argument) {
     struct ga_scribe *scribe = argument;
     pthread_setname_np(pthread_self(), "genaware-log");
@@ -35,11 +60,13 @@ static void *run(void *argument) {
     while (scribe->dirty || !scribe->stopping) {
         if (!scribe->dirty) {
             scribe->resting = false;
-            pthread_cond_wait(&scribe->wake, scribe->lock);
+            if (!ga_thread_wait_until(&scribe->wake, scribe->lock, ga_clock_us() + READING_US))
+                take_reading(scribe);
             continue;
         }
         scribe->resting = true;
         write_changes(scribe);
+        read_size(scribe);
         if (!scribe->stopping)
             ga_thread_wait_until(&scribe->wake, scribe->lock, ga_clock_us() + REST_US);
     }
@@ -50,11 +77,20 @@ static void *run(void *argument) {
 }
 
 bool ga_scribe_start(struct ga_scribe *scribe) {
+    scribe->reading = ga_collection_unknown();
+    scribe->reading.number = 0;
+    scribe->reading.rss_bytes = ga_process_rss();
+    scribe->dirty = true;
     ga_thread_init_condition(&scribe->wake);
     return ga_thread_start(&scribe->thread, run, scribe);
 }
 
-void ga_scribe_note_change(struct ga_scribe *scribe) {
+void ga_scribe_add(struct ga_scribe *scribe, const struct ga_collection *collection) {
+    ga_log_add(scribe->log, collection);
+    scribe->logged_rss = collection->rss_bytes;
+    if (collection->number > scribe->reading.number)
+        scribe->reading.number = collection->number;
+    scribe->reading.heap_bytes = collection->heap_bytes;
     scribe->dirty = true;
     if (!scribe->resting)
         pthread_cond_broadcast(&scribe->wake);
@@ -62,6 +98,7 @@ void ga_scribe_note_change(struct ga_scribe *scribe) {
 
 bool ga_scribe_stop(struct ga_scribe *scribe, uint64_t deadline_us) {
     scribe->stopping = true;
+    scribe->dirty = true;
     pthread_cond_broadcast(&scribe->wake);
     while (!scribe->stopped) {
         if (!ga_thread_wait_until(&scribe->wake, scribe->lock, deadline_us) && !scribe->stopped)

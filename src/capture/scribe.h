@@ -1,4 +1,5 @@
-/* Writes the history file from a thread of its own, so that a slow disk never lengthens a pause. */
+/* Writes the history file, and reads the size of the process, on a thread of its own, so that
+ * neither lengthens a pause. */
 #ifndef GA_CAPTURE_SCRIBE_H
 #define GA_CAPTURE_SCRIBE_H
 
@@ -8,10 +9,13 @@
 /* The log and the summary belong to the owner of `lock`, who holds it to change them. */
 struct ga_scribe {
     pthread_mutex_t *lock;
-    const struct ga_log *log;
+    struct ga_log *log;
     const struct ga_summary *summary;
     int fd;
+    uint64_t started_us; /* what time_us counts from */
 
+    struct ga_collection reading; /* the latest; the owner keeps all but rss_bytes current */
+    uint64_t logged_rss;
     pthread_t thread;
     pthread_cond_t wake;
     uint64_t written; /* the log's position */
@@ -21,11 +25,12 @@ struct ga_scribe {
     bool stopped;
 };
 
-/* The first four members must be set. On failure errno says why. */
+/* The first five members must be set. On failure errno says why. */
 bool ga_scribe_start(struct ga_scribe *scribe);
 
-/* With the lock held: the change reaches the file within 100 ms. */
-void ga_scribe_note_change(struct ga_scribe *scribe);
+/* With the lock held: adds a collection to the log. It and the summary reach the file within 100
+ * ms. */
+void ga_scribe_add(struct ga_scribe *scribe, const struct ga_collection *collection);
 
 /* With the lock held: writes what is left and ends the thread. False if that took past the
  * deadline, and then the thread still uses the scribe. */

@@ -81,7 +81,7 @@ static bool start_history(struct ga_watch *watch, struct ga_error *error) {
                                        .log = &watch->log,
                                        .summary = &watch->summary,
                                        .fd = output->history_fd,
-                                       .dirty = true};
+                                       .started_us = watch->started_us};
     if (ga_scribe_start(&watch->scribe))
         return true;
     ga_error_set_errno(error, "cannot start a thread");
@@ -152,11 +152,22 @@ bool ga_watch_decide(struct ga_watch *watch, const struct ga_collection *collect
     return fires;
 }
 
+/* With what the watch knows, and the runtime does not. */
+static struct ga_collection completed(const struct ga_watch *watch,
+                                      const struct ga_collection *collection) {
+    struct ga_collection whole = *collection;
+    whole.rss_bytes = watch->scribe.reading.rss_bytes;
+    whole.assemblies = watch->scribe.reading.assemblies;
+    whole.trigger = collection->number == watch->firing_number ? watch->firing : GA_TRIGGER_NONE;
+    return whole;
+}
+
 void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collection,
                       uint64_t started_us) {
     pthread_mutex_lock(&watch->lock);
+    struct ga_collection whole = completed(watch, collection);
     struct ga_departure departure = {.log = &watch->log,
-                                     .collection = collection,
+                                     .collection = &whole,
                                      .trigger = watch->firing,
                                      .paused_us = watch->started_us + collection->time_us,
                                      .started_us = started_us};
@@ -180,10 +191,15 @@ void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collect
     struct ga_trigger *trigger = &watch->trigger;
     ga_summary_add(&watch->summary, &trigger->settings, collection,
                    ga_trigger_is_eligible(trigger, collection));
-    ga_trigger_record(trigger, collection,
-                      collection->number == watch->firing_number ? watch->firing : GA_TRIGGER_NONE);
-    ga_log_add(&watch->log, collection);
-    ga_scribe_note_change(&watch->scribe);
+    struct ga_collection whole = completed(watch, collection);
+    ga_trigger_record(trigger, collection, (enum ga_trigger_kind)whole.trigger);
+    ga_scribe_add(&watch->scribe, &whole);
+    pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_set_assemblies(struct ga_watch *watch, uint64_t count) {
+    pthread_mutex_lock(&watch->lock);
+    watch->scribe.reading.assemblies = count;
     pthread_mutex_unlock(&watch->lock);
 }
 
@@ -207,7 +223,7 @@ void ga_watch_exit(struct ga_watch *watch) {
     bool first = !watch->exiting;
     watch->exiting = true;
     watch->summary.exited = 1;
-    ga_scribe_note_change(&watch->scribe);
+
     if (first)
         ga_scribe_stop(&watch->scribe, ga_clock_us() + HISTORY_WAIT_US);
     struct ga_summary summary = watch->summary;

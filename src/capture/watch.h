@@ -38,6 +38,9 @@ void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collec
 /* Records a finished collection, captured or not. */
 void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collection);
 
+/* Tells how many assemblies are loaded now, for the history. */
+void ga_watch_set_assemblies(struct ga_watch *watch, uint64_t count);
+
 /* Before the runtime frees types: waits a bounded time for a capture that still needs them, and
  * then cancels it. */
 void ga_watch_await_names(struct ga_watch *watch);

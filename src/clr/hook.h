@@ -12,6 +12,7 @@ struct ga_clr_hook {
     struct ga_runtime runtime;
     struct ga_clr_registry registry;
     struct ga_clr_collections collections;
+    _Atomic uint64_t module_count;
     _Atomic uint64_t runtime_provider; /* of events; 0 until one has come */
 };
 

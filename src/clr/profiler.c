@@ -9,6 +9,7 @@
 enum {
     INITIALIZE = 3,
     SHUTDOWN = 4,
+    MODULE_LOAD_FINISHED = 14,
     MODULE_UNLOAD_STARTED = 15,
     CLASS_LOAD_FINISHED = 19,
     THREAD_CREATED = 29,
@@ -48,11 +49,21 @@ static ga_hresult shut_down(struct ga_com *self) {
     return GA_S_OK;
 }
 
+static ga_hresult module_load_finished(struct ga_com *self, ga_clr_module module,
+                                       ga_hresult status) {
+    (void)self;
+    (void)module;
+    if (status >= 0)
+        ga_watch_set_assemblies(hook.collections.watch, ++hook.module_count);
+    return GA_S_OK;
+}
+
 /* Classes are in shared mappings, which a clone does not freeze. Removing them first keeps them out
  * of any capture that starts during the wait. */
 static ga_hresult module_unload_started(struct ga_com *self, ga_clr_module module) {
     (void)self;
     ga_clr_registry_remove_module(&hook.registry, module);
+    ga_watch_set_assemblies(hook.collections.watch, --hook.module_count);
     ga_watch_await_names(hook.collections.watch);
     return GA_S_OK;
 }
@@ -204,6 +215,7 @@ static ga_hresult create_callback(struct ga_com *factory, struct ga_com *outer,
         [GA_COM_RELEASE] = (ga_com_function)count_reference,
         [INITIALIZE] = (ga_com_function)initialize,
         [SHUTDOWN] = (ga_com_function)shut_down,
+        [MODULE_LOAD_FINISHED] = (ga_com_function)module_load_finished,
         [MODULE_UNLOAD_STARTED] = (ga_com_function)module_unload_started,
         [CLASS_LOAD_FINISHED] = (ga_com_function)class_load_finished,
         [THREAD_CREATED] = (ga_com_function)thread_created,

@@ -2,7 +2,15 @@
 
 #include "base/array.h"
 
+#include <string.h>
+
 #define NAME_OF(names, index) ((uint64_t)(index) < GA_COUNT_OF(names) ? (names)[index] : "other")
+
+struct ga_collection ga_collection_unknown(void) {
+    struct ga_collection collection;
+    memset(&collection, 0xFF, sizeof collection);
+    return collection;
+}
 
 const char *ga_root_kind_name(enum ga_root_kind kind) {
     static const char *const names[] = {"static",        "thread-static",  "handle",
@@ -12,7 +20,7 @@ const char *ga_root_kind_name(enum ga_root_kind kind) {
 }
 
 const char *ga_trigger_kind_name(enum ga_trigger_kind kind) {
-    static const char *const names[] = {"none", "threshold", "spike", "growth"};
+    static const char *const names[] = {"none", "threshold", "spike", "growth", "snapshot"};
     return NAME_OF(names, kind);
 }
 

@@ -31,7 +31,11 @@ enum ga_root_kind {
     GA_ROOT_KIND_COUNT
 };
 
-/* One collection. Any member but `number` and `gen` may be GA_UNKNOWN. */
+/* One collection. Any member but `number` and `gen` may be GA_UNKNOWN.
+ *
+ * A history also has readings, taken when the process's size changes with no collection. In one,
+ * `gen` is GA_UNKNOWN, `number` and `heap_bytes` are the latest collection's (0 and GA_UNKNOWN
+ * before the first), and only `time_us`, `rss_bytes` and `assemblies` are its own. */
 struct ga_collection {
     uint64_t number;
     uint64_t time_us; /* of its start, since the hook was loaded */
@@ -45,6 +49,9 @@ struct ga_collection {
     uint64_t gen_bytes[GA_GEN_OLDEST + 1]; /* ordinary objects only */
     uint64_t large_bytes;
     uint64_t pinned_bytes;
+    uint64_t rss_bytes;  /* of the process, read within the second before */
+    uint64_t assemblies; /* how many are loaded */
+    uint64_t trigger;    /* the ga_trigger_kind that it was captured for */
 };
 
 enum ga_trigger_kind {
@@ -52,8 +59,12 @@ enum ga_trigger_kind {
     GA_TRIGGER_THRESHOLD = 1, /* one that the user set */
     GA_TRIGGER_SPIKE = 2,     /* automatic: one collection kept unusually much */
     GA_TRIGGER_GROWTH = 3,    /* automatic: the heap has grown */
+    GA_TRIGGER_SNAPSHOT = 4,  /* the user asked for it */
     GA_TRIGGER_KIND_COUNT
 };
+
+/* A collection of which nothing is known yet. */
+struct ga_collection ga_collection_unknown(void);
 
 /* The names that SQL and JSON use. Never NULL. */
 const char *ga_root_kind_name(enum ga_root_kind kind);

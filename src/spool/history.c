@@ -42,9 +42,11 @@ bool ga_history_write_collections(int fd, uint64_t position,
     return true;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    return GA_ORDER(((const struct ga_collection *)a)->number,
-                    ((const struct ga_collection *)b)->number);
+static int compare_rows(const void *first, const void *second) {
+    const struct ga_collection *a = first;
+    const struct ga_collection *b = second;
+    return a->number != b->number ? GA_ORDER(a->number, b->number)
+                                  : GA_ORDER(a->time_us, b->time_us);
 }
 
 static bool read_history(int fd, const char *path, struct ga_history *history,
@@ -68,10 +70,11 @@ static bool read_history(int fd, const char *path, struct ga_history *history,
     struct ga_collection collection;
     for (size_t i = 0; i < GA_HISTORY_CAPACITY && ga_files_read(fd, &collection, sizeof collection);
          i++) {
-        if (collection.number != 0 && !ga_array_push(&history->collections, collection))
+        bool is_blank = collection.number == 0 && collection.gen == 0;
+        if (!is_blank && !ga_array_push(&history->collections, collection))
             return ga_fail_memory(error);
     }
-    ga_array_sort(&history->collections, compare_numbers);
+    ga_array_sort(&history->collections, compare_rows);
     return true;
 }
 

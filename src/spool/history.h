@@ -33,7 +33,7 @@ struct ga_summary {
 
 struct ga_history {
     struct ga_summary summary;
-    GA_ARRAY(struct ga_collection) collections; /* by number */
+    GA_ARRAY(struct ga_collection) collections; /* with the readings, by number and time */
 };
 
 /* Writing; on failure errno says why. `position` counts the collections written before. */
