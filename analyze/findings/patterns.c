@@ -112,7 +112,9 @@ static bool is_thread_local(const struct evidence *seen) {
     if (seen->root != NULL && seen->root->kind == GA_ROOT_THREAD_STATIC &&
         seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER)
         return true;
-    return passes_type(seen, "System.Threading.ThreadLocal<");
+    /* A ConcurrentBag is made of thread-local lists, but is a collection to its user. */
+    return passes_type(seen, "System.Threading.ThreadLocal<") &&
+           !passes_type(seen, "System.Collections.Concurrent.ConcurrentBag<");
 }
 
 static bool is_event(const struct evidence *seen) {
@@ -126,7 +128,22 @@ static bool is_handle(const struct evidence *seen) {
            (seen->shape->root_flags & GA_STEP_CROSSES || seen->end == 0);
 }
 
+/* The framework's own collections, with its own contents, are nothing that a user could empty. */
+static bool concerns_user(const struct evidence *seen) {
+    if (seen->end < seen->count)
+        return true;
+    if (seen->root != NULL)
+        return seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER;
+    ga_type_id owner = field_at(seen, seen->start)->owner;
+    return owner != GA_NONE && (seen->study->traits.types[owner].origin == GA_ORIGIN_USER ||
+                                seen->study->traits.types[owner].user_method);
+}
+
 static bool is_collection(const struct evidence *seen) {
+    if (!concerns_user(seen))
+        return false;
+    if (passes_field(seen, "m_ChunkPrevious"))
+        return true;
     for (size_t i = seen->below; i <= seen->end && i < seen->count; i++) {
         ga_type_id type = seen->links[i].type;
         if (type != GA_NONE && seen->study->traits.types[type].collection &&
@@ -146,6 +163,12 @@ static bool is_own_list(const struct evidence *seen) {
             return seen->links[i + 1].type == seen->links[i].type;
     }
     return seen->shape->extends_old_list;
+}
+
+static bool is_own_array(const struct evidence *seen) {
+    return seen->below < seen->count && seen->links[seen->below].flags & GA_STEP_CROSSES &&
+           type_at(seen, seen->below)->flags & GA_TYPE_ARRAY && concerns_user(seen) &&
+           (seen->root == NULL || seen->root->name != NULL);
 }
 
 static bool is_plain_field(const struct evidence *seen) {
@@ -188,8 +211,8 @@ static const struct pattern {
      "A service provider keeps each disposable that it creates until it is disposed itself. "
      "Resolve these from a short-lived scope (CreateScope), not from the root provider."},
     {"unbounded-cache", is_cache,
-     "This cache is taking in entries. Give it a SizeLimit and each entry a Size, or let entries "
-     "expire."},
+     "A cache has no limit unless it is given one. Set its SizeLimit and each entry's Size, or let "
+     "entries expire."},
     {"pooled-array", is_pooled_array,
      "An array went back to its pool with objects still in it. Return it with clearArray: true."},
     {"thread-local", is_thread_local,
@@ -202,11 +225,14 @@ static const struct pattern {
      "A GC handle keeps its target alive until it is freed. Call Free on each GCHandle, or "
      "dispose what owns it."},
     {"growing-collection", is_collection,
-     "This collection is taking in new objects. Remove each when it is done with, or give the "
-     "collection a limit."},
+     "A collection keeps all that is added to it. Remove each item when it is done with, or give "
+     "the collection a limit."},
     {"growing-collection", is_own_list,
      "This linked list is taking in new nodes. Unlink each when it is done with, or give the list "
      "a limit."},
+    {"growing-collection", is_own_array,
+     "This old array is being filled with new objects. Clear each slot when its object is done "
+     "with."},
     {"old-to-young-field", is_plain_field,
      "Clear this field when the work is done, or keep the data somewhere shorter-lived."},
 };
@@ -214,6 +240,7 @@ static const struct pattern {
 static bool is_users(const struct evidence *seen, size_t i) {
     bool is_method;
     return seen->links[i].object != GA_NONE && !(type_at(seen, i)->flags & GA_TYPE_ARRAY) &&
+           !seen->study->traits.types[seen->links[i].type].boxed &&
            ga_traits_user_name(seen->study->heap, &seen->study->traits, seen->links[i].object,
                                &is_method) != NULL;
 }

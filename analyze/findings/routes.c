@@ -1,6 +1,7 @@
 #include "findings/routes.h"
 
 #include "base/text.h"
+#include "graph/column.h"
 
 #define MAX_OWNER_DEPTH 64
 
@@ -48,14 +49,19 @@ static ga_ref_id find_link(const struct ga_heap *heap, ga_object_id node, const 
     return GA_NONE;
 }
 
+static bool add_detour(struct ga_routes *routes, ga_object_id object, struct ga_edge edge) {
+    routes->has_detour[routes->heap->type[object]] = true;
+    return ga_map_put(&routes->detour_of, object, routes->detours.count) &&
+           ga_array_push(&routes->detours, edge);
+}
+
 static bool follow_list(struct ga_routes *routes, struct ga_edge edge, const char *link) {
     const struct ga_heap *heap = routes->heap;
     while (edge.via != GA_NONE && ga_heap_ref_counts(heap, edge.via)) {
         ga_object_id node = heap->ref_target[edge.via];
         if (!routes->is_node[heap->type[node]] || ga_map_get(&routes->detour_of, node) != GA_NONE)
             break;
-        if (!ga_map_put(&routes->detour_of, node, routes->detours.count) ||
-            !ga_array_push(&routes->detours, edge))
+        if (!add_detour(routes, node, edge))
             return false;
         edge = (struct ga_edge){node, find_link(heap, node, link)};
     }
@@ -77,12 +83,84 @@ static bool follow_lists(struct ga_routes *routes, const char *const *link_of_ow
     return true;
 }
 
+/* The objects that only stacks keep, as trees: one for each object that a stack points at. */
+struct stack_trees {
+    ga_object_id *top; /* by object: the top of its tree, plus one; 0 outside the trees */
+    uint64_t *is_top;
+    struct ga_map hung_from; /* by top: the top of the tree that it has been put below */
+};
+
+/* Nodes and what is below them are left out, so that the two kinds of detour make no cycle. */
+static void find_stack_trees(const struct ga_routes *routes, struct stack_trees *trees) {
+    const struct ga_heap *heap = routes->heap;
+    const struct ga_paths *paths = routes->paths;
+    for (uint32_t i = 0; i < paths->live_count; i++) {
+        ga_object_id object = paths->order[i];
+        if (routes->is_node[heap->type[object]])
+            continue;
+        if (paths->parent[object] != GA_NONE) {
+            trees->top[object] = trees->top[paths->parent[object]];
+        } else if (heap->roots.items[paths->via[object]].kind == GA_ROOT_STACK) {
+            trees->top[object] = object + 1;
+            ga_bits_set(trees->is_top, object);
+        }
+    }
+}
+
+/* What lasts is never put below something younger, such as an enumerator of it. */
+static bool may_hang(const struct ga_heap *heap, const struct stack_trees *trees, ga_object_id top,
+                     ga_object_id from) {
+    if (heap->age[from].gen_before < heap->age[top].gen_before)
+        return false;
+    for (int depth = 0; depth < MAX_OWNER_DEPTH && from != top; depth++) {
+        from = ga_map_get(&trees->hung_from, from);
+        if (from == GA_NONE)
+            return true;
+    }
+    return false;
+}
+
+static bool hang_stack_trees(struct ga_routes *routes, struct stack_trees *trees) {
+    const struct ga_heap *heap = routes->heap;
+    for (ga_object_id source = 0; source < heap->object_count; source++) {
+        if (trees->top[source] == 0)
+            continue;
+        ga_object_id from = trees->top[source] - 1;
+        for (ga_ref_id ref = heap->first_ref[source]; ref < heap->first_ref[source + 1]; ref++) {
+            ga_object_id top = heap->ref_target[ref];
+            if (!ga_bits_get(trees->is_top, top) || !ga_heap_ref_counts(heap, ref) ||
+                ga_map_get(&trees->hung_from, top) != GA_NONE || !may_hang(heap, trees, top, from))
+                continue;
+            if (!ga_map_put(&trees->hung_from, top, from) ||
+                !add_detour(routes, top, (struct ga_edge){source, ref}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool avoid_stacks(struct ga_routes *routes) {
+    struct stack_trees trees = {
+        .top = ga_column_new(routes->heap->object_count, sizeof *trees.top),
+        .is_top = ga_bits_new(routes->heap->object_count),
+    };
+    bool ok = trees.top != NULL && trees.is_top != NULL;
+    if (ok)
+        find_stack_trees(routes, &trees);
+    ok = ok && hang_stack_trees(routes, &trees);
+    free(trees.top);
+    free(trees.is_top);
+    ga_map_free(&trees.hung_from);
+    return ok;
+}
+
 bool ga_routes_compute(const struct ga_heap *heap, const struct ga_paths *paths,
                        struct ga_routes *routes) {
     *routes = (struct ga_routes){.heap = heap, .paths = paths};
     routes->is_node = calloc(heap->types.count + 1, sizeof *routes->is_node);
+    routes->has_detour = calloc(heap->types.count + 1, sizeof *routes->has_detour);
     const char **link_of_owner = calloc(heap->types.count + 1, sizeof *link_of_owner);
-    bool ok = routes->is_node != NULL && link_of_owner != NULL;
+    bool ok = routes->is_node != NULL && routes->has_detour != NULL && link_of_owner != NULL;
     for (ga_type_id type = 0; ok && type < heap->types.count; type++) {
         for (size_t i = 0; i < GA_COUNT_OF(owned_lists); i++) {
             if (has_shape(heap->types.items[type].name, owned_lists[i].owner))
@@ -91,13 +169,14 @@ bool ga_routes_compute(const struct ga_heap *heap, const struct ga_paths *paths,
                 routes->is_node[type] = true;
         }
     }
-    ok = ok && follow_lists(routes, link_of_owner);
+    ok = ok && follow_lists(routes, link_of_owner) && avoid_stacks(routes);
     free(link_of_owner);
     return ok;
 }
 
 void ga_routes_free(struct ga_routes *routes) {
     free(routes->is_node);
+    free(routes->has_detour);
     ga_map_free(&routes->detour_of);
     ga_array_free(&routes->detours);
     *routes = (struct ga_routes){0};

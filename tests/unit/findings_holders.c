@@ -62,9 +62,10 @@ static void a_struct_in_an_array_or_a_box_is_no_holder(void **state) {
     ga_type_id value_type = ga_build_type(b, "System.ValueType");
     b->heap.types.items[b->heap.type[box]].base = value_type;
     ga_build_static(b, "Shop.Game", "s_round", box);
-    ga_analyzed_path(t, box, "Name | *System.String");
+    ga_analyzed_path(t, box, "Names | " LIST " | _items | *System.String[]");
     assert_findings(t, "held Shop.Cart._lines: 64 in 2\n"
                        "held Shop.Game.s_round: 32 in 1\n");
+    assert_string_equal(t->analysis.conclusions.findings.items[1].pattern, "growing-collection");
 }
 
 static void variables_of_closures_and_async_methods_are_holders(void **state) {
@@ -201,6 +202,30 @@ static void a_thread_local_that_only_its_value_reaches_makes_no_loop(void **stat
     assert_findings(t, "held System.Slots.ts_all -> Shop.Row: 32 in 1\n");
 }
 
+static void a_stacks_pointer_into_a_collection_does_not_hide_its_field(void **state) {
+    struct ga_analyzed *t = *state;
+    struct ga_builder *b = &t->builder;
+    ga_object_id owner = ga_build_old(b, "Shop.Uploader", 32);
+    ga_object_id array = ga_analyzed_path(t, owner, "_rows | " LIST " | _items | Shop.Row[]");
+    ga_analyzed_path(t, array, "[] | *Shop.Row");
+    ga_build_root(b, GA_ROOT_STACK, "Shop.Uploader.Add", array);
+    ga_build_inferred_root(b, owner);
+    assert_findings(t, "held Shop.Uploader._rows: 32 in 1\n");
+}
+
+static void a_local_collection_is_not_put_below_its_enumerator(void **state) {
+    struct ga_analyzed *t = *state;
+    struct ga_builder *b = &t->builder;
+    ga_object_id list = ga_build_old(b, LIST, 32);
+    ga_analyzed_path(t, list, "_items | Shop.Row[] | [] | *Shop.Row");
+    ga_object_id cursor = ga_build_young(b, "Shop.Cursor", 24);
+    ga_build_ref(b, cursor, "_list", list);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", list);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", cursor);
+    assert_findings(t, "held stack of Shop.App.Main -> Shop.Row: 32 in 1\n"
+                       "stack stack of Shop.App.Main: 24 in 1\n");
+}
+
 static void what_two_holders_reach_is_a_joint_finding(void **state) {
     struct ga_analyzed *t = *state;
     struct ga_builder *b = &t->builder;
@@ -288,6 +313,8 @@ int main(void) {
         ga_analyzed_test(a_timer_is_the_queues_even_when_another_timer_is_nearer),
         ga_analyzed_test(a_thread_locals_value_belongs_to_the_users_field),
         ga_analyzed_test(a_thread_local_that_only_its_value_reaches_makes_no_loop),
+        ga_analyzed_test(a_stacks_pointer_into_a_collection_does_not_hide_its_field),
+        ga_analyzed_test(a_local_collection_is_not_put_below_its_enumerator),
         ga_analyzed_test(what_two_holders_reach_is_a_joint_finding),
         ga_analyzed_test(the_frameworks_side_reference_counts_only_when_it_is_large),
         ga_analyzed_test(a_thousand_holders_of_one_list_make_one_finding),

@@ -203,15 +203,14 @@ static void random_heaps_agree_with_a_naive_attribution(void **state) {
     }
 }
 
-/* Step 1 of the rule as it is stated: up the shortest path to the first field outside System. */
+/* Step 1 of the rule as it is stated: up the route to the first field outside System. */
 static ga_holder_id climb_naively(struct parts *parts, ga_object_id object) {
     const struct ga_heap *heap = parts->study.heap;
-    const struct ga_paths *paths = parts->study.paths;
-    for (; paths->parent[object] != GA_NONE; object = paths->parent[object]) {
-        const char *owner = heap->types.items[heap->type[paths->parent[object]]].name;
+    struct ga_edge edge = ga_routes_up(&parts->study.routes, object);
+    for (; edge.source != GA_NONE; edge = ga_routes_up(&parts->study.routes, edge.source)) {
+        const char *owner = heap->types.items[heap->type[edge.source]].name;
         if (!ga_starts_with(owner, "System.") && !ga_ends_with(owner, "[]"))
-            return ga_holders_of_field(&parts->holders, paths->parent[object],
-                                       heap->ref_field[paths->via[object]]);
+            return ga_holders_of_field(&parts->holders, edge.source, heap->ref_field[edge.via]);
     }
     return GA_NONE;
 }
