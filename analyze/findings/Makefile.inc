@@ -5,6 +5,8 @@ libanalyze_a_SOURCES += \
 	analyze/findings/chains.c analyze/findings/chains.h \
 	analyze/findings/contents.c analyze/findings/contents.h \
 	analyze/findings/describe.c analyze/findings/describe.h \
+	analyze/findings/detours.h \
+	analyze/findings/detours_lists.c analyze/findings/detours_stacks.c \
 	analyze/findings/finding.c analyze/findings/finding.h \
 	analyze/findings/groups.c analyze/findings/groups.h \
 	analyze/findings/holders.c analyze/findings/holders.h \

@@ -141,7 +141,9 @@ const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_trai
     *is_method = true;
     if (type->flags & GA_TYPE_DELEGATE) {
         const char *method = ga_heap_call_method(heap, object);
-        return method && ga_traits_origin(method) == GA_ORIGIN_USER ? method : NULL;
+        /* Without its class, as in "(dynamic method)", there is no telling whose it is. */
+        bool has_class = method != NULL && strchr(method, '.') != NULL;
+        return has_class && ga_traits_origin(method) == GA_ORIGIN_USER ? method : NULL;
     }
     if (traits->types[id].user_method)
         return type->method;

@@ -23,6 +23,10 @@ static inline void ga_bits_set(uint64_t *bits, uint32_t index) {
     bits[index / 64] |= (uint64_t)1 << index % 64;
 }
 
+static inline void ga_bits_clear(uint64_t *bits, uint32_t index) {
+    bits[index / 64] &= ~((uint64_t)1 << index % 64);
+}
+
 /* How many items ahead a loop prefetches; where one load depends on another, the first goes twice
  * as far. Waiting for memory is otherwise most of the time that a graph takes. */
 #define GA_LOOKAHEAD 16

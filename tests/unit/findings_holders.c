@@ -145,8 +145,9 @@ static void with_no_field_of_the_users_an_event_is_the_holder(void **state) {
     ga_object_id watcher = ga_build_old(b, "System.IO.Watcher", 32);
     ga_build_root(b, GA_ROOT_HANDLE, NULL, watcher);
     ga_object_id handler = ga_analyzed_path(t, watcher, "Changed | *System.Action");
-    ga_build_call(b, handler, "Shop.View.Reload");
-    assert_findings(t, "held System.IO.Watcher.Changed -> Shop.View.Reload: 32 in 1\n");
+    ga_build_call(b, handler, "(dynamic method)");
+    ga_build_call(b, ga_analyzed_path(t, handler, "_target | *System.Action"), "Shop.View.Reload");
+    assert_findings(t, "held System.IO.Watcher.Changed -> Shop.View.Reload: 64 in 2\n");
 }
 
 static void handles_are_grouped_by_the_first_telling_type(void **state) {
@@ -224,6 +225,21 @@ static void a_local_collection_is_not_put_below_its_enumerator(void **state) {
     ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", cursor);
     assert_findings(t, "held stack of Shop.App.Main -> Shop.Row: 32 in 1\n"
                        "stack stack of Shop.App.Main: 24 in 1\n");
+}
+
+static void work_in_flight_is_no_short_cut_into_an_old_list(void **state) {
+    struct ga_analyzed *t = *state;
+    struct ga_builder *b = &t->builder;
+    ga_object_id log = ga_build_old(b, "Shop.Log", 32);
+    ga_object_id young = ga_analyzed_path(t, log, "_all | " LIST " | head | *System.Node");
+    ga_object_id old = ga_analyzed_path(t, young, "next | System.Node");
+    ga_build_ref(b, old, "prev", young);
+    ga_object_id cursor = ga_build_young(b, "System.Cursor", 24);
+    ga_build_ref(b, cursor, "_at", old);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.Log.Add", cursor);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", log);
+    assert_findings(t, "held Shop.Log._all: 32 in 1\n"
+                       "stack stack of Shop.Log.Add: 24 in 1\n");
 }
 
 static void what_two_holders_reach_is_a_joint_finding(void **state) {
@@ -315,6 +331,7 @@ int main(void) {
         ga_analyzed_test(a_thread_local_that_only_its_value_reaches_makes_no_loop),
         ga_analyzed_test(a_stacks_pointer_into_a_collection_does_not_hide_its_field),
         ga_analyzed_test(a_local_collection_is_not_put_below_its_enumerator),
+        ga_analyzed_test(work_in_flight_is_no_short_cut_into_an_old_list),
         ga_analyzed_test(what_two_holders_reach_is_a_joint_finding),
         ga_analyzed_test(the_frameworks_side_reference_counts_only_when_it_is_large),
         ga_analyzed_test(a_thousand_holders_of_one_list_make_one_finding),
