@@ -12,6 +12,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/report.c \
 	analyze/cli/run.c \
 	analyze/cli/sql.c \
+	analyze/cli/timeline.c \
 	analyze/cli/types.c \
 	analyze/cli/why.c
 

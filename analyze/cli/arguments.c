@@ -133,6 +133,18 @@ bool ga_arguments_choice(const struct ga_arguments *arguments, const char *name,
     return false;
 }
 
+bool ga_arguments_at_most_one(const struct ga_arguments *arguments, const char *const *names,
+                              struct ga_error *error) {
+    for (const char *given = NULL; *names != NULL; names++) {
+        if (!ga_arguments_has(arguments, *names))
+            continue;
+        if (given != NULL)
+            return ga_fail(error, "choose either --%s or --%s", given, *names);
+        given = *names;
+    }
+    return true;
+}
+
 void ga_arguments_free(struct ga_arguments *arguments) {
     ga_array_free(&arguments->flags);
     ga_array_free(&arguments->operands);

@@ -85,6 +85,10 @@ bool ga_arguments_number(const struct ga_arguments *arguments, const char *name,
 bool ga_arguments_choice(const struct ga_arguments *arguments, const char *name,
                          const char *const *choices, size_t *index, struct ga_error *error);
 
+/* Fails if two flags are given out of a list that ends with NULL. */
+bool ga_arguments_at_most_one(const struct ga_arguments *arguments, const char *const *names,
+                              struct ga_error *error);
+
 void ga_arguments_free(struct ga_arguments *arguments);
 
 #endif

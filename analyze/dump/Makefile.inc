@@ -30,6 +30,7 @@ libanalyze_a_SOURCES += \
 	analyze/dump/query.c analyze/dump/query.h \
 	analyze/dump/report.c analyze/dump/report.h \
 	analyze/dump/rows.c \
+	analyze/dump/timeline.c analyze/dump/timeline.h \
 	analyze/dump/type_list.c analyze/dump/type_list.h \
 	analyze/dump/type_search.c analyze/dump/type_search.h \
 	analyze/dump/why.c analyze/dump/why.h

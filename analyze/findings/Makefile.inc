@@ -33,3 +33,6 @@ check_PROGRAMS += \
 	tests/unit/findings_random \
 	tests/unit/findings_whole_heap
 tests_unit_findings_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray
+
+# What follows from a series of collections.
+libanalyze_a_SOURCES += analyze/findings/trend.c analyze/findings/trend.h

@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/render/chain.c analyze/render/chain.h \
+	analyze/render/chart.c analyze/render/chart.h \
 	analyze/render/edges.c \
 	analyze/render/escape.c analyze/render/escape.h \
 	analyze/render/finding.c analyze/render/finding.h \
@@ -13,6 +14,8 @@ libanalyze_a_SOURCES += \
 	analyze/render/results.c analyze/render/results.h \
 	analyze/render/short_name.c analyze/render/short_name.h \
 	analyze/render/table.c analyze/render/table.h \
+	analyze/render/timeline.c analyze/render/timeline.h \
+	analyze/render/trend.c \
 	analyze/render/types.c \
 	analyze/render/variables.c analyze/render/variables.h \
 	analyze/render/why.c

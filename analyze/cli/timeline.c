@@ -1,0 +1,59 @@
+#include "render/timeline.h"
+#include "cli/output.h"
+
+/* With no locale set, as in most containers, the terminal at the other end still takes UTF-8. */
+static bool takes_unicode(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < GA_COUNT_OF(variables); i++) {
+        const char *locale = getenv(variables[i]);
+        if (locale != NULL && *locale != '\0')
+            return strcasestr(locale, "utf") != NULL;
+    }
+    return true;
+}
+
+static int print(const struct ga_timeline *timeline, const struct ga_arguments *arguments) {
+    if (ga_arguments_has(arguments, "json")) {
+        struct ga_json json = {0};
+        ga_render_timeline_json(&json, timeline);
+        return ga_output_write(stdout, &json.text);
+    }
+    struct ga_page page = ga_output_page(stdout);
+    if (ga_arguments_has(arguments, "csv"))
+        ga_render_timeline_csv(&page.text, timeline);
+    else
+        ga_render_timeline(&page, timeline, ga_arguments_has(arguments, "all"), takes_unicode());
+    return ga_output_write(stdout, &page.text);
+}
+
+static int run_timeline(const struct ga_arguments *arguments) {
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", NULL}, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    struct ga_timeline timeline;
+    int status = ga_timeline_read(arguments->operands.items[0], &timeline, &error)
+                     ? print(&timeline, arguments)
+                     : ga_output_failure(&error);
+    ga_timeline_free(&timeline);
+    return status;
+}
+
+const struct ga_command ga_command_timeline = {
+    .name = "timeline",
+    .operands = "FILE",
+    .summary = "chart every collection, and find spikes and growth",
+    .description = "Reads a history or a dump, and charts promoted and kept bytes, pauses, the "
+                   "heap by generation and RSS. Marks captures and spikes, gives the flags that "
+                   "would capture the spikes, and says whether growth is managed or native.",
+    .example = "timeline genaware.4242.history",
+    .options =
+        (const struct ga_option[]){
+            {.name = "all", .help = "list every collection"},
+            {.name = "csv", .help = "print CSV, with a row for each collection"},
+            GA_OPTION_JSON,
+            {0},
+        },
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run_timeline,
+};

@@ -1,0 +1,25 @@
+/* The result of `timeline`. */
+#ifndef GA_RENDER_TIMELINE_H
+#define GA_RENDER_TIMELINE_H
+
+#include "dump/timeline.h"
+#include "render/json.h"
+#include "render/page.h"
+
+/* The chart, the marked collections or with `all` every row, and what follows from them. */
+void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline, bool all,
+                        bool unicode);
+void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline);
+void ga_render_timeline_csv(struct ga_text *out, const struct ga_timeline *timeline);
+
+/* One item of "collections". */
+void ga_render_moment_json(struct ga_json *json, const struct ga_timeline *timeline,
+                           const struct ga_moment *moment);
+
+/* Paragraphs on spikes, growth and gaps, each on one line. */
+void ga_render_trend(struct ga_text *out, const struct ga_timeline *timeline);
+
+/* The flags of `run` that the trend suggests, with a space before each word. */
+void ga_render_trend_flags(struct ga_text *out, const struct ga_trend *trend);
+
+#endif
