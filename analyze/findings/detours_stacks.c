@@ -1,5 +1,6 @@
 #include "findings/detours.h"
 
+#include "findings/traits.h"
 #include "graph/column.h"
 
 #define MAX_HUNG_DEPTH 64
@@ -96,6 +97,19 @@ static bool hang_trees(struct forest *forest) {
     return true;
 }
 
+/* Many frames may point at one object. The outermost of the user's, which comes last, is the one
+ * that owns it, and the same in every capture. */
+static void prefer_outer_frames(struct forest *forest) {
+    const struct ga_heap *heap = forest->routes->heap;
+    for (ga_root_id id = 0; id < heap->roots.count; id++) {
+        const struct ga_root *root = &heap->roots.items[id];
+        if (root->kind == GA_ROOT_STACK && !root->inferred &&
+            ga_traits_is_user_method(root->name) && ga_bits_get(forest->is_top, root->object) &&
+            ga_routes_up(forest->routes, root->object).source == GA_NONE)
+            ga_routes_divert(forest->routes, root->object, (struct ga_edge){GA_NONE, id});
+    }
+}
+
 bool ga_detours_around_stacks(struct ga_routes *routes) {
     uint32_t count = routes->heap->object_count;
     struct forest forest = {
@@ -108,6 +122,8 @@ bool ga_detours_around_stacks(struct ga_routes *routes) {
     if (ok)
         find_trees(&forest);
     ok = ok && grow_lasting_trees(&forest) && hang_trees(&forest);
+    if (ok)
+        prefer_outer_frames(&forest);
     free(forest.top);
     free(forest.is_top);
     free(forest.is_passing);

@@ -19,6 +19,8 @@ const char *ga_root_describe(const struct ga_root *root, struct ga_names *names)
     const char *word = root_words[root->kind];
     if (root->name == NULL)
         return word;
+    if (root->kind == GA_ROOT_OTHER)
+        return root->name;
     return ga_names_format(names, root->kind == GA_ROOT_STACK ? "%s of %s" : "%s %s", word,
                            root->name);
 }

@@ -45,6 +45,11 @@ static bool passes_field(const struct evidence *seen, const char *name) {
     return false;
 }
 
+static bool is_users_root(const struct ga_root *root) {
+    return root->kind != GA_ROOT_OTHER && root->name != NULL &&
+           ga_traits_origin(root->name) == GA_ORIGIN_USER;
+}
+
 static bool is_dead_holder(const struct evidence *seen) {
     return seen->finding->kind == GA_FINDING_DEAD_HOLDER;
 }
@@ -110,7 +115,7 @@ static bool is_pooled_array(const struct evidence *seen) {
 
 static bool is_thread_local(const struct evidence *seen) {
     if (seen->root != NULL && seen->root->kind == GA_ROOT_THREAD_STATIC &&
-        seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER)
+        is_users_root(seen->root))
         return true;
     /* A ConcurrentBag is made of thread-local lists, but is a collection to its user. */
     return passes_type(seen, "System.Threading.ThreadLocal<") &&
@@ -133,7 +138,7 @@ static bool concerns_user(const struct evidence *seen) {
     if (seen->end < seen->count)
         return true;
     if (seen->root != NULL)
-        return seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER;
+        return is_users_root(seen->root);
     ga_type_id owner = field_at(seen, seen->start)->owner;
     return owner != GA_NONE && (seen->study->traits.types[owner].origin == GA_ORIGIN_USER ||
                                 seen->study->traits.types[owner].user_method);
@@ -174,7 +179,7 @@ static bool is_own_array(const struct evidence *seen) {
 static bool is_plain_field(const struct evidence *seen) {
     if (seen->root != NULL)
         return seen->shape->root_flags & GA_STEP_CROSSES && seen->root->kind == GA_ROOT_STATIC &&
-               seen->root->name != NULL && ga_traits_origin(seen->root->name) == GA_ORIGIN_USER;
+               is_users_root(seen->root);
     ga_type_id owner = field_at(seen, seen->start)->owner;
     return seen->links[seen->start].flags & GA_STEP_CROSSES && owner != GA_NONE &&
            seen->study->traits.types[owner].origin == GA_ORIGIN_USER;
@@ -202,8 +207,8 @@ static const struct pattern {
      "Callbacks stay registered on a long-lived cancellation token. Dispose what Register "
      "returns, and every linked token source, when the work is done."},
     {"pending-continuation", is_continuation,
-     "Continuations are waiting on a task that has not completed. If it may never do so, stop "
-     "waiting when the work is done: use WaitAsync with a token, or Task.WhenAny."},
+     "These are waiting on a task, which is normal if it is about to complete. If it may never "
+     "do so, stop waiting when the work is done: use WaitAsync with a token, or Task.WhenAny."},
     {"undisposed-timer", is_timer,
      "A scheduled timer keeps its callback and its state alive. Dispose the timer when its owner "
      "is done."},

@@ -15,7 +15,7 @@ struct ga_routes {
     const struct ga_heap *heap;
     const struct ga_paths *paths;
     bool *has_detour; /* by type: some object of it has one */
-    /* By object, with `source` one too high, so that the untouched pages mean no detour. */
+    /* By object, with `via` one too high, so that the untouched pages mean no detour. */
     struct ga_edge *detours;
 };
 
@@ -25,19 +25,19 @@ void ga_routes_free(struct ga_routes *routes);
 
 /* Following these from a live object always ends at a root. */
 static inline struct ga_edge ga_routes_up(const struct ga_routes *routes, ga_object_id object) {
-    if (routes->has_detour[routes->heap->type[object]] && routes->detours[object].source != 0)
-        return (struct ga_edge){routes->detours[object].source - 1, routes->detours[object].via};
+    if (routes->has_detour[routes->heap->type[object]] && routes->detours[object].via != 0)
+        return (struct ga_edge){routes->detours[object].source, routes->detours[object].via - 1};
     return (struct ga_edge){routes->paths->parent[object], routes->paths->via[object]};
 }
 
-/* Makes a reference the way up from its target. The caller sees to it that this makes no cycle. */
+/* Makes an edge the way up from its target. The caller sees to it that this makes no cycle. */
 static inline void ga_routes_divert(struct ga_routes *routes, ga_object_id object,
                                     struct ga_edge edge) {
     struct ga_edge before = ga_routes_up(routes, object);
     if (before.source == edge.source && before.via == edge.via)
         return;
     routes->has_detour[routes->heap->type[object]] = true;
-    routes->detours[object] = (struct ga_edge){edge.source + 1, edge.via};
+    routes->detours[object] = (struct ga_edge){edge.source, edge.via + 1};
 }
 
 #endif

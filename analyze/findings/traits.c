@@ -16,6 +16,11 @@ enum ga_origin ga_traits_origin(const char *name) {
     return ga_starts_with(name, "Microsoft.") ? GA_ORIGIN_FRAMEWORK : GA_ORIGIN_USER;
 }
 
+bool ga_traits_is_user_method(const char *method) {
+    return method != NULL && strchr(method, '.') != NULL &&
+           ga_traits_origin(method) == GA_ORIGIN_USER;
+}
+
 static bool in_collection_namespace(const char *name) {
     return ga_starts_with(name, "System.Collections.") ||
            ga_starts_with(name, "System.Threading.Channels.");
@@ -58,7 +63,7 @@ static struct ga_type_traits traits_of_type(const struct ga_heap *heap, ga_type_
         .part = is_part(type->name),
         .boxed = type->base != GA_NONE && !(type->flags & GA_TYPE_STATE_MACHINE) &&
                  strcmp(heap->types.items[type->base].name, "System.ValueType") == 0,
-        .user_method = type->method != NULL && ga_traits_origin(type->method) == GA_ORIGIN_USER,
+        .user_method = ga_traits_is_user_method(type->method),
     };
 }
 
@@ -141,9 +146,7 @@ const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_trai
     *is_method = true;
     if (type->flags & GA_TYPE_DELEGATE) {
         const char *method = ga_heap_call_method(heap, object);
-        /* Without its class, as in "(dynamic method)", there is no telling whose it is. */
-        bool has_class = method != NULL && strchr(method, '.') != NULL;
-        return has_class && ga_traits_origin(method) == GA_ORIGIN_USER ? method : NULL;
+        return ga_traits_is_user_method(method) ? method : NULL;
     }
     if (traits->types[id].user_method)
         return type->method;

@@ -30,6 +30,9 @@ void ga_traits_free(struct ga_traits *traits);
 /* Of a type, a method or a static, by its full name. */
 enum ga_origin ga_traits_origin(const char *name);
 
+/* False for NULL, and for a name with no class, such as "(dynamic method)". */
+bool ga_traits_is_user_method(const char *method);
+
 /* Whether a reference in this field of this object can be a holder. The field may be GA_NONE. */
 bool ga_traits_can_hold(const struct ga_heap *heap, const struct ga_traits *traits,
                         ga_object_id source, ga_field_id field);

@@ -214,14 +214,16 @@ static void a_stacks_pointer_into_a_collection_does_not_hide_its_field(void **st
     assert_findings(t, "held Shop.Uploader._rows: 32 in 1\n");
 }
 
-static void a_local_collection_is_not_put_below_its_enumerator(void **state) {
+static void a_local_collection_belongs_to_the_outer_frame_not_to_its_enumerator(void **state) {
     struct ga_analyzed *t = *state;
     struct ga_builder *b = &t->builder;
     ga_object_id list = ga_build_old(b, LIST, 32);
     ga_analyzed_path(t, list, "_items | Shop.Row[] | [] | *Shop.Row");
     ga_object_id cursor = ga_build_young(b, "Shop.Cursor", 24);
     ga_build_ref(b, cursor, "_list", list);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Fill", list);
     ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", list);
+    ga_build_root(b, GA_ROOT_STACK, "System.Threading.Thread.Start", list);
     ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", cursor);
     assert_findings(t, "held stack of Shop.App.Main -> Shop.Row: 32 in 1\n"
                        "stack stack of Shop.App.Main: 24 in 1\n");
@@ -330,7 +332,7 @@ int main(void) {
         ga_analyzed_test(a_thread_locals_value_belongs_to_the_users_field),
         ga_analyzed_test(a_thread_local_that_only_its_value_reaches_makes_no_loop),
         ga_analyzed_test(a_stacks_pointer_into_a_collection_does_not_hide_its_field),
-        ga_analyzed_test(a_local_collection_is_not_put_below_its_enumerator),
+        ga_analyzed_test(a_local_collection_belongs_to_the_outer_frame_not_to_its_enumerator),
         ga_analyzed_test(work_in_flight_is_no_short_cut_into_an_old_list),
         ga_analyzed_test(what_two_holders_reach_is_a_joint_finding),
         ga_analyzed_test(the_frameworks_side_reference_counts_only_when_it_is_large),
