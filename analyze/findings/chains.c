@@ -199,7 +199,7 @@ void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head
     const struct ga_share *known = &chains->shares->all.items[share];
     for (size_t i = 0; i < known->holders.count; i++)
         chains->holder_marks[known->holders.items[i]] = share;
-    *shape = (struct ga_shape){0};
+    *shape = (struct ga_shape){.trail.upward = true};
     climb(chains, share, head, shape);
     ga_trail_reverse(&shape->trail);
     descend(chains, head, shape);

@@ -32,6 +32,7 @@ struct grouping {
     uint32_t overflow_root;
     uint32_t *overflow_of; /* by type */
     uint64_t merged_objects;
+    GA_ARRAY(ga_object_id) waiting;
     uint32_t *laps; /* by object: how often its group's link repeats on the way to it */
 };
 
@@ -185,12 +186,15 @@ static bool find_move(struct grouping *work, uint32_t from, ga_field_id field, g
 }
 
 static void count_lap(struct grouping *work, ga_object_id object, uint32_t index) {
-    const ga_object_id *parent = work->study->paths->parent;
-    ga_object_id above = parent[object];
-    for (int distance = 1; distance < 2 * MAX_PERIOD && parent[above] != GA_NONE &&
-                           work->analysis->group_of[above] != index;
-         distance++)
-        above = parent[above];
+    const struct ga_routes *routes = &work->study->routes;
+    ga_object_id above = ga_routes_up(routes, object).source;
+    for (int distance = 1; distance < 2 * MAX_PERIOD && work->analysis->group_of[above] != index;
+         distance++) {
+        ga_object_id next = ga_routes_up(routes, above).source;
+        if (next == GA_NONE)
+            break;
+        above = next;
+    }
     work->laps[object] = (work->analysis->group_of[above] == index ? work->laps[above] : 0) + 1;
     struct ga_group *group = &work->analysis->groups.items[index];
     if (group->repeat_field != NULL && work->laps[object] > group->repeat)
@@ -199,8 +203,9 @@ static void count_lap(struct grouping *work, ga_object_id object, uint32_t index
 
 static bool place(struct grouping *work, ga_object_id object) {
     const struct ga_heap *heap = work->study->heap;
-    ga_object_id parent = work->study->paths->parent[object];
-    uint32_t via = work->study->paths->via[object];
+    struct ga_edge edge = ga_routes_up(&work->study->routes, object);
+    ga_object_id parent = edge.source;
+    uint32_t via = edge.via;
     uint32_t from;
     if (parent != GA_NONE) {
         from = work->analysis->group_of[parent];
@@ -218,6 +223,20 @@ static bool place(struct grouping *work, ga_object_id object) {
     work->merged_objects += move.merged;
     if (move.folds)
         count_lap(work, object, move.group);
+    return true;
+}
+
+/* After a detour, an object's parent may come later in the order of the paths. */
+static bool place_with_ancestors(struct grouping *work, ga_object_id object) {
+    for (; object != GA_NONE && work->analysis->group_of[object] == GA_NONE;
+         object = ga_routes_up(&work->study->routes, object).source) {
+        if (!ga_array_push(&work->waiting, object))
+            return false;
+    }
+    while (work->waiting.count > 0) {
+        if (!place(work, work->waiting.items[--work->waiting.count]))
+            return false;
+    }
     return true;
 }
 
@@ -240,13 +259,14 @@ bool ga_groups_compute(struct ga_sites *sites, size_t limit, struct ga_analysis 
     for (size_t i = 0; ok && i <= heap->fields.count; i++)
         work.recent[i] = (struct recent_move){GA_NONE, GA_NONE, GA_NONE};
     for (uint32_t i = 0; ok && i < study->paths->live_count; i++)
-        ok = place(&work, study->paths->order[i]);
+        ok = place_with_ancestors(&work, study->paths->order[i]);
     if (ok && work.merged_objects > 0)
         ok = ga_heap_warn(study->heap,
                           "The heap has more than %zu different paths. `why` lists the %" PRIu64
                           " objects on the longest of them by type only, under \"(other paths)\".",
                           limit, work.merged_objects);
     ga_array_free(&work.moves);
+    ga_array_free(&work.waiting);
     ga_map_free(&work.steps);
     ga_map_free(&work.move_of);
     ga_map_free(&work.root_groups);

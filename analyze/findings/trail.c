@@ -24,6 +24,8 @@ static bool fold(struct ga_trail *trail, size_t period) {
             return false;
     }
     for (size_t i = 0; i < period; i++) {
+        if (trail->upward)
+            earlier[i].object = later[i].object;
         earlier[i].repeat++;
         earlier[i].period = period;
     }
@@ -55,6 +57,7 @@ void ga_trail_add_gap(struct ga_trail *trail) {
 }
 
 void ga_trail_reverse(struct ga_trail *trail) {
+    trail->upward = false;
     for (size_t i = 0; i < trail->count / 2; i++) {
         struct ga_link link = trail->links[i];
         trail->links[i] = trail->links[trail->count - 1 - i];

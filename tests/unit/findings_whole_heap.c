@@ -122,6 +122,18 @@ static void groups_fold_lists_and_trees(void **state) {
     assert_int_equal(t->analysis.group_of[garbage], GA_NONE);
 }
 
+static void groups_go_by_the_field_and_not_by_a_stacks_pointer_past_it(void **state) {
+    struct ga_analyzed *t = *state;
+    ga_object_id owner = ga_analyzed_path(t, GA_NONE, "Shop.Svc");
+    ga_build_root(&t->builder, GA_ROOT_STACK, "Shop.Svc.Add",
+                  ga_analyzed_path(t, owner, "_rows | Shop.Row[]"));
+    ga_build_root(&t->builder, GA_ROOT_STACK, "Shop.App.Main", owner);
+    ga_analyzed_run(t);
+    assert_string_equal(list_groups(t), "0 stack of Shop.App.Main\n"
+                                        "1 in 0 .: 1 Shop.Svc by stack of Shop.App.Main\n"
+                                        "2 in 1 ._rows: 1 Shop.Row[] by Shop.Svc._rows\n");
+}
+
 static void too_many_groups_are_merged_by_type_with_a_warning(void **state) {
     struct ga_analyzed *t = *state;
     enum {
@@ -157,6 +169,7 @@ int main(void) {
         ga_analyzed_test(retainers_share_no_bytes_and_are_named_by_holder),
         ga_analyzed_test(a_retainer_has_the_fingerprint_of_the_same_finding),
         ga_analyzed_test(groups_fold_lists_and_trees),
+        ga_analyzed_test(groups_go_by_the_field_and_not_by_a_stacks_pointer_past_it),
         ga_analyzed_test(too_many_groups_are_merged_by_type_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
