@@ -21,6 +21,7 @@ enum ga_type_flag {
     GA_TYPE_CLOSURE = 4,       /* named "Shop.Cart.Load (closure)" */
     GA_TYPE_STATE_MACHINE = 8, /* named "Shop.Cart.Load (state machine)": async or iterator */
     GA_TYPE_COLLECTIBLE = 16,  /* from an assembly that can unload */
+    GA_TYPE_CONTAINER = 128,   /* a native runtime's list or table, or a part of one */
 };
 
 struct ga_type {
@@ -77,6 +78,13 @@ struct ga_call {
     const char *method; /* "Shop.Poller.Tick"; a lambda is "Shop.Poller.Start (lambda)" */
 };
 
+/* Where the source declares a field or a static. */
+struct ga_declaration {
+    const char *name; /* as a holder: "struct session.history" */
+    const char *file;
+    uint32_t line;
+};
+
 #define GA_GEN_UNKNOWN 3
 
 struct ga_age {
@@ -123,6 +131,8 @@ struct ga_heap {
     GA_ARRAY(struct ga_call) calls; /* in order of object */
     GA_ARRAY(struct ga_collection) collections;
     GA_ARRAY(const char *) warnings; /* whole sentences */
+    GA_ARRAY(struct ga_declaration) declarations;
+    bool native; /* from a runtime that embeds genaware, so that nothing of .NET applies */
     struct ga_names names;
 };
 

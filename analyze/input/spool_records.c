@@ -241,6 +241,40 @@ static void parse_label(struct parser *parser) {
         parser->records->labels.items[number] = label;
 }
 
+static void parse_module(struct parser *parser) {
+    struct ga_spool_module module = {.start = read_address(parser)};
+    module.length = read_address(parser);
+    module.bias = read_number(parser);
+    module.file_size = read_number(parser);
+    module.file_time_ns = read_number(parser);
+    module.path = read_text(parser);
+    module.build_id = read_text(parser);
+    PUSH(parser, &parser->records->modules, module);
+}
+
+static void parse_c_type(struct parser *parser) {
+    uint32_t number = read_type(parser);
+    if (number == GA_NONE)
+        return;
+    struct ga_type_record *type = &parser->records->types.items[number];
+    type->named_at = read_number(parser);
+    type->object_size = read_number(parser);
+    type->c_name = read_optional_text(parser);
+}
+
+static void parse_address(struct parser *parser) {
+    uint32_t number = use_label(parser, read_number(parser));
+    struct ga_label_record label = {.type = GA_NONE};
+    label.kind = read_below(parser, GA_SPOOL_LABEL_FIELD + 1);
+    label.address = read_number(parser);
+    if (number != GA_NONE)
+        parser->records->labels.items[number] = label;
+}
+
+static void parse_debug_folder(struct parser *parser) {
+    parser->records->debug_folder = read_optional_text(parser);
+}
+
 static void parse_warning(struct parser *parser) {
     const char *text = read_text(parser);
     parser->out_of_memory |= !ga_heap_add_warning(parser->heap, text);
@@ -272,6 +306,10 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_FIELD] = parse_field,
         [GA_SPOOL_LABEL] = parse_label,
         [GA_SPOOL_WARNING] = parse_warning,
+        [GA_SPOOL_MODULE] = parse_module,
+        [GA_SPOOL_C_TYPE] = parse_c_type,
+        [GA_SPOOL_ADDRESS] = parse_address,
+        [GA_SPOOL_DEBUG_FOLDER] = parse_debug_folder,
     };
     struct parser parser = {reader, records, heap, false, false};
     if (ga_reader_varint(reader) != GA_SPOOL_CAPTURE)
@@ -301,4 +339,5 @@ void ga_spool_records_free(struct ga_spool_records *records) {
     ga_array_free(&records->stack_words);
     ga_array_free(&records->statics);
     ga_array_free(&records->dependents);
+    ga_array_free(&records->modules);
 }

@@ -9,6 +9,9 @@
 struct ga_type_record {
     struct ga_spool_type facts; /* `arguments` is unused; `name` is NULL until it is defined */
     size_t first_argument;
+    const char *c_name; /* this and the next two are from GA_SPOOL_C_TYPE, if there is one */
+    uint64_t named_at;
+    uint64_t object_size;
     uint64_t loader;
     uint64_t object_count;
 };
@@ -26,6 +29,7 @@ struct ga_label_record {
     uint32_t type;
     enum ga_spool_label_kind kind;
     const char *name; /* NULL until it is defined */
+    uint64_t address; /* to find the name by, or 0 */
 };
 
 struct ga_root_record {
@@ -58,6 +62,8 @@ struct ga_spool_records {
     ga_root_records stack_words;
     ga_root_records statics;
     GA_ARRAY(struct ga_dependent_record) dependents;
+    GA_ARRAY(struct ga_spool_module) modules;
+    const char *debug_folder; /* may be NULL */
 
     struct ga_reader objects; /* at the first object */
     uint64_t object_count;

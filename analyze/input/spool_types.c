@@ -133,6 +133,7 @@ static struct ga_type unnamed_type(const struct ga_spool_type *facts) {
     type.flags |= facts->rank > 0 ? GA_TYPE_ARRAY : 0;
     type.flags |= facts->flags & GA_SPOOL_TYPE_DELEGATE ? GA_TYPE_DELEGATE : 0;
     type.flags |= facts->flags & GA_SPOOL_TYPE_COLLECTIBLE ? GA_TYPE_COLLECTIBLE : 0;
+    type.flags |= facts->flags & GA_SPOOL_TYPE_CONTAINER ? GA_TYPE_CONTAINER : 0;
     return type;
 }
 
@@ -149,7 +150,7 @@ bool ga_spool_types_make(const struct ga_spool_records *records, struct ga_heap 
               cut_cycles(heap, offsetof(struct ga_type, element)) && name_all(&namer);
     ga_text_free(&namer.text);
     ga_text_free(&namer.method);
-    if (ok && !records->named)
+    if (ok && !records->named && unnamed > 0)
         return ga_heap_warn(heap, "Nothing has a name, because the process ended before the names "
                                   "were read. Raise GENAWARE_EXIT_WAIT.");
     return ok &&

@@ -26,4 +26,5 @@ CLEANFILES += capture/install_paths.h
 capture/install_paths.h: Makefile
 	$(AM_V_GEN)$(MKDIR_P) capture && printf '#define GA_%s "%s"\n' \
 		PROGRAM_TO_HOOK "$$(realpath -ms --relative-to='$(bindir)' '$(hookdir)')" \
+		LIBRARY_TO_PROGRAM "$$(realpath -ms --relative-to='$(libdir)' '$(bindir)')" \
 		HOOK_TO_PROGRAM "$$(realpath -ms --relative-to='$(hookdir)' '$(bindir)')" >$@

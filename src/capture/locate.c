@@ -34,5 +34,8 @@ bool ga_locate_program(char path[PATH_MAX], struct ga_error *error) {
     Dl_info library;
     if (dladdr(&inside_this_library, &library) == 0)
         return ga_fail(error, "cannot tell where the hook was loaded from");
-    return find_near(library.dli_fname, GA_HOOK_TO_PROGRAM, "genaware", path, error);
+    /* libgenaware.so is installed one folder above the hook. */
+    bool is_hook = strstr(basename(library.dli_fname), "libgenaware.so") == NULL;
+    return find_near(library.dli_fname, is_hook ? GA_HOOK_TO_PROGRAM : GA_LIBRARY_TO_PROGRAM,
+                     "genaware", path, error);
 }

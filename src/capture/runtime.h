@@ -27,6 +27,7 @@ struct ga_runtime {
     const char *name; /* ".NET 10.0.12" */
     const char *gc_mode;
     enum ga_spool_syntax syntax;
+    bool walks_in_process; /* its heap cannot be walked in a clone */
 
     /* Writes regions, survivors, roots and objects. It runs in a clone with one thread, or else in
      * the pause, and may use no malloc, lock or code of the runtime. */

@@ -39,6 +39,8 @@ const struct ga_setting ga_setting_table[] = {
     {"GENAWARE_SUPPORTED_API", "supported-api", NULL,
      "get roots in the supported way, which turns background GC off", GA_SETTING_SWITCH,
      AT(supported_api)},
+    {"GENAWARE_DEBUG_DIR", "debug-dir", "FOLDER",
+     "where a runtime written in C has its separate debug files", GA_SETTING_TEXT, AT(debug_dir)},
     {"GENAWARE_JOURNAL", NULL, "FILE", "where the hook reports to `genaware run`", GA_SETTING_TEXT,
      AT(journal)},
 };

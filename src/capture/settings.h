@@ -26,6 +26,7 @@ struct ga_settings {
     bool keep_spool;
     bool sdk;
     bool supported_api;
+    const char *debug_dir;
     const char *journal;
 };
 

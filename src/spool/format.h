@@ -53,6 +53,19 @@ enum ga_spool_record {
     GA_SPOOL_LABEL = 15,
     /* A sentence. */
     GA_SPOOL_WARNING = 16,
+
+    /* The rest leave names to the converter, which finds them in debug information. */
+
+    /* A program or a shared library: the members of struct ga_spool_module. */
+    GA_SPOOL_MODULE = 32,
+    /* The C type that lays out a type's objects: type, an address in the module that named it, the
+     * size of one of its objects, and its name, "struct session". */
+    GA_SPOOL_C_TYPE = 33,
+    /* In place of GA_SPOOL_LABEL: label, ga_spool_label_kind, and the address of the function or of
+     * the variable. */
+    GA_SPOOL_ADDRESS = 34,
+    /* A folder with separate debug files. */
+    GA_SPOOL_DEBUG_FOLDER = 35,
 };
 
 enum ga_spool_syntax {
@@ -63,12 +76,17 @@ enum ga_spool_syntax {
 enum ga_spool_type_flag {
     GA_SPOOL_TYPE_DELEGATE = 1,
     GA_SPOOL_TYPE_COLLECTIBLE = 2,
+    GA_SPOOL_TYPE_CONTAINER = 4, /* a list or a table of the runtime's, or a part of one */
 };
 
 enum ga_spool_label_kind {
     GA_SPOOL_LABEL_METHOD = 0,
     GA_SPOOL_LABEL_FIELD = 1,
 };
+
+/* Where two objects of a type may have different names at one offset, as in a dynamic language, a
+ * reference has this plus the number of its name as its offset. */
+#define GA_SPOOL_NAMED_OFFSET ((uint64_t)1 << 39)
 
 /* Limits. A writer cuts a longer name or path short; a reader refuses one. */
 #define GA_SPOOL_TEXT_MAX 4096

@@ -148,6 +148,29 @@ void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t
     put_text(writer, name);
 }
 
+void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_module *module) {
+    PUT_ALL(writer, GA_SPOOL_MODULE, module->start, module->length, module->bias, module->file_size,
+            module->file_time_ns);
+    put_text(writer, module->path);
+    put_text(writer, module->build_id);
+}
+
+void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t named_at,
+                         uint64_t object_size, const char *name) {
+    PUT_ALL(writer, GA_SPOOL_C_TYPE, type, named_at, object_size);
+    put_text(writer, name);
+}
+
+void ga_spool_add_address(struct ga_spool_writer *writer, uint32_t label,
+                          enum ga_spool_label_kind kind, uint64_t address) {
+    PUT_ALL(writer, GA_SPOOL_ADDRESS, label, kind, address);
+}
+
+void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folder) {
+    ga_spool_put(writer, GA_SPOOL_DEBUG_FOLDER);
+    put_text(writer, folder);
+}
+
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) {
     char text[512];
     va_list arguments;

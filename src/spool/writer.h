@@ -72,6 +72,16 @@ struct ga_spool_field {
     const char *path[GA_SPOOL_PATH_MAX];
 };
 
+struct ga_spool_module {
+    uint64_t start; /* of its memory */
+    uint64_t length;
+    uint64_t bias;      /* what was added to the addresses in its file */
+    uint64_t file_size; /* these two identify a file that has no build id; 0 if it was deleted */
+    uint64_t file_time_ns;
+    const char *path;
+    const char *build_id; /* in hexadecimal; may be empty */
+};
+
 void ga_spool_open(struct ga_spool_writer *writer, int fd, uint64_t limit);
 void ga_spool_open_memory(struct ga_spool_writer *writer, struct ga_pages *memory, uint64_t limit);
 
@@ -98,6 +108,12 @@ void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
 void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field);
 void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t type,
                         enum ga_spool_label_kind kind, const char *name);
+void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_module *module);
+void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t named_at,
+                         uint64_t object_size, const char *name);
+void ga_spool_add_address(struct ga_spool_writer *writer, uint32_t label,
+                          enum ga_spool_label_kind kind, uint64_t address);
+void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folder);
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) GA_PRINTF(2);
 void ga_spool_add_end(struct ga_spool_writer *writer, bool named);
 
