@@ -1,6 +1,7 @@
 libanalyze_a_SOURCES += \
 	analyze/dump/btree.c analyze/dump/btree.h \
 	analyze/dump/crossings.c analyze/dump/crossings.h \
+	analyze/dump/declarations.c analyze/dump/declarations.h \
 	analyze/dump/draft.c analyze/dump/draft.h \
 	analyze/dump/draft_vfs.c analyze/dump/draft_vfs.h \
 	analyze/dump/finding_tables.c analyze/dump/finding_tables.h \

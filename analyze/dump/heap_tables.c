@@ -21,6 +21,11 @@ static void insert_names(struct ga_inserter *inserter, const struct ga_heap *hea
         ga_insert(inserter, "fields", ga_value_id(id), ga_value_id(field->owner),
                   ga_value_text(field->name), ga_value_flag(field->flags & GA_FIELD_STATIC));
     }
+    for (size_t i = 0; i < heap->declarations.count; i++) {
+        const struct ga_declaration *declaration = &heap->declarations.items[i];
+        ga_insert(inserter, "declarations", ga_value_text(declaration->name),
+                  ga_value_text(declaration->file), ga_value_number(declaration->line));
+    }
     for (uint32_t id = 0; id < large->methods.count; id++)
         ga_insert(inserter, "methods", ga_value_id(id), ga_value_text(large->methods.items[id]));
 }

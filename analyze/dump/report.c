@@ -1,5 +1,6 @@
 #include "dump/report.h"
 
+#include "dump/declarations.h"
 #include "dump/open.h"
 
 #include <jansson.h>
@@ -192,6 +193,7 @@ bool ga_report_read(const char *path, struct ga_report *report, struct ga_error 
               read_warnings(&dump, report, error) &&
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&
+              ga_declarations_read(&dump, conclusions, error) &&
               read_scanned_arrays(&dump, conclusions, error);
     ga_dump_close(&dump);
 

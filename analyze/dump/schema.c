@@ -18,6 +18,7 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE fields(id INTEGER PRIMARY KEY, type_id INTEGER, name TEXT, static INTEGER)",
     "CREATE TABLE roots(id INTEGER PRIMARY KEY, kind TEXT, name TEXT, object_id INTEGER,"
     " inferred INTEGER)",
+    "CREATE TABLE declarations(name TEXT, file TEXT, line INTEGER)",
     "CREATE TABLE delegates(object_id INTEGER PRIMARY KEY, method_id INTEGER)",
     "CREATE TABLE methods(id INTEGER PRIMARY KEY, name TEXT)",
     "CREATE TABLE collections(number INTEGER PRIMARY KEY, time_ms REAL, gen INTEGER, reason TEXT,"

@@ -7,6 +7,7 @@ const char *ga_finding_kind_name(enum ga_finding_kind kind) {
 
 void ga_finding_free(struct ga_finding *finding) {
     ga_array_free(&finding->holders);
+    ga_array_free(&finding->declarations);
     ga_array_free(&finding->types);
     ga_array_free(&finding->methods);
     ga_array_free(&finding->chain);

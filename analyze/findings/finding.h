@@ -53,6 +53,8 @@ struct ga_finding {
     enum ga_finding_kind kind;
     const char *fingerprint;
     GA_ARRAY(const char *) holders; /* more than one in a joint finding */
+    /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
+    GA_ARRAY(struct ga_declaration) declarations;
     uint64_t bytes;
     uint64_t objects;
     uint64_t edges;                           /* references and roots that lead into it */

@@ -41,6 +41,18 @@ void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, 
         ga_page_add(page, ", waiting to be finalized");
 }
 
+void ga_render_declarations(struct ga_page *page, const struct ga_finding *finding) {
+    for (size_t i = 0; i < finding->declarations.count; i++) {
+        const struct ga_declaration *declaration = &finding->declarations.items[i];
+        ga_page_add(page, "%*s", INDENT, "");
+        if (finding->holders.count > 1)
+            ga_page_add(page, "%s is declared", declaration->name);
+        else
+            ga_page_add(page, "Declared");
+        ga_page_line(page, " at %s:%u", declaration->file, declaration->line);
+    }
+}
+
 static void start_item(struct ga_page *page, size_t index, const char *label) {
     if (index == 0)
         ga_page_add(page, "%*s%s", INDENT, "", label);
@@ -109,6 +121,7 @@ static const char *telling_type(const struct ga_finding *finding) {
 
 void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
                             const char *dump_path, struct ga_detail detail) {
+    ga_render_declarations(page, finding);
     ga_page_gap(page);
     ga_render_chain(page, &finding->chain, detail.full);
     ga_page_gap(page);
@@ -153,6 +166,18 @@ static void add_shares_json(struct ga_json *json, const struct ga_finding *findi
     ga_json_close(json, ']');
 }
 
+static void add_declarations_json(struct ga_json *json, const struct ga_finding *finding) {
+    ga_json_open(json, "declared_at", '[');
+    for (size_t i = 0; i < finding->declarations.count; i++) {
+        ga_json_open_line(json, NULL, '{');
+        ga_json_string(json, "holder", finding->declarations.items[i].name);
+        ga_json_string(json, "file", finding->declarations.items[i].file);
+        ga_json_number(json, "line", finding->declarations.items[i].line);
+        ga_json_close(json, '}');
+    }
+    ga_json_close(json, ']');
+}
+
 void ga_render_finding_json(struct ga_json *json, const struct ga_finding *finding) {
     ga_json_string(json, "kind", ga_finding_kind_name(finding->kind));
     ga_json_string(json, "fingerprint", finding->fingerprint);
@@ -160,6 +185,7 @@ void ga_render_finding_json(struct ga_json *json, const struct ga_finding *findi
     for (size_t i = 0; i < finding->holders.count; i++)
         ga_json_string(json, NULL, finding->holders.items[i]);
     ga_json_close(json, ']');
+    add_declarations_json(json, finding);
     ga_json_number(json, "bytes", finding->bytes);
     ga_json_number(json, "objects", finding->objects);
     ga_json_number(json, "edges", finding->edges);

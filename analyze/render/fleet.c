@@ -206,6 +206,7 @@ void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
             ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
                         fleet->reports.count);
         ga_page_end_line(page);
+        ga_render_declarations(page, ranked->largest);
         ga_render_methods(page, ranked->largest, 2);
         if (ranked->largest->advice != NULL)
             ga_page_wrap(page, INDENT, "%s", ranked->largest->advice);

@@ -149,7 +149,9 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
         return false;
     }
     bool can_commit = ga_headroom_can_commit_clone("");
-    if (!can_commit || !ga_snapshot_clone(&flight->snapshot)) {
+    if (flights->site->runtime->walks_in_process) {
+        ga_snapshot_walk_here(&flight->snapshot);
+    } else if (!can_commit || !ga_snapshot_clone(&flight->snapshot)) {
         const char *cause = can_commit ? strerror(errno) : "strict overcommit leaves no room";
         if (is_news(flights, GA_SKIP_CLONE))
             ga_journal_problem(
