@@ -28,6 +28,7 @@ include src/spool/Makefile.inc
 include src/capture/Makefile.inc
 include src/clr/Makefile.inc
 include analyze/graph/Makefile.inc
+include analyze/process/Makefile.inc
 include analyze/input/Makefile.inc
 include analyze/findings/Makefile.inc
 include analyze/dump/Makefile.inc

@@ -31,3 +31,10 @@ libanalyze_a_SOURCES += \
 	analyze/cli/setup.c analyze/cli/setup.h
 
 dist_man_MANS = man/genaware.1
+
+# Working with a running process.
+libanalyze_a_SOURCES += \
+	analyze/cli/attach.c \
+	analyze/cli/ps.c \
+	analyze/cli/snapshot.c \
+	analyze/cli/visit.c analyze/cli/visit.h

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -42,6 +43,13 @@ static size_t read_up_to(int fd, char *bytes, size_t length) {
 
 bool ga_files_read(int fd, void *bytes, size_t length) {
     return read_up_to(fd, bytes, length) == length;
+}
+
+bool ga_files_copy(int from, int to) {
+    ssize_t count;
+    while ((count = sendfile(to, from, NULL, (size_t)1 << 30)) > 0)
+        continue;
+    return count == 0;
 }
 
 size_t ga_files_read_small(const char *path, char *buffer, size_t size) {

@@ -12,6 +12,9 @@ bool ga_files_write_at(int fd, const void *bytes, size_t length, uint64_t offset
 /* Reads exactly `length` bytes. At the end of the input it fails with EPIPE. */
 bool ga_files_read(int fd, void *bytes, size_t length);
 
+/* Copies the rest of one file to another. */
+bool ga_files_copy(int from, int to);
+
 /* Reads the start of a small file, such as one in /proc, and ends it with a NUL. Returns the number
  * of bytes; 0 if it cannot be read. */
 size_t ga_files_read_small(const char *path, char *buffer, size_t size);

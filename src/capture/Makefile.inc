@@ -10,6 +10,7 @@ libcore_a_SOURCES += \
 	src/capture/log.h \
 	src/capture/output.c src/capture/output.h \
 	src/capture/process.c src/capture/process.h \
+	src/capture/request.c src/capture/request.h \
 	src/capture/runtime.h \
 	src/capture/scribe.c src/capture/scribe.h \
 	src/capture/settings.c src/capture/settings.h \

@@ -137,6 +137,10 @@ static void publish(const struct ga_job *job) {
 }
 
 void ga_convert_run(struct ga_job *job) {
+    if (job->site->leaves_spools) {
+        ga_journal_add(&job->site->journal, GA_JOURNAL_SPOOL, ga_job_path(job, "spool").text);
+        return;
+    }
     /* The history file stands for the process, so its lock is the queue. */
     int turn =
         open(ga_output_history_path(&job->site->output).text, O_RDWR | O_NOFOLLOW | O_CLOEXEC);

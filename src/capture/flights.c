@@ -211,3 +211,10 @@ void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
             "is whole stays in %s for `genaware import`",
             flights->site->output.folder);
 }
+
+void ga_flights_await_all(struct ga_flights *flights) {
+    pthread_mutex_lock(&flights->lock);
+    while (flights->count > 0)
+        pthread_cond_wait(&flights->changed, &flights->lock);
+    pthread_mutex_unlock(&flights->lock);
+}

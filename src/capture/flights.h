@@ -52,4 +52,7 @@ void ga_flights_skip(struct ga_flights *flights, enum ga_skip skip, uint64_t col
 void ga_flights_await_names(struct ga_flights *flights);
 void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us);
 
+/* Waits, with no bound, until none is in flight. */
+void ga_flights_await_all(struct ga_flights *flights);
+
 #endif

@@ -19,6 +19,7 @@ struct ga_site {
     char program[PATH_MAX]; /* empty if it was not found */
     char *environment[2];   /* the converter's */
     bool keep_spool;
+    bool leaves_spools; /* for `genaware attach` to convert */
 };
 
 struct ga_job {

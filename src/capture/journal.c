@@ -54,7 +54,8 @@ void ga_journal_problem(const struct ga_journal *journal, const char *format, ..
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    ga_journal_say("%s", text);
+    if (!journal->silent)
+        ga_journal_say("%s", text);
     ga_journal_add(journal, GA_JOURNAL_PROBLEM, text);
 }
 

@@ -25,6 +25,7 @@ enum ga_journal_event {
 struct ga_journal {
     const char *path; /* NULL when there is none */
     uint64_t pid;     /* of the application */
+    bool silent;      /* after an attach, when its stderr is none of our business */
 };
 
 /* False if there is no journal, or it is gone. */

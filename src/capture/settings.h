@@ -28,6 +28,10 @@ struct ga_settings {
     bool supported_api;
     const char *debug_dir;
     const char *journal;
+
+    /* These two have no variable: see request.h. */
+    bool attached;
+    bool snapshot;
 };
 
 enum ga_setting_type {

@@ -27,10 +27,26 @@ static uint64_t capture_limit(const struct ga_settings *settings) {
                          ga_settings_are_automatic(settings) ? AUTOMATIC_COUNT : 1);
 }
 
+/* After an attach, collections count from the first that the hook has seen. */
+static uint64_t ordinal(const struct ga_trigger *trigger, const struct ga_collection *collection) {
+    if (!trigger->settings.attached)
+        return collection->number;
+    return trigger->first_number && collection->number > trigger->first_number
+               ? collection->number - trigger->first_number + 1
+               : 1;
+}
+
+bool ga_trigger_is_spent(const struct ga_trigger *trigger) {
+    return trigger->captures > 0 && trigger->captures >= capture_limit(&trigger->settings);
+}
+
 bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
                             const struct ga_collection *collection) {
     const struct ga_settings *settings = &trigger->settings;
-    return collection->background != 1 && collection->number > ignored_collections(settings) &&
+    if (settings->snapshot)
+        return collection->background != 1 && collection->gen == GA_GEN_OLDEST;
+    return collection->background != 1 &&
+           ordinal(trigger, collection) > ignored_collections(settings) &&
            (settings->gen == GA_UNKNOWN || collection->gen == settings->gen);
 }
 
@@ -102,6 +118,8 @@ enum ga_trigger_kind ga_trigger_decide(const struct ga_trigger *trigger,
     if (!ga_trigger_is_eligible(trigger, collection) ||
         trigger->captures >= capture_limit(settings))
         return GA_TRIGGER_NONE;
+    if (settings->snapshot)
+        return trigger->captures == 0 ? GA_TRIGGER_SNAPSHOT : GA_TRIGGER_NONE;
     if (ga_settings_are_automatic(settings))
         return decide_automatically(trigger, collection);
     bool paused =
@@ -156,6 +174,8 @@ void ga_trigger_explain(const struct ga_trigger *trigger, const struct ga_collec
                  ga_units_size(trigger->baseline_heap).text,
                  ga_units_count(trigger->baseline_number).text,
                  ga_units_size(trigger->previous.heap_bytes).text);
+    else if (kind == GA_TRIGGER_SNAPSHOT)
+        snprintf(text, size, "Captured on request, in a full collection.");
     else
         explain_thresholds(trigger, collection, text, size);
 }
@@ -192,6 +212,8 @@ static void record_capture(struct ga_trigger *trigger, const struct ga_collectio
 void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *collection,
                        enum ga_trigger_kind captured) {
     const struct ga_settings *settings = &trigger->settings;
+    if (trigger->first_number == 0)
+        trigger->first_number = collection->number;
     if (captured != GA_TRIGGER_NONE)
         record_capture(trigger, collection, captured);
     else if (settings->pause_us != GA_UNKNOWN && ga_trigger_decide(trigger, collection))
@@ -204,7 +226,8 @@ void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *c
     if (collection->background == 1)
         return;
     trigger->growth_waited = heap_has_grown(trigger) ? trigger->growth_waited + 1 : 0;
-    if (trigger->baseline_heap == GA_UNKNOWN && collection->number >= ignored_collections(settings))
+    if (trigger->baseline_heap == GA_UNKNOWN &&
+        ordinal(trigger, collection) >= ignored_collections(settings))
         set_baseline(trigger, collection);
     trigger->previous = *collection;
 }

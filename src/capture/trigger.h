@@ -10,6 +10,7 @@
 struct ga_trigger {
     struct ga_settings settings;
     struct ga_collection previous;
+    uint64_t first_number;
     uint64_t captures;
     uint64_t spike_captures;
     uint64_t next_time_us; /* GENAWARE_EVERY allows no capture before this */
@@ -26,6 +27,9 @@ struct ga_trigger {
 };
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings);
+
+/* Whether it has made all the captures that it may. */
+bool ga_trigger_is_spent(const struct ga_trigger *trigger);
 
 /* Whether the collection is of a kind and a number that may be captured at all. */
 bool ga_trigger_is_eligible(const struct ga_trigger *trigger,

@@ -17,6 +17,7 @@
 #define HISTORY_WAIT_US 1000000
 
 struct ga_watch {
+    struct ga_pages pages; /* that this lives on */
     struct ga_site site;
     char journal_path[PATH_MAX];
     char library_path[PATH_MAX];
@@ -52,6 +53,8 @@ static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settin
                         struct ga_error *error) {
     struct ga_site *site = &watch->site;
     site->keep_spool = settings->keep_spool;
+    site->leaves_spools = settings->attached;
+    site->journal.silent = settings->attached;
     site->journal.pid = (uint64_t)getpid();
     if (settings->journal != NULL) {
         snprintf(watch->journal_path, sizeof watch->journal_path, "%s", settings->journal);
@@ -66,7 +69,7 @@ static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settin
     }
     if (!claim_output(site, settings->out, error))
         return false;
-    if (!ga_locate_program(site->program, error)) {
+    if (!site->leaves_spools && !ga_locate_program(site->program, error)) {
         site->program[0] = '\0';
         ga_journal_problem(&site->journal, "%s, so captures will stay spools", error->text);
     }
@@ -99,6 +102,7 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
         ga_fail_memory(error);
         return NULL;
     }
+    watch->pages = pages;
     watch->site.runtime = runtime;
     snprintf(watch->site.command, sizeof watch->site.command, "%s", command);
     watch->started_us = ga_clock_us();
@@ -109,9 +113,14 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
         ga_pages_free(&pages);
         return NULL;
     }
+    if (!settings->attached)
+        ga_watch_announce(watch);
+    return watch;
+}
+
+void ga_watch_announce(struct ga_watch *watch) {
     ga_journal_add(&watch->site.journal, GA_JOURNAL_WATCHING,
                    ga_output_history_path(&watch->site.output).text);
-    return watch;
 }
 
 uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us) {
@@ -210,7 +219,8 @@ void ga_watch_await_names(struct ga_watch *watch) {
 static void say_why_nothing_triggered(const struct ga_watch *watch,
                                       const struct ga_summary *summary) {
     const char *journal = watch->site.journal.path;
-    if (summary->triggered > 0 || (journal != NULL && access(journal, W_OK) == 0))
+    if (summary->triggered > 0 || watch->site.journal.silent ||
+        (journal != NULL && access(journal, W_OK) == 0))
         return;
     struct ga_text text = {0};
     ga_summary_describe(summary, &watch->trigger.settings, GA_WORDING_VARIABLES, &text);
@@ -218,22 +228,58 @@ static void say_why_nothing_triggered(const struct ga_watch *watch,
     ga_text_free(&text);
 }
 
-void ga_watch_exit(struct ga_watch *watch) {
+/* False if that had been done already. */
+static bool stop_watching(struct ga_watch *watch, uint64_t deadline_us,
+                          struct ga_summary *summary) {
     pthread_mutex_lock(&watch->lock);
     bool first = !watch->exiting;
     watch->exiting = true;
     watch->summary.exited = 1;
-
     if (first)
-        ga_scribe_stop(&watch->scribe, ga_clock_us() + HISTORY_WAIT_US);
-    struct ga_summary summary = watch->summary;
+        ga_scribe_stop(&watch->scribe, deadline_us);
+    *summary = watch->summary;
     pthread_mutex_unlock(&watch->lock);
-    if (!first)
-        return;
+    return first;
+}
 
+void ga_watch_exit(struct ga_watch *watch) {
+    struct ga_summary summary;
+    bool first = stop_watching(watch, ga_clock_us() + HISTORY_WAIT_US, &summary);
     ga_flights_await_exit(
         &watch->flights, ga_setting_or(watch->trigger.settings.exit_wait_us, DEFAULT_EXIT_WAIT_US));
+    if (!first)
+        return;
     if (summary.collections == 0 && summary.triggered == 0)
         unlink(ga_output_history_path(&watch->site.output).text);
     say_why_nothing_triggered(watch, &summary);
+}
+
+bool ga_watch_has_fired(struct ga_watch *watch) {
+    pthread_mutex_lock(&watch->lock);
+    bool fired = watch->summary.triggered > 0;
+    pthread_mutex_unlock(&watch->lock);
+    return fired;
+}
+
+bool ga_watch_is_spent(struct ga_watch *watch) {
+    pthread_mutex_lock(&watch->lock);
+    bool spent = ga_trigger_is_spent(&watch->trigger);
+    pthread_mutex_unlock(&watch->lock);
+    return spent;
+}
+
+void ga_watch_close(struct ga_watch *watch) {
+    struct ga_summary summary;
+    stop_watching(watch, INT64_MAX, &summary);
+    ga_flights_await_all(&watch->flights);
+}
+
+void ga_watch_free(struct ga_watch *watch) {
+    /* If the process is exiting too, that may have given up on the scribe, which uses this memory.
+     */
+    if (!watch->scribe.stopped)
+        return;
+    struct ga_pages pages = watch->pages;
+    ga_files_close(&watch->site.output.history_fd);
+    ga_pages_free(&pages);
 }

@@ -16,6 +16,9 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
                                 const struct ga_settings *settings, const char *command,
                                 struct ga_error *error);
 
+/* After an attach: tells the journal, once collections are sure to reach the watch. */
+void ga_watch_announce(struct ga_watch *watch);
+
 /* A reading of ga_clock_us as a collection's time_us. */
 uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us);
 
@@ -48,5 +51,15 @@ void ga_watch_await_names(struct ga_watch *watch);
 /* At exit: takes no more captures, waits up to GENAWARE_EXIT_WAIT for those under way, completes
  * the history, and says so if nothing triggered. The watch stays valid. */
 void ga_watch_exit(struct ga_watch *watch);
+
+/* Whether the trigger has fired at all, and whether it has used up GENAWARE_COUNT. */
+bool ga_watch_has_fired(struct ga_watch *watch);
+bool ga_watch_is_spent(struct ga_watch *watch);
+
+/* To end a watch while the process runs on, from a thread that the application does not wait for.
+ * Closing takes no more captures and waits for those under way. Free it once nothing can call it.
+ */
+void ga_watch_close(struct ga_watch *watch);
+void ga_watch_free(struct ga_watch *watch);
 
 #endif

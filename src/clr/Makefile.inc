@@ -1,5 +1,7 @@
 hook_PROGRAMS = libgenaware-clr.so
 libgenaware_clr_so_SOURCES = \
+	src/clr/callbacks.c src/clr/callbacks.h \
+	src/clr/census.c src/clr/census.h \
 	src/clr/collections.c src/clr/collections.h \
 	src/clr/com.h \
 	src/clr/delegates.c src/clr/delegates.h \
@@ -26,6 +28,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/storage9.c \
 	src/clr/structs.c src/clr/structs.h \
 	src/clr/versions.h \
+	src/clr/visit.c src/clr/visit.h \
 	src/clr/walk.c src/clr/walk.h
 libgenaware_clr_so_LDADD = libcore.a -ldl
 

@@ -17,7 +17,8 @@ enum {
 /* Bytes marked from the finalizer queue, handles, older generations and their overflow, and from
  * dependent handles. Kind 0 is stacks; kind 5 repeats bytes of the others. */
 #define KEPT_KINDS (1U << 1 | 1U << 2 | 1U << 3 | 1U << 4 | 1U << 6 | 1U << 7)
-#define MARKED_KINDS (KEPT_KINDS | 1U << 0)
+#define HISTORY_KIND 15
+#define MARKED_KINDS (KEPT_KINDS | 1U << 0 | 1U << 8 | 1U << 9)
 
 static uint64_t sum_of_regions(struct ga_com *info) {
     struct ga_pages list = {0};
@@ -36,14 +37,14 @@ static void on_start(struct ga_clr_collections *collections, struct ga_reader *e
     collection.gen = ga_reader_fixed(event, 4);
     collection.reason = ga_reader_fixed(event, 4);
     collection.background = ga_reader_fixed(event, 4) == TYPE_BACKGROUND;
-    if (event->problem != NULL || collection.gen > GA_GEN_OLDEST)
+    /* After an attach, the first collection may have begun before the hook was listening. */
+    if (event->problem != NULL || collection.gen > GA_GEN_OLDEST || !collections->stopped_for_gc)
         return;
-    struct ga_clr_progress progress = {.collection = collection, .active = true};
-    if (collection.background) {
-        collections->background = progress;
+    struct ga_clr_progress *progress =
+        collection.background ? &collections->background : &collections->blocking;
+    *progress = (struct ga_clr_progress){.collection = collection, .active = true};
+    if (collection.background)
         return;
-    }
-    collections->blocking = progress;
     collections->capture_us = 0;
     collections->heap_bound = collections->needs_heap_bound ? sum_of_regions(collections->info) : 0;
 }
@@ -57,17 +58,26 @@ static struct ga_collection so_far(const struct ga_clr_collections *collections)
 static void disarm(struct ga_clr_collections *collections) {
     if (collections->stage == GA_CLR_WAITING)
         return;
-    ga_clr_mask_monitor_gc(&collections->mask, false);
+    ga_clr_mask_monitor_gc(collections->mask, false);
     ga_clr_moment_free(&collections->moment);
     collections->stage = GA_CLR_WAITING;
 }
 
+/* Every profiler gets the events of every profiler's session, so each may come more than once. */
+static bool is_repeat(struct ga_clr_progress *progress, uint64_t heap, uint64_t kind) {
+    uint64_t bit = (heap * (HISTORY_KIND + 1) + kind) % GA_CLR_EVENT_BITS;
+    bool seen = progress->events_seen[bit / 64] >> bit % 64 & 1;
+    progress->events_seen[bit / 64] |= (uint64_t)1 << bit % 64;
+    return seen;
+}
+
 static void on_mark(struct ga_clr_collections *collections, struct ga_reader *event) {
     struct ga_clr_progress *progress = &collections->blocking;
-    ga_reader_bytes(event, 6);
+    uint64_t heap = ga_reader_fixed(event, 4);
+    ga_reader_bytes(event, 2);
     uint64_t kind = ga_reader_fixed(event, 4);
     uint64_t bytes = ga_reader_fixed(event, 8);
-    if (!progress->active || kind >= 32)
+    if (!progress->active || kind >= HISTORY_KIND || is_repeat(progress, heap, kind))
         return;
     progress->marked_bytes += MARKED_KINDS >> kind & 1 ? bytes : 0;
     progress->collection.kept_bytes += KEPT_KINDS >> kind & 1 ? bytes : 0;
@@ -79,7 +89,7 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     bounds.promoted_bytes = progress->marked_bytes + progress->marked_bytes / 3;
     bounds.heap_bytes = collections->heap_bound;
     if (ga_watch_may_fire(collections->watch, &bounds) &&
-        ga_clr_mask_monitor_gc(&collections->mask, true)) {
+        ga_clr_mask_monitor_gc(collections->mask, true)) {
         collections->stage = GA_CLR_ARMED;
         ga_clr_moment_begin(&collections->moment, collections->info);
     }
@@ -106,7 +116,6 @@ static void add_generations(struct ga_collection *collection, struct ga_reader *
     uint64_t *sizes[] = {&collection->gen_bytes[0], &collection->gen_bytes[1],
                          &collection->gen_bytes[2], &collection->large_bytes,
                          &collection->pinned_bytes};
-    ga_reader_bytes(event, 82);
     uint64_t count = ga_reader_fixed(event, 4);
     for (uint64_t gen = 0; gen < count && gen < sizeof sizes / sizeof sizes[0]; gen++) {
         uint64_t figures[FIGURES];
@@ -124,7 +133,10 @@ static void add_generations(struct ga_collection *collection, struct ga_reader *
 
 static void on_heap_history(struct ga_clr_collections *collections, struct ga_reader *event) {
     struct ga_clr_progress *progress = current(collections);
-    if (progress->heaps_left == 0)
+    ga_reader_bytes(event, 70);
+    uint64_t heap = ga_reader_fixed(event, 4);
+    ga_reader_bytes(event, 8);
+    if (!progress->active || progress->heaps_left == 0 || is_repeat(progress, heap, HISTORY_KIND))
         return;
     add_generations(&progress->collection, event);
     if (--progress->heaps_left > 0 || progress != &collections->blocking)
@@ -185,9 +197,7 @@ void ga_clr_collections_event(struct ga_clr_collections *collections, uint32_t i
         return;
     }
     struct ga_reader event = ga_reader_over(data, length);
-    pthread_mutex_lock(&collections->lock);
     handler(collections, &event);
-    pthread_mutex_unlock(&collections->lock);
 }
 
 static void capture(struct ga_clr_collections *collections) {
@@ -195,7 +205,9 @@ static void capture(struct ga_clr_collections *collections) {
     struct ga_collection collection = collections->blocking.collection;
     collection.pause_us = collections->decided_us - collections->stopped_us;
     ga_clr_moment_end(moment, collections->info);
-    if (moment->incomplete) {
+    if (moment->roots.length == 0 && !moment->incomplete) {
+        ga_watch_decline(collections->watch, &collection, "the runtime reported no roots");
+    } else if (moment->incomplete) {
         ga_watch_decline(collections->watch, &collection,
                          "there was no memory to list its roots and survivors");
     } else {
@@ -209,23 +221,35 @@ static void capture(struct ga_clr_collections *collections) {
 }
 
 void ga_clr_collections_finished(struct ga_clr_collections *collections) {
-    pthread_mutex_lock(&collections->lock);
     if (collections->stage == GA_CLR_CAPTURING)
         capture(collections);
-    pthread_mutex_unlock(&collections->lock);
 }
 
 void ga_clr_collections_suspending(struct ga_clr_collections *collections, bool for_gc) {
-    pthread_mutex_lock(&collections->lock);
     collections->stopped_us = ga_clock_us();
     collections->stopped_for_gc = for_gc;
-    pthread_mutex_unlock(&collections->lock);
 }
 
 void ga_clr_collections_resuming(struct ga_clr_collections *collections) {
-    pthread_mutex_lock(&collections->lock);
     if (collections->stopped_for_gc && collections->background.active)
         collections->background.collection.pause_us += ga_clock_us() - collections->stopped_us;
     collections->stopped_for_gc = false;
+}
+
+void ga_clr_collections_start(struct ga_clr_collections *collections, struct ga_watch *watch,
+                              const struct ga_settings *settings) {
+    pthread_mutex_lock(&collections->lock);
+    collections->needs_heap_bound = settings->heap != GA_UNKNOWN;
+    collections->stopped_for_gc = false;
+    collections->blocking.active = false;
+    collections->background.active = false;
+    collections->watch = watch;
+    pthread_mutex_unlock(&collections->lock);
+}
+
+void ga_clr_collections_stop(struct ga_clr_collections *collections) {
+    pthread_mutex_lock(&collections->lock);
+    disarm(collections);
+    collections->watch = NULL;
     pthread_mutex_unlock(&collections->lock);
 }

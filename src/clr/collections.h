@@ -27,19 +27,23 @@ enum ga_clr_stage {
     GA_CLR_CAPTURING
 };
 
+/* Up to 1,024 heaps, with 15 kinds of mark and a history each. */
+#define GA_CLR_EVENT_BITS (1024 * 16)
+
 struct ga_clr_progress {
     struct ga_collection collection;
     bool active;
     uint64_t marked_bytes;
-    uint32_t heaps_left; /* that have not sent their history */
+    uint64_t events_seen[GA_CLR_EVENT_BITS / 64]; /* a bit for each heap and kind of event */
+    uint32_t heaps_left;                          /* that have not sent their history */
 };
 
 struct ga_clr_collections {
     struct ga_com *info;
-    struct ga_watch *watch;
+    struct ga_watch *_Atomic watch; /* changes only under the lock */
     struct ga_clr_registry *registry;
     struct ga_runtime *runtime;
-    struct ga_clr_mask mask;
+    struct ga_clr_mask *mask;
     bool needs_heap_bound; /* GENAWARE_HEAP is set */
 
     pthread_mutex_t lock; /* for what follows; the server collector calls from several threads */
@@ -54,6 +58,12 @@ struct ga_clr_collections {
     struct ga_clr_moment moment;
 };
 
+/* These two take the lock. */
+void ga_clr_collections_start(struct ga_clr_collections *collections, struct ga_watch *watch,
+                              const struct ga_settings *settings);
+void ga_clr_collections_stop(struct ga_clr_collections *collections);
+
+/* For these the caller holds it, and has seen that there is a watch. */
 void ga_clr_collections_suspending(struct ga_clr_collections *collections, bool for_gc);
 void ga_clr_collections_resuming(struct ga_clr_collections *collections);
 void ga_clr_collections_event(struct ga_clr_collections *collections, uint32_t id,

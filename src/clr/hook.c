@@ -9,91 +9,178 @@
 #include <unistd.h>
 
 static bool walk_heap(void *context, struct ga_walk *walk, struct ga_error *error) {
-    struct ga_clr_hook *hook = context;
-    return ga_clr_walk(hook->version, &hook->collections.moment, &hook->registry, walk, error);
+    struct ga_clr_session *session = context;
+    struct ga_clr_hook *hook = session->hook;
+    return ga_clr_walk(hook->version, &session->collections.moment, &hook->registry, walk, error);
 }
 
 static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_writer *names,
                       struct ga_error *error) {
-    struct ga_clr_hook *hook = context;
+    struct ga_clr_hook *hook = ((struct ga_clr_session *)context)->hook;
     return ga_clr_name(hook->info, hook->version, &hook->registry, walk, names, error);
 }
 
-static const char *reason_to_ignore(const struct ga_settings *settings,
-                                    const struct ga_command_line *line) {
-    if (settings->cmd != NULL && !ga_command_line_contains(line, settings->cmd))
-        return "its command line does not contain GENAWARE_CMD";
-    if (!settings->sdk && ga_clr_program_is_sdk(line))
-        return "it is one of the .NET SDK's own tools";
-    return NULL;
+static struct ga_journal journal_of(const struct ga_settings *settings) {
+    return (struct ga_journal){
+        .path = settings->journal, .pid = (uint64_t)getpid(), .silent = settings->attached};
 }
 
-static bool open_runtime(struct ga_clr_hook *hook, struct ga_com *unknown, struct ga_error *error) {
-    hook->info = ga_clr_info_open(unknown);
-    if (hook->info == NULL)
-        return ga_fail(error, "this .NET runtime is older than version 8");
-    struct ga_clr_version version = ga_clr_info_version(hook->info);
+static void describe_process(struct ga_clr_hook *hook, struct ga_com *info) {
+    struct ga_clr_version version = ga_clr_info_version(info);
     hook->version = version.major;
     snprintf(hook->runtime_name, sizeof hook->runtime_name, ".NET %u.%u.%u", version.major,
              version.minor, version.patch);
-    hook->runtime = (struct ga_runtime){.context = hook,
-                                        .name = hook->runtime_name,
-                                        .syntax = GA_SPOOL_SYNTAX_CLR,
-                                        .walk = walk_heap,
-                                        .name_keys = name_heap};
+    struct ga_command_line line = {0};
+    ga_command_line_read(&line);
+    snprintf(hook->command, sizeof hook->command, "%s", ga_clr_program_name(&line));
+    ga_command_line_free(&line);
+}
+
+static void init_sessions(struct ga_clr_hook *hook, struct ga_com *info) {
     pthread_mutex_init(&hook->registry.lock, NULL);
-    pthread_mutex_init(&hook->collections.lock, NULL);
-    hook->collections.info = hook->info;
-    hook->collections.registry = &hook->registry;
-    hook->collections.runtime = &hook->runtime;
-    return true;
+    pthread_rwlock_init(&hook->sessions_lock, NULL);
+    for (size_t i = 0; i < GA_CLR_SESSION_COUNT; i++) {
+        struct ga_clr_session *session = &hook->sessions[i];
+        session->hook = hook;
+        session->runtime = (struct ga_runtime){.context = session,
+                                               .name = hook->runtime_name,
+                                               .syntax = GA_SPOOL_SYNTAX_CLR,
+                                               .walk = walk_heap,
+                                               .name_keys = name_heap};
+        session->collections = (struct ga_clr_collections){.info = info,
+                                                           .registry = &hook->registry,
+                                                           .runtime = &session->runtime,
+                                                           .mask = &hook->mask};
+        pthread_mutex_init(&session->collections.lock, NULL);
+    }
 }
 
 static bool prepare_for_roots(struct ga_clr_hook *hook, const struct ga_settings *settings,
-                              const struct ga_journal *journal, struct ga_error *error) {
-    struct ga_clr_mask *mask = &hook->collections.mask;
-    if (!ga_clr_mask_start(mask, hook->info, error))
-        return false;
+                              struct ga_error *error) {
     if (!settings->supported_api && hook->version <= GA_CLR_NEWEST_TESTED &&
-        ga_clr_mask_find_words(mask))
+        ga_clr_mask_find_words(&hook->mask))
         return true;
-    if (!ga_clr_mask_stop_background_gc(mask, error))
+    if (!ga_clr_mask_stop_background_gc(&hook->mask, error))
         return false;
+    struct ga_journal journal = journal_of(settings);
     if (!settings->supported_api)
-        ga_journal_problem(journal,
+        ga_journal_problem(&journal,
                            "background GC is off in this process, because genaware knows no other "
                            "way to get roots from %s",
                            hook->runtime_name);
     return true;
 }
 
-static bool start_watching(struct ga_clr_hook *hook, const struct ga_settings *settings,
-                           const char *command, const struct ga_journal *journal,
-                           struct ga_error *error) {
-    struct ga_clr_collections *collections = &hook->collections;
-    collections->needs_heap_bound = settings->heap != GA_UNKNOWN;
-    collections->watch = ga_watch_start(&hook->runtime, settings, command, error);
-    if (collections->watch == NULL || !prepare_for_roots(hook, settings, journal, error))
+bool ga_clr_hook_open(struct ga_clr_hook *hook, struct ga_com *unknown,
+                      const struct ga_settings *settings, struct ga_error *error) {
+    struct ga_com *info = ga_clr_info_open(unknown);
+    if (info == NULL)
+        return ga_fail(error, "this .NET runtime is older than version 8");
+    describe_process(hook, info);
+    init_sessions(hook, info);
+    if (!ga_clr_mask_start(&hook->mask, info, error) || !prepare_for_roots(hook, settings, error))
         return false;
-    ga_hresult status = ga_clr_info_start_gc_events(hook->info);
-    return status >= 0 ||
+    hook->info = info;
+    return true;
+}
+
+static bool start_events(struct ga_clr_hook *hook, struct ga_error *error) {
+    if (hook->has_events)
+        return true;
+    ga_hresult status = ga_clr_mask_set_idle(&hook->mask, false);
+    if (status >= 0)
+        status = ga_clr_info_start_gc_events(hook->info, &hook->event_session);
+    hook->has_events = status >= 0;
+    return hook->has_events ||
            ga_fail(error, "the runtime refused to send its GC events (0x%08X)", (unsigned)status);
 }
 
-bool ga_clr_hook_start(struct ga_clr_hook *hook, struct ga_com *unknown) {
+static void stop_events_if_unused(struct ga_clr_hook *hook) {
+    for (size_t i = 0; i < GA_CLR_SESSION_COUNT; i++) {
+        if (hook->sessions[i].collections.watch != NULL)
+            return;
+    }
+    if (hook->has_events)
+        ga_clr_info_stop_events(hook->info, hook->event_session);
+    hook->has_events = false;
+    ga_clr_mask_set_idle(&hook->mask, true);
+}
+
+bool ga_clr_hook_start_session(struct ga_clr_hook *hook, enum ga_clr_session_kind kind,
+                               const struct ga_settings *settings, struct ga_error *error) {
+    struct ga_clr_session *session = &hook->sessions[kind];
+    struct ga_watch *watch = ga_watch_start(&session->runtime, settings, hook->command, error);
+    if (watch == NULL) {
+        stop_events_if_unused(hook);
+        return false;
+    }
+    ga_watch_set_assemblies(watch, hook->module_count);
+    ga_clr_collections_start(&session->collections, watch, settings);
+    if (start_events(hook, error))
+        return true;
+    ga_clr_hook_stop_session(hook, kind);
+    return false;
+}
+
+void ga_clr_hook_stop_session(struct ga_clr_hook *hook, enum ga_clr_session_kind kind) {
+    struct ga_clr_collections *collections = &hook->sessions[kind].collections;
+    struct ga_watch *watch = collections->watch;
+    ga_watch_close(watch);
+    pthread_rwlock_wrlock(&hook->sessions_lock);
+    ga_clr_collections_stop(collections);
+    pthread_rwlock_unlock(&hook->sessions_lock);
+    ga_watch_free(watch);
+    stop_events_if_unused(hook);
+}
+
+void ga_clr_hook_for_each_watch(struct ga_clr_hook *hook,
+                                void (*function)(struct ga_watch *watch)) {
+    pthread_rwlock_rdlock(&hook->sessions_lock);
+    for (size_t i = 0; i < GA_CLR_SESSION_COUNT; i++) {
+        struct ga_watch *watch = hook->sessions[i].collections.watch;
+        if (watch != NULL)
+            function(watch);
+    }
+    pthread_rwlock_unlock(&hook->sessions_lock);
+}
+
+void ga_clr_hook_count_modules(struct ga_clr_hook *hook, int64_t change) {
+    hook->module_count += (uint64_t)change;
+    pthread_rwlock_rdlock(&hook->sessions_lock);
+    for (size_t i = 0; i < GA_CLR_SESSION_COUNT; i++) {
+        struct ga_watch *watch = hook->sessions[i].collections.watch;
+        if (watch != NULL)
+            ga_watch_set_assemblies(watch, hook->module_count);
+    }
+    pthread_rwlock_unlock(&hook->sessions_lock);
+}
+
+static const char *reason_to_ignore(const struct ga_settings *settings) {
+    struct ga_command_line line = {0};
+    const char *reason = NULL;
+    ga_command_line_read(&line);
+    if (settings->cmd != NULL && !ga_command_line_contains(&line, settings->cmd))
+        reason = "its command line does not contain GENAWARE_CMD";
+    else if (!settings->sdk && ga_clr_program_is_sdk(&line))
+        reason = "it is one of the .NET SDK's own tools";
+    ga_command_line_free(&line);
+    return reason;
+}
+
+bool ga_clr_hook_launch(struct ga_clr_hook *hook, struct ga_com *unknown) {
     struct ga_error error;
     struct ga_settings settings = ga_settings_none();
     bool ok = ga_settings_read(&settings, environ, &error);
-    struct ga_journal journal = {settings.journal, (uint64_t)getpid()};
-    struct ga_command_line line = {0};
-    ga_command_line_read(&line);
-    const char *ignored = reason_to_ignore(&settings, &line);
-    ok = ok && !ignored && open_runtime(hook, unknown, &error) &&
-         start_watching(hook, &settings, ga_clr_program_name(&line), &journal, &error);
-    ga_command_line_free(&line);
-    if (ignored != NULL)
+    struct ga_journal journal = journal_of(&settings);
+    const char *ignored = reason_to_ignore(&settings);
+    if (ignored != NULL) {
         ga_journal_add(&journal, GA_JOURNAL_IGNORED, ignored);
-    else if (!ok)
-        ga_journal_problem(&journal, "%s; this process runs on unwatched", error.text);
-    return ok;
+        return false;
+    }
+    if (ok && ga_clr_hook_open(hook, unknown, &settings, &error) &&
+        ga_clr_hook_start_session(hook, GA_CLR_LAUNCHED, &settings, &error))
+        return true;
+    hook->info = NULL;
+    ga_journal_problem(&journal, "%s; this process runs on unwatched", error.text);
+    return false;
 }

@@ -8,15 +8,19 @@ enum {
     GET_CURRENT_THREAD_ID = 13,
     GET_FUNCTION_INFO = 15,
     GET_MODULE_META_DATA = 21,
+    FORCE_GC = 28,
     DO_STACK_SNAPSHOT = 36,
     GET_CLASS_LAYOUT = 40,
     GET_CLASS_ID_INFO_2 = 41,
     GET_GENERATION_BOUNDS = 54,
+    ENUM_MODULES = 66,
     GET_RUNTIME_INFORMATION = 67,
+    ENUM_THREADS = 71,
     SET_EVENT_MASK_2 = 82,
     IS_FUNCTION_DYNAMIC = 87,
     GET_FUNCTION_FROM_IP_3 = 88,
     EVENT_PIPE_START_SESSION = 101,
+    EVENT_PIPE_STOP_SESSION = 103,
     EVENT_PIPE_GET_PROVIDER_INFO = 105,
     GET_NON_GC_HEAP_BOUNDS = 112,
 };
@@ -45,16 +49,47 @@ ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask) {
                                                                      (uint32_t)(mask >> 32));
 }
 
-ga_hresult ga_clr_info_start_gc_events(struct ga_com *info) {
+ga_hresult ga_clr_info_start_gc_events(struct ga_com *info, uint64_t *session) {
     struct provider {
         const char16_t *name;
         uint64_t keywords;
         uint32_t level;
         const char16_t *filter;
     } gc_informational = {runtime_provider, 0x1, 4, NULL};
-    uint64_t session;
     return GA_COM_METHOD(info, EVENT_PIPE_START_SESSION, uint32_t, struct provider *, int,
-                         uint64_t *)(info, 1, &gc_informational, false, &session);
+                         uint64_t *)(info, 1, &gc_informational, false, session);
+}
+
+void ga_clr_info_stop_events(struct ga_com *info, uint64_t session) {
+    GA_COM_METHOD(info, EVENT_PIPE_STOP_SESSION, uint64_t)(info, session);
+}
+
+bool ga_clr_info_force_gc(struct ga_com *info) {
+    return ((ga_hresult(*)(struct ga_com *))info->table[FORCE_GC])(info) >= 0;
+}
+
+static void enumerate(struct ga_com *info, unsigned slot, struct ga_pages *list) {
+    enum {
+        NEXT = 7
+    };
+    struct ga_com *enumerator = NULL;
+    if (GA_COM_METHOD(info, slot, struct ga_com **)(info, &enumerator) < 0)
+        return;
+    uint64_t item;
+    uint32_t count = 0;
+    while (GA_COM_METHOD(enumerator, NEXT, uint32_t, uint64_t *, uint32_t *)(enumerator, 1, &item,
+                                                                             &count) == GA_S_OK &&
+           ga_pages_append(list, &item, sizeof item))
+        continue;
+    ga_com_release(enumerator);
+}
+
+void ga_clr_info_modules(struct ga_com *info, struct ga_pages *modules) {
+    enumerate(info, ENUM_MODULES, modules);
+}
+
+void ga_clr_info_threads(struct ga_com *info, struct ga_pages *threads) {
+    enumerate(info, ENUM_THREADS, threads);
 }
 
 bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider) {

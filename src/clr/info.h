@@ -50,8 +50,16 @@ struct ga_clr_version ga_clr_info_version(struct ga_com *info);
 ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask);
 
 /* Starts the session that delivers the collector's events. */
-ga_hresult ga_clr_info_start_gc_events(struct ga_com *info);
+ga_hresult ga_clr_info_start_gc_events(struct ga_com *info, uint64_t *session);
+void ga_clr_info_stop_events(struct ga_com *info, uint64_t session);
 bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider);
+
+/* A blocking full collection, from a thread that the runtime does not manage. */
+bool ga_clr_info_force_gc(struct ga_com *info);
+
+/* Append each ga_clr_module, the runtime's own library first, and each ga_clr_thread. */
+void ga_clr_info_modules(struct ga_com *info, struct ga_pages *modules);
+void ga_clr_info_threads(struct ga_com *info, struct ga_pages *threads);
 
 /* Append struct ga_spool_region. */
 bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions);

@@ -15,9 +15,8 @@
 #define BASIC_GC ((uint64_t)0x10 << 32)
 #define MONITOR_EVENT_PIPE ((uint64_t)0x80 << 32)
 
-#define WAITING                                                                                    \
-    (MONITOR_CLASS_LOADS | MONITOR_MODULE_LOADS | MONITOR_THREADS | MONITOR_SUSPENDS |             \
-     ENABLE_STACK_SNAPSHOT | BASIC_GC | MONITOR_EVENT_PIPE)
+#define IDLE (MONITOR_CLASS_LOADS | MONITOR_MODULE_LOADS | MONITOR_THREADS)
+#define WAITING (IDLE | MONITOR_SUSPENDS | ENABLE_STACK_SNAPSHOT | BASIC_GC | MONITOR_EVENT_PIPE)
 
 /* A bit that does nothing on Linux, so no other profiler has a reason to set it. */
 #define MARKER MONITOR_COM_WRAPPERS
@@ -63,7 +62,7 @@ static int find_marked_words(struct dl_phdr_info *image, size_t size, void *argu
 }
 
 bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error) {
-    mask->info = info;
+    *mask = (struct ga_clr_mask){.info = info, .lock = PTHREAD_MUTEX_INITIALIZER};
     ga_hresult status = ga_clr_info_set_mask(info, WAITING);
     return status >= 0 ||
            ga_fail(error, "the runtime refused the event mask (0x%08X)", (unsigned)status);
@@ -104,7 +103,7 @@ bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *e
                (unsigned)status);
 }
 
-bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on) {
+static bool switch_monitoring(struct ga_clr_mask *mask, bool on) {
     if (mask->own_word == NULL)
         return ga_clr_info_set_mask(mask->info, on ? WAITING | MONITOR_GC : WAITING) >= 0;
     if (on) {
@@ -117,4 +116,20 @@ bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on) {
             __atomic_fetch_and(mask->shared_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
     }
     return true;
+}
+
+bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on) {
+    pthread_mutex_lock(&mask->lock);
+    bool has_others = mask->users > (on ? 0U : 1U);
+    bool ok = has_others || switch_monitoring(mask, on);
+    if (on && ok)
+        mask->users++;
+    else if (!on)
+        mask->users--;
+    pthread_mutex_unlock(&mask->lock);
+    return ok;
+}
+
+ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle) {
+    return ga_clr_info_set_mask(mask->info, idle ? IDLE : WAITING);
 }

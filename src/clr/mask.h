@@ -10,11 +10,15 @@
 #include "base/error.h"
 #include "clr/com.h"
 
+#include <pthread.h>
+
 struct ga_clr_mask {
     struct ga_com *info;
     uint64_t *own_word;    /* both NULL in the supported way */
     uint64_t *shared_word; /* the union of all profilers' masks */
-    bool shared_had_bit;   /* another profiler monitors collections too */
+    pthread_mutex_t lock;
+    unsigned users;      /* the sessions that want MONITOR_GC now */
+    bool shared_had_bit; /* another profiler monitors collections too */
 };
 
 /* These three are for Initialize: the first, then the second or, if that fails, the third. */
@@ -22,7 +26,10 @@ bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_
 bool ga_clr_mask_find_words(struct ga_clr_mask *mask);
 bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error);
 
-/* Inside a collection. */
+/* While no session runs, the hook only follows classes and threads. */
+ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle);
+
+/* Inside a collection. Each call that turns it on needs one that turns it off. */
 bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on);
 
 #endif

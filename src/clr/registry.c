@@ -1,6 +1,6 @@
 #include "clr/registry.h"
 
-#include "clr/method_table.h"
+#include "clr/versions.h"
 
 static void add(struct ga_clr_registry *registry, struct ga_pages *list, const void *item,
                 size_t size) {
@@ -9,9 +9,15 @@ static void add(struct ga_clr_registry *registry, struct ga_pages *list, const v
     pthread_mutex_unlock(&registry->lock);
 }
 
-void ga_clr_registry_add_class(struct ga_clr_registry *registry, ga_clr_class class,
-                               ga_clr_module loader_module) {
-    struct ga_clr_loaded_class loaded = {class, loader_module};
+void ga_clr_registry_add_class(struct ga_clr_registry *registry, unsigned version,
+                               ga_clr_class class) {
+    struct ga_clr_loaded_class loaded = {class, 0};
+    if (ga_clr_is_collectible(version, class)) {
+        /* Where its loader is not known for sure, neither is when it is freed. */
+        if (version > GA_CLR_NEWEST_TESTED)
+            return;
+        loaded.loader_module = *(const ga_clr_module *)ga_clr_loader_module_slot(version, class);
+    }
     add(registry, &registry->classes, &loaded, sizeof loaded);
 }
 

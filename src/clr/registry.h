@@ -5,22 +5,24 @@
 #include "clr/info.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 struct ga_clr_loaded_class {
     ga_clr_class class;
-    ga_clr_module loader_module; /* it is freed with this module */
+    ga_clr_module loader_module; /* it is freed with this module; 0 unless it is collectible */
 };
 
 /* The functions take the lock. Hold it while cloning, so that the clone's copy is whole. */
 struct ga_clr_registry {
     pthread_mutex_t lock;
-    struct ga_pages classes; /* struct ga_clr_loaded_class */
-    struct ga_pages threads; /* ga_clr_thread */
-    uint64_t lost;           /* for want of memory */
+    struct ga_pages classes;           /* struct ga_clr_loaded_class */
+    struct ga_pages threads;           /* ga_clr_thread */
+    uint64_t lost;                     /* for want of memory */
+    atomic_bool lacks_earlier_classes; /* those from before an attach */
 };
 
-void ga_clr_registry_add_class(struct ga_clr_registry *registry, ga_clr_class class,
-                               ga_clr_module loader_module);
+void ga_clr_registry_add_class(struct ga_clr_registry *registry, unsigned version,
+                               ga_clr_class class);
 void ga_clr_registry_remove_module(struct ga_clr_registry *registry, ga_clr_module module);
 void ga_clr_registry_add_thread(struct ga_clr_registry *registry, ga_clr_thread thread);
 void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thread thread);

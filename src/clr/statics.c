@@ -57,7 +57,7 @@ static void write_field(struct statics *statics, ga_clr_class class, uint64_t bi
 static void write_class(struct statics *statics, ga_clr_class class) {
     struct ga_clr_scan *scan = statics->scan;
     ga_clr_class canonical;
-    uint64_t shared = ga_clr_shared_class(scan, class, &canonical);
+    uint64_t shared = ga_clr_shared_class(&scan->peek, class, &canonical);
     statics->unreadable_classes += shared == 0;
     /* The list has no count that all versions agree on, but it ends where the pattern does. */
     for (uint64_t field = ga_clr_scan_word(scan, shared + FIELD_LIST);
@@ -80,6 +80,9 @@ static void warn_of_gaps(const struct statics *statics) {
         ga_spool_add_warning(
             spool,
             "Statics show as GC handles, because this runtime stores them in an unknown way.");
+    else if (scan->registry->lacks_earlier_classes)
+        ga_spool_add_warning(spool, "Statics of some classes that were loaded before the attach "
+                                    "have no names, and show as GC handles.");
     else if (missing > 0)
         ga_spool_add_warning(spool,
                              "The statics of %s classes have no names, and show as GC handles.",

@@ -21,15 +21,4 @@ struct ga_clr_storage {
 extern const struct ga_clr_storage ga_clr_storage_8; /* by module */
 extern const struct ga_clr_storage ga_clr_storage_9; /* by class, from .NET 9 on */
 
-/* The EEClass, which instantiations over reference types share, and the table that owns it. 0 if
- * the two do not point at each other. */
-static inline uint64_t ga_clr_shared_class(struct ga_clr_scan *scan, ga_clr_class class,
-                                           ga_clr_class *canonical) {
-    uint64_t link = ga_clr_table(class)->class_or_canonical;
-    *canonical = link & 3 ? link & ~(uint64_t)3 : class;
-    uint64_t shared = ga_clr_scan_word(
-        scan, *canonical + offsetof(struct ga_clr_method_table, class_or_canonical));
-    return ga_clr_scan_word(scan, shared + 2 * GA_CLR_WORD) == *canonical ? shared : 0;
-}
-
 #endif

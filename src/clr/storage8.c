@@ -1,5 +1,6 @@
 #include "clr/loaders.h"
 #include "clr/storage.h"
+#include "clr/versions.h"
 
 /* Byte offsets in a Module, its DomainLocalModule, a Thread, and a ThreadLocalModule. */
 enum {
@@ -40,8 +41,8 @@ static uint64_t module_locals(struct ga_clr_scan *scan, ga_clr_class class) {
 static uint64_t entry_number(struct ga_clr_scan *scan, ga_clr_class class) {
     if (!(statics_flags(class) & IS_GENERIC)) {
         ga_clr_class canonical;
-        uint64_t optional_fields =
-            ga_clr_scan_word(scan, ga_clr_shared_class(scan, class, &canonical) + GA_CLR_WORD);
+        uint64_t optional_fields = ga_clr_scan_word(
+            scan, ga_clr_shared_class(&scan->peek, class, &canonical) + GA_CLR_WORD);
         return optional_fields ? ga_peek_u32(&scan->peek, optional_fields + 2 * GA_CLR_WORD)
                                : UINT64_MAX;
     }

@@ -3,6 +3,7 @@
 #ifndef GA_CLR_VERSIONS_H
 #define GA_CLR_VERSIONS_H
 
+#include "base/peek.h"
 #include "clr/method_table.h"
 
 #define GA_CLR_NEWEST_TESTED 10
@@ -16,6 +17,17 @@ static inline bool ga_clr_is_collectible(unsigned version, ga_clr_class class) {
 static inline uint64_t ga_clr_loader_module_slot(unsigned version, ga_clr_class class) {
     return version == 8 ? (uint64_t)&ga_clr_table(class)->module
                         : ga_clr_table(class)->auxiliary + GA_CLR_WORD;
+}
+
+/* The EEClass, which instantiations over reference types share, and the table that owns it. 0 if
+ * the two do not point at each other. */
+static inline uint64_t ga_clr_shared_class(struct ga_peek *peek, ga_clr_class class,
+                                           ga_clr_class *canonical) {
+    uint64_t link = ga_clr_table(class)->class_or_canonical;
+    *canonical = link & 3 ? link & ~(uint64_t)3 : class;
+    uint64_t shared =
+        ga_peek_word(peek, *canonical + offsetof(struct ga_clr_method_table, class_or_canonical));
+    return ga_peek_word(peek, shared + 2 * GA_CLR_WORD) == *canonical ? shared : 0;
 }
 
 #endif

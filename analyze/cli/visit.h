@@ -1,0 +1,38 @@
+/* What `attach` and `snapshot` share: asks a running process for captures, follows it until its
+ * hook is idle again, and makes dumps of the spools that it leaves. */
+#ifndef GA_CLI_VISIT_H
+#define GA_CLI_VISIT_H
+
+#include "cli/setup.h"
+#include "process/staging.h"
+#include "spool/history.h"
+
+struct ga_visit {
+    struct ga_setup setup;
+    struct ga_target target;
+    struct ga_staging staging;
+    const char *out;
+    const char *history_name; /* in the staging folder; NULL until the hook is watching */
+    struct ga_text outcome;   /* a journal whose paths are ours, for ga_outcome_tell */
+    GA_ARRAY(const char *) dumps;
+    bool failed;      /* a capture was lost, or the hook refused */
+    bool interrupted; /* by a signal */
+};
+
+struct ga_visit_plan {
+    const char *verb;
+    /* Called about ten times a second while the hook watches, and once more at the end. May be
+     * NULL. */
+    void (*follow)(struct ga_visit *visit, const struct ga_history *history, void *context);
+    /* Called last, while the staging folder is still there. Gives the exit status. */
+    int (*conclude)(struct ga_visit *visit, void *context);
+    void *context;
+};
+
+/* Runs the command whose first operand is a pid, and gives its exit status. */
+int ga_visit_run(const struct ga_arguments *arguments, const struct ga_visit_plan *plan);
+
+/* Copies the history from the staging folder to the output folder, and adds it to the outcome. */
+void ga_visit_keep_history(struct ga_visit *visit);
+
+#endif

@@ -1,0 +1,56 @@
+"""Drives tests/programs/on-command.cs, which collects only when it is told to."""
+
+import contextlib
+import sqlite3
+import time
+
+import harness
+
+# So large that no collection comes unasked.
+ENV = {"DOTNET_GCgen0size": "10000000"}
+
+
+class Service:
+    def __init__(self, process):
+        self.process = process
+        self.pid = process.pid
+        self.await_answer()
+
+    def await_answer(self):
+        line = self.process.stdout.readline()
+        assert line == "done\n", self.process.stderr.read()
+
+    def do(self, *commands):
+        for command in commands:
+            self.process.stdin.write(command + "\n")
+            self.process.stdin.flush()
+            self.await_answer()
+
+    def finish(self):
+        """Lets it exit, which must go well, and returns its stderr."""
+        stdout, stderr = self.process.communicate(timeout=harness.TIMEOUT)
+        assert (self.process.returncode, stdout) == (0, ""), stderr
+        return stderr
+
+
+@contextlib.contextmanager
+def running(runtime, *, before=(), env=None, **options):
+    """A Service that has started. `before` is a launcher's words."""
+    command = [*before, *runtime.command(harness.sample("on-command"))]
+    process = harness.start(command, env=ENV | (env or {}), **options)
+    try:
+        yield Service(process)
+    finally:
+        harness.stop(process)
+
+
+def rows(dump, query):
+    with contextlib.closing(sqlite3.connect(dump)) as database:
+        return database.execute(query).fetchall()
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + harness.TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting until {what}"
+        time.sleep(0.02)

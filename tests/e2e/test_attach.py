@@ -1,0 +1,237 @@
+"""ps, attach and snapshot, on processes that the tests start."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import harness
+import service
+
+NOBODY = 65534
+
+
+@pytest.fixture
+def inner_tmp():
+    """A temporary folder of the service's own, short enough for the path of its socket."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def idle(runtime, inner_tmp):
+    with service.running(runtime, env={"TMPDIR": inner_tmp}) as started:
+        yield started
+
+
+@pytest.fixture
+def snapshot(genaware, tmp_path):
+    def take(pid):
+        dump = Path(genaware("snapshot", pid, "--out", tmp_path).expect(0).stdout.rstrip("\n"))
+        assert dump in harness.dumps_in(tmp_path)
+        return dump
+
+    return take
+
+
+@contextlib.contextmanager
+def attached(pid, folder, *flags):
+    """`genaware attach`, from the moment that the process's collections reach it."""
+    process = harness.start([harness.GENAWARE, "attach", pid, "--out", folder, *flags])
+    try:
+        heading = process.stdout.readline()
+        assert heading.split()[:2] == ["collection", "time"], process.stderr.read()
+        yield process
+    finally:
+        harness.stop(process)
+
+
+def orders_in(dump):
+    query = "SELECT sum(objects) FROM type_stats WHERE type = 'Service.Order'"
+    return service.rows(dump, query)[0][0]
+
+
+def hook_threads(pid):
+    names = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with contextlib.suppress(OSError):
+            names.append((task / "comm").read_text().strip())
+    return [name for name in names if name.startswith("genaware")]
+
+
+def leftovers(folder):
+    return list(folder.glob("genaware*"))
+
+
+def test_snapshots_again_and_again(idle, snapshot, inner_tmp):
+    descriptors = None
+    for turn in range(1, 4):
+        idle.do("leak 2")
+        dump = snapshot(idle.pid)
+        assert orders_in(dump) == 2000 * turn + 2
+        assert service.rows(dump, "SELECT gen, trigger_kind FROM capture") == [(2, "snapshot")]
+        assert service.rows(dump, "SELECT text FROM warnings") == []
+        service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+        descriptors = descriptors or len(os.listdir(f"/proc/{idle.pid}/fd"))
+        assert len(os.listdir(f"/proc/{idle.pid}/fd")) <= descriptors
+    assert leftovers(inner_tmp) == []
+    assert idle.finish() == ""
+
+
+def test_classes_from_before_the_attach_have_names(idle, snapshot):
+    dump = snapshot(idle.pid)
+    assert set(service.rows(dump, "SELECT kind, name FROM roots WHERE name LIKE 'Service.%'")) >= {
+        ("static", "Service.Store.Orders"),
+        ("static", "Service.Pool<Service.Pairing>.Spare"),
+        ("thread-static", "Service.Store.Current"),
+    }
+    assert service.rows(dump, "SELECT name FROM fields WHERE name LIKE 'Pair%'") == [("Pair.value",)]
+
+
+@pytest.mark.parametrize("gc", [{}, {"DOTNET_gcServer": "1"}], ids=["workstation", "server"])
+def test_attach_shows_collections_and_leaves_with_its_captures(runtime, tmp_path, gc):
+    with service.running(runtime, env=gc) as target:
+        target.do("full", "full")
+        for turn in (1, 2):
+            with attached(target.pid, tmp_path, "--kept", "500KB", "--after", "3") as attach:
+                target.do("leak 1", "churn 3", "leak 1")
+                stdout, stderr = attach.communicate(timeout=harness.TIMEOUT)
+            assert attach.returncode == 0, stderr
+            shown = [line.endswith("<- captured") for line in stdout.splitlines()]
+            assert shown == [False, False, False, False, True]
+            assert "1. Service.Store.Orders holds" in stderr
+            assert len(harness.dumps_in(tmp_path)) == turn
+        assert target.finish() == ""
+
+
+def test_ctrl_c_leaves_the_hook_idle(idle, tmp_path, inner_tmp, genaware):
+    with attached(idle.pid, tmp_path, "--kept", "50MB") as attach:
+        idle.do("leak 2")
+        assert "gen0" in attach.stdout.readline()
+        attach.send_signal(signal.SIGINT)
+        _, stderr = attach.communicate(timeout=harness.TIMEOUT)
+    assert attach.returncode == 0
+    assert "nothing triggered in 2 collections" in stderr
+    assert "would have fired" in stderr
+    history = tmp_path / f"genaware.{idle.pid}.history"
+    assert len(genaware("timeline", "--json", history).json()["collections"]) == 2
+    service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    assert leftovers(inner_tmp) == []
+
+
+@pytest.mark.slow_on_other_runtimes
+def test_the_hook_cleans_up_after_a_killed_attach(idle, tmp_path, inner_tmp, snapshot, genaware):
+    with attached(idle.pid, tmp_path, "--kept", "50MB") as attach:
+        assert "is at work in this process" in genaware("snapshot", idle.pid).expect(3).stderr
+        attach.kill()
+        attach.communicate()
+    service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    assert leftovers(inner_tmp) == []
+    assert orders_in(snapshot(idle.pid)) == 2
+
+
+@pytest.mark.slow_on_other_runtimes
+def test_a_capture_just_before_exit_reaches_attach(idle, tmp_path):
+    with attached(idle.pid, tmp_path, "--kept", "500KB", "--count", "5") as attach:
+        idle.do("leak 1")
+        assert idle.finish() == ""
+        _, stderr = attach.communicate(timeout=harness.TIMEOUT)
+    assert attach.returncode == 0, stderr
+    assert [orders_in(dump) for dump in harness.dumps_in(tmp_path)] == [1002]
+
+
+def test_a_process_that_was_launched_with_the_hook(runtime, tmp_path, snapshot):
+    own = tmp_path / "own"
+    env = harness.HOOK_ENV | {"GENAWARE_KEPT": "500KB", "GENAWARE_AFTER": "1", "GENAWARE_OUT": own}
+    with service.running(runtime, env=env) as target:
+        assert orders_in(snapshot(target.pid)) == 2
+        with attached(target.pid, tmp_path, "--kept", "500KB") as attach:
+            target.do("leak 1")
+            attach.communicate(timeout=harness.TIMEOUT)
+        (launched,) = harness.wait_for_dumps(own)
+        figures = "SELECT collection, objects, promoted_bytes FROM capture"
+        assert service.rows(harness.dumps_in(tmp_path)[-1], figures) == service.rows(launched, figures)
+        assert orders_in(snapshot(target.pid)) == 1002
+        target.finish()
+
+
+def needs_namespaces():
+    probe = subprocess.run(["unshare", "-pfm", "--mount-proc", "true"], capture_output=True, check=False)
+    if os.geteuid() != 0 or probe.returncode != 0:
+        pytest.skip("needs root, and leave to make namespaces")
+
+
+def test_across_the_namespaces_of_a_container(dotnet, snapshot, genaware, tmp_path):
+    """The process is PID 1, with a /tmp of its own, and sees neither the hook nor the program."""
+    needs_namespaces()
+    script = """
+        mount -t tmpfs none /mnt && cp "${2%.dll}".* /mnt && cd /mnt &&
+        mount -t tmpfs none "$0" && mount -t tmpfs none /tmp && exec "$1" "${2##*/}"
+    """
+    launcher = ["unshare", "-pfmn", "--mount-proc", "sh", "-c", script, harness.BUILD]
+    with service.running(dotnet, before=launcher, env={"TMPDIR": "/tmp"}) as target:
+        pid = int(Path(f"/proc/{target.pid}/task/{target.pid}/children").read_text())
+        for orders in (1002, 2002):
+            target.do("leak 1")
+            dump = snapshot(pid)
+            assert dump.name.startswith(f"genaware.{pid}.")
+            assert orders_in(dump) == orders
+        assert service.rows(dump, "SELECT pid FROM capture") == [(1,)]
+        with attached(pid, tmp_path / "attach", "--kept", "500KB") as attach:
+            target.do("leak 1")
+            assert "Service.Store.Orders" in attach.communicate(timeout=harness.TIMEOUT)[1]
+        assert {row["pid"]: row["state"] for row in genaware("ps", "--json").json()["processes"]}[pid] == "hooked"
+        assert leftovers(Path(f"/proc/{pid}/root/tmp")) == []
+        assert target.finish() == ""
+
+
+def test_root_and_another_user(dotnet, snapshot, inner_tmp):
+    if os.geteuid() != 0:
+        pytest.skip("needs root to be two users")
+    as_nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "cwd": inner_tmp}
+    inner_tmp.chmod(0o777)
+    for file in (harness.GENAWARE, harness.HOOK, *harness.sample("on-command").parent.glob("on-command.*")):
+        shutil.copy(file, inner_tmp)
+    with service.running(dotnet) as roots:
+        result = harness.run([inner_tmp / "genaware", "snapshot", roots.pid], **as_nobody).expect(3)
+        assert "no permission" in result.stderr
+        assert "run this as that user, or as root" in result.stderr
+    if not all(folder.stat().st_mode & 0o001 for folder in dotnet.path.parents):
+        pytest.skip("this dotnet is in a folder that other users cannot enter")
+    process = harness.start(dotnet.command(inner_tmp / "on-command.dll"), env={"TMPDIR": inner_tmp}, **as_nobody)
+    try:
+        assert orders_in(snapshot(service.Service(process).pid)) == 2
+    finally:
+        harness.stop(process)
+
+
+def test_ps_tells_the_state_of_each_process(dotnet, genaware):
+    with (
+        service.running(dotnet) as ready,
+        service.running(dotnet, env={"DOTNET_EnableDiagnostics": "0"}) as off,
+    ):
+        listed = {row["pid"]: row for row in genaware("ps", "--json").json()["processes"]}
+        assert (listed[ready.pid]["state"], listed[off.pid]["state"]) == ("ready", "no-diagnostics")
+        assert listed[ready.pid]["runtime"].startswith(f"{dotnet.major}.")
+        assert listed[ready.pid]["command"].endswith("on-command.dll")
+        assert os.getpid() not in listed
+        assert str(ready.pid) in genaware("ps").expect(0).stdout.split()
+
+
+@pytest.mark.parametrize("command", ["attach", "snapshot"])
+def test_each_refusal_says_what_to_do(dotnet, genaware, command):
+    assert "not a process id" in genaware(command, "app.dll").expect(2).stderr
+    assert "there is no process 2147483647; `genaware ps`" in genaware(command, 2**31 - 1).expect(3).stderr
+    assert "has no .NET runtime" in genaware(command, os.getpid()).expect(3).stderr
+    for variable in ("DOTNET_EnableDiagnostics", "DOTNET_EnableDiagnostics_Profiler"):
+        with service.running(dotnet, env={variable: "0"}) as target:
+            stderr = genaware(command, target.pid).expect(3).stderr
+            assert f"{variable}=0" in stderr
+            assert "estart it" in stderr
+    with service.running(dotnet) as target:
+        assert "cannot write to /dev/null/x" in genaware(command, target.pid, "--out", "/dev/null/x").expect(3).stderr
