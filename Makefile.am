@@ -1,6 +1,6 @@
 # Each folder adds its files in a Makefile.inc.
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/analyze -I$(srcdir)/tests \
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/embed -I$(srcdir)/analyze -I$(srcdir)/tests \
 	$(SQLITE_CFLAGS) $(JANSSON_CFLAGS) $(LIBDW_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(GA_CFLAGS) -fPIC -pthread
 
@@ -10,6 +10,7 @@ libcore_a_SOURCES =
 libanalyze_a_SOURCES =
 
 bin_PROGRAMS =
+noinst_PROGRAMS =
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST =
@@ -27,6 +28,7 @@ include src/base/Makefile.inc
 include src/spool/Makefile.inc
 include src/capture/Makefile.inc
 include src/clr/Makefile.inc
+include src/embed/Makefile.inc
 include analyze/graph/Makefile.inc
 include analyze/process/Makefile.inc
 include analyze/input/Makefile.inc
@@ -35,4 +37,5 @@ include analyze/dump/Makefile.inc
 include analyze/render/Makefile.inc
 include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc
+include samples/collector/Makefile.inc
 include bench/Makefile.inc

@@ -31,5 +31,5 @@ AS_IF([test "$enable_sanitizers" = yes],
       [GA_CFLAGS="$GA_CFLAGS -fsanitize=address,undefined -fno-sanitize-recover=all"])
 
 AC_SUBST([GA_CFLAGS])
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile genaware.pc:src/embed/genaware.pc.in])
 AC_OUTPUT

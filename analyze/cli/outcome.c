@@ -103,7 +103,8 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
         ga_output_message("no process was watched: %s", outcome->first_ignored);
     else
         ga_output_message("no .NET runtime loaded the hook. It needs .NET 8 or later, not Native "
-                          "AOT, with diagnostics on, and a command that passes its environment on");
+                          "AOT, with diagnostics on, and a command that passes its environment on. "
+                          "Another runtime has to call genaware_start");
 }
 
 static void add_captures(struct ga_page *page, const struct ga_fleet *fleet) {

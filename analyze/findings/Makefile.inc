@@ -11,6 +11,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/groups.c analyze/findings/groups.h \
 	analyze/findings/holders.c analyze/findings/holders.h \
 	analyze/findings/labels.c analyze/findings/labels.h \
+	analyze/findings/native.c analyze/findings/native.h \
 	analyze/findings/patterns.c analyze/findings/patterns.h \
 	analyze/findings/retainers.c analyze/findings/retainers.h \
 	analyze/findings/routes.c analyze/findings/routes.h \

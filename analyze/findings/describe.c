@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "findings/contents.h"
+#include "findings/native.h"
 #include "findings/patterns.h"
 
 #include <inttypes.h>
@@ -105,6 +106,8 @@ bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
               ga_chains_init(sites, shares, weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
         ok = describe(&chains, i, highlights[i], &findings->items[i]);
+    for (size_t i = 0; ok && study->heap->native && i < findings->count; i++)
+        ga_native_advise(&findings->items[i]);
     ga_chains_free(&chains);
     free(highlights);
     free(weight);

@@ -5,6 +5,14 @@ const char *ga_finding_kind_name(enum ga_finding_kind kind) {
     return names[kind];
 }
 
+const char *ga_finding_callback(const struct ga_finding *finding) {
+    for (size_t i = 0; i < finding->chain.count; i++) {
+        if (finding->chain.items[i].flags & GA_STEP_HOLDER)
+            return finding->chain.items[i].method;
+    }
+    return NULL;
+}
+
 void ga_finding_free(struct ga_finding *finding) {
     ga_array_free(&finding->holders);
     ga_array_free(&finding->declarations);

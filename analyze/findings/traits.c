@@ -56,6 +56,9 @@ static bool is_collection(const struct ga_heap *heap, ga_type_id id) {
 
 static struct ga_type_traits traits_of_type(const struct ga_heap *heap, ga_type_id id) {
     const struct ga_type *type = &heap->types.items[id];
+    if (type->flags & GA_TYPE_CONTAINER)
+        return (struct ga_type_traits){
+            .namesake = id, .origin = GA_ORIGIN_SYSTEM, .collection = true, .part = true};
     return (struct ga_type_traits){
         .namesake = id,
         .origin = ga_traits_origin(type->name),

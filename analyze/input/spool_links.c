@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "graph/column.h"
 #include "input/addresses.h"
+#include "input/dwarf_names.h"
 #include "input/spool_members.h"
 
 struct linker {
@@ -10,6 +11,7 @@ struct linker {
     struct ga_heap *heap;
     struct ga_addresses addresses;
     struct ga_spool_members members;
+    struct ga_dwarf *dwarf; /* NULL unless the spool leaves names to it */
     uint64_t
         pending[GA_ADDRESSES_BATCH]; /* the targets of the last references, not yet looked up */
     size_t pending_count;
@@ -114,6 +116,8 @@ static void add_call(struct linker *linker, ga_object_id id,
     /* In .NET the walk tells a delegate by its shape, and the type's name settles it. */
     bool confirmed = linker->records->syntax != GA_SPOOL_SYNTAX_CLR ||
                      (linker->heap->types.items[object->type].flags & GA_TYPE_DELEGATE);
+    if (linker->heap->native)
+        linker->heap->types.items[object->type].flags |= GA_TYPE_DELEGATE;
     if (call.method != NULL && confirmed)
         linker->failed |= !ga_array_push(&linker->heap->calls, call);
 }
@@ -126,6 +130,8 @@ static void link_objects(struct linker *linker) {
         bool has_statics = stores_statics(linker, &cursor);
         while (ga_object_cursor_next_ref(&cursor)) {
             ga_field_id field = has_statics ? link_static(linker, &cursor) : GA_NONE;
+            if (field == GA_NONE && linker->dwarf != NULL)
+                field = ga_dwarf_field(linker->dwarf, (ga_type_id)cursor.type, cursor.offset);
             if (field == GA_NONE)
                 field = ga_spool_members_field(&linker->members, (ga_type_id)cursor.type,
                                                cursor.offset);
@@ -183,11 +189,11 @@ static bool link_all(struct linker *linker) {
     ga_array_sort(&linker->records->dependents, compare_dependents);
     link_objects(linker);
     link_roots(linker);
+    const char *excuse = " Garbage has them while a background collection is sweeping.";
     uint32_t dangling = drop_dangling_refs(heap);
-    if (dangling > 0 && !ga_heap_warn(heap,
-                                      "References that lead to no object, and were dropped: %s. "
-                                      "Garbage has them while a background collection is sweeping.",
-                                      ga_units_count(dangling).text))
+    if (dangling > 0 &&
+        !ga_heap_warn(heap, "References that lead to no object, and were dropped: %s.%s",
+                      ga_units_count(dangling).text, heap->native ? "" : excuse))
         return false;
     if (linker->lost_roots > 0 &&
         !ga_heap_warn(heap, "Roots that lead to no object, and were dropped: %s.",
@@ -206,10 +212,13 @@ bool ga_spool_links_make(struct ga_spool_records *records, struct ga_heap *heap)
     heap->first_ref = ga_column_new((size_t)heap->object_count + 1, sizeof *heap->first_ref);
     heap->ref_target = ga_column_new(count, sizeof *heap->ref_target);
     heap->ref_field = ga_column_new(count, sizeof *heap->ref_field);
+    if (records->modules.count > 0 && (linker.dwarf = ga_dwarf_open(records, heap)) == NULL)
+        return false;
     ga_spool_members_start(&linker.members);
     bool ok = heap->first_ref != NULL && heap->ref_target != NULL && heap->ref_field != NULL &&
               !linker.members.failed && ga_addresses_index(&linker.addresses, heap) &&
               link_all(&linker);
     ga_addresses_free(&linker.addresses);
+    ok = ga_dwarf_close(linker.dwarf) && ok;
     return ga_spool_members_finish(&linker.members) && ok;
 }

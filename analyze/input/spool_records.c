@@ -90,6 +90,7 @@ static void parse_capture(struct parser *parser) {
     capture->promoted_bytes = read_number(parser);
     capture->trigger = read_below(parser, GA_TRIGGER_KIND_COUNT);
     parser->records->syntax = read_below(parser, GA_SPOOL_SYNTAX_CLR + 1);
+    parser->heap->native = parser->records->syntax == GA_SPOOL_SYNTAX_PLAIN;
     capture->runtime = read_text(parser);
     capture->gc_mode = read_optional_text(parser);
     capture->command = read_optional_text(parser);
@@ -258,6 +259,7 @@ static void parse_c_type(struct parser *parser) {
         return;
     struct ga_type_record *type = &parser->records->types.items[number];
     type->named_at = read_number(parser);
+    type->host_address = read_number(parser);
     type->object_size = read_number(parser);
     type->c_name = read_optional_text(parser);
 }

@@ -9,8 +9,9 @@
 struct ga_type_record {
     struct ga_spool_type facts; /* `arguments` is unused; `name` is NULL until it is defined */
     size_t first_argument;
-    const char *c_name; /* this and the next two are from GA_SPOOL_C_TYPE, if there is one */
+    const char *c_name; /* this and the next three are from GA_SPOOL_C_TYPE, if there is one */
     uint64_t named_at;
+    uint64_t host_address;
     uint64_t object_size;
     uint64_t loader;
     uint64_t object_count;

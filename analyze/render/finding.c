@@ -51,6 +51,9 @@ void ga_render_declarations(struct ga_page *page, const struct ga_finding *findi
             ga_page_add(page, "Declared");
         ga_page_line(page, " at %s:%u", declaration->file, declaration->line);
     }
+    const char *callback = ga_finding_callback(finding);
+    if (callback != NULL && finding->declarations.count > 0)
+        ga_page_line(page, "%*sIn a callback that calls %s", INDENT, "", callback);
 }
 
 static void start_item(struct ga_page *page, size_t index, const char *label) {

@@ -58,8 +58,9 @@ enum ga_spool_record {
 
     /* A program or a shared library: the members of struct ga_spool_module. */
     GA_SPOOL_MODULE = 32,
-    /* The C type that lays out a type's objects: type, an address in the module that named it, the
-     * size of one of its objects, and its name, "struct session". */
+    /* The C type that lays out a type's objects: type; the address of its name and one in the
+     * host's code, which tell the module to look in; the size of one of its objects; its name,
+     * "struct session". */
     GA_SPOOL_C_TYPE = 33,
     /* In place of GA_SPOOL_LABEL: label, ga_spool_label_kind, and the address of the function or of
      * the variable. */

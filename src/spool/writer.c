@@ -156,8 +156,8 @@ void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_m
 }
 
 void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t named_at,
-                         uint64_t object_size, const char *name) {
-    PUT_ALL(writer, GA_SPOOL_C_TYPE, type, named_at, object_size);
+                         uint64_t host_address, uint64_t object_size, const char *name) {
+    PUT_ALL(writer, GA_SPOOL_C_TYPE, type, named_at, host_address, object_size);
     put_text(writer, name);
 }
 

@@ -110,7 +110,7 @@ void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t
                         enum ga_spool_label_kind kind, const char *name);
 void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_module *module);
 void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t named_at,
-                         uint64_t object_size, const char *name);
+                         uint64_t host_address, uint64_t object_size, const char *name);
 void ga_spool_add_address(struct ga_spool_writer *writer, uint32_t label,
                           enum ga_spool_label_kind kind, uint64_t address);
 void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folder);
