@@ -60,7 +60,7 @@ static bool is_wanted(void) {
 }
 
 static void complain(const char *journal, const char *problem) {
-    ga_journal_problem(&(struct ga_journal){journal, (uint64_t)getpid()},
+    ga_journal_problem(&(struct ga_journal){.path = journal, .pid = (uint64_t)getpid()},
                        "%s; this process runs on unwatched", problem);
 }
 
@@ -138,7 +138,7 @@ static bool set_up(struct genaware *heap, const struct genaware_host *host) {
         return false;
     }
     if (!read_command(heap, settings.cmd)) {
-        ga_journal_add(&(struct ga_journal){settings.journal, (uint64_t)getpid()},
+        ga_journal_add(&(struct ga_journal){.path = settings.journal, .pid = (uint64_t)getpid()},
                        GA_JOURNAL_IGNORED, "its command line does not contain GENAWARE_CMD");
         return false;
     }
@@ -203,8 +203,9 @@ static void record(struct genaware *heap, const struct genaware_collection *give
     if (!ga_sized_copy(&known, sizeof known, given,
                        offsetof(struct genaware_collection, gen_bytes))) {
         if (!heap->complained)
-            ga_journal_problem(&(struct ga_journal){heap->settings.journal, (uint64_t)heap->pid},
-                               "genaware_collected ignores a collection with no struct_size");
+            ga_journal_problem(
+                &(struct ga_journal){.path = heap->settings.journal, .pid = (uint64_t)heap->pid},
+                "genaware_collected ignores a collection with no struct_size");
         heap->complained = true;
         return;
     }
