@@ -5,6 +5,7 @@ genaware_LDADD = $(PROGRAM_LIBS)
 # One file for each command.
 libanalyze_a_SOURCES += \
 	analyze/cli/check.c \
+	analyze/cli/diff.c \
 	analyze/cli/edges.c \
 	analyze/cli/env.c \
 	analyze/cli/help.c analyze/cli/help.h \
@@ -21,6 +22,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
+	analyze/cli/html.c analyze/cli/html.h \
 	analyze/cli/output.c analyze/cli/output.h
 
 # Starting a program with the hook.

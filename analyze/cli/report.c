@@ -1,6 +1,10 @@
 #include "render/report.h"
+#include "cli/html.h"
 #include "cli/output.h"
+#include "dump/chain_tree.h"
 #include "dump/folder.h"
+#include "render/folded.h"
+#include "render/html.h"
 
 static bool add_operand(struct ga_fleet *fleet, const char *path) {
     if (!ga_folder_exists(path))
@@ -33,7 +37,53 @@ static int print_json(const struct ga_fleet *fleet, const struct ga_arguments *a
     return ga_output_write(stdout, &json.text);
 }
 
+static int print_folded(const struct ga_fleet *fleet, const struct ga_arguments *arguments) {
+    if (fleet->reports.count > 1)
+        return ga_output_usage(arguments->command, "--folded shows one heap: name one dump");
+    struct ga_error error;
+    struct ga_dump dump;
+    struct ga_names names = {0};
+    ga_chain_tree tree = {0};
+    struct ga_text text = {0};
+    bool ok = ga_dump_open(fleet->reports.items[0].path, &dump, &error) &&
+              ga_chain_tree_read(&dump, &names, &tree, &error);
+    if (ok)
+        ga_render_folded(&text, &tree, ga_arguments_has(arguments, "full"));
+    ga_array_free(&tree);
+    ga_names_free(&names);
+    ga_dump_close(&dump);
+    return ok ? ga_output_write(stdout, &text) : ga_output_failure(&error);
+}
+
+static int save_html(const struct ga_fleet *fleet, const struct ga_arguments *arguments) {
+    const struct ga_report *report =
+        fleet->findings.count > 0 ? fleet->findings.items[0].report : &fleet->reports.items[0];
+    struct ga_error error;
+    struct ga_overview overview = {0};
+    struct ga_text html = {0};
+    bool ok = ga_overview_read(report->path, NULL, ga_arguments_has(arguments, "full"), &overview,
+                               &error);
+    if (ok)
+        ga_render_report_html(&html, fleet, report, &overview);
+    ga_overview_free(&overview);
+    return ok ? ga_html_save(arguments, &html) : ga_output_failure(&error);
+}
+
+static int print(const struct ga_fleet *fleet, const struct ga_arguments *arguments,
+                 struct ga_detail detail) {
+    if (ga_arguments_has(arguments, "folded"))
+        return print_folded(fleet, arguments);
+    if (ga_arguments_has(arguments, "html"))
+        return save_html(fleet, arguments);
+    return ga_arguments_has(arguments, "json") ? print_json(fleet, arguments)
+                                               : print_text(fleet, detail);
+}
+
 static int run_report(const struct ga_arguments *arguments) {
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"folded", "json", "html", NULL},
+                                  &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_fleet fleet = {0};
@@ -47,8 +97,7 @@ static int run_report(const struct ga_arguments *arguments) {
     if (!ok || !ga_fleet_rank(&fleet))
         status = ga_output_no_memory();
     else if (fleet.reports.count > 0)
-        status = ga_arguments_has(arguments, "json") ? print_json(&fleet, arguments)
-                                                     : print_text(&fleet, detail);
+        status = print(&fleet, arguments, detail);
     for (size_t i = 0; i < fleet.unreadable.count; i++) {
         ga_output_message("%s", fleet.unreadable.items[i].message);
         status = GA_EXIT_FAILED;
@@ -69,7 +118,9 @@ const struct ga_command ga_command_report = {
         (const struct ga_option[]){
             {.name = "all", .help = "show small findings and those on stacks too"},
             GA_OPTION_FULL,
+            {.name = "folded", .help = "print the live bytes by chain, for a flame graph viewer"},
             GA_OPTION_JSON,
+            GA_OPTION_HTML,
             {0},
         },
     .least_operands = 1,

@@ -1,5 +1,7 @@
 #include "render/timeline.h"
+#include "cli/html.h"
 #include "cli/output.h"
+#include "render/html.h"
 
 /* With no locale set, as in most containers, the terminal at the other end still takes UTF-8. */
 static bool takes_unicode(void) {
@@ -13,6 +15,11 @@ static bool takes_unicode(void) {
 }
 
 static int print(const struct ga_timeline *timeline, const struct ga_arguments *arguments) {
+    if (ga_arguments_has(arguments, "html")) {
+        struct ga_text html = {0};
+        ga_render_timeline_html(&html, timeline);
+        return ga_html_save(arguments, &html);
+    }
     if (ga_arguments_has(arguments, "json")) {
         struct ga_json json = {0};
         ga_render_timeline_json(&json, timeline);
@@ -28,7 +35,7 @@ static int print(const struct ga_timeline *timeline, const struct ga_arguments *
 
 static int run_timeline(const struct ga_arguments *arguments) {
     struct ga_error error;
-    if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", NULL}, &error))
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", "html", NULL}, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_timeline timeline;
     int status = ga_timeline_read(arguments->operands.items[0], &timeline, &error)
@@ -51,6 +58,7 @@ const struct ga_command ga_command_timeline = {
             {.name = "all", .help = "list every collection"},
             {.name = "csv", .help = "print CSV, with a row for each collection"},
             GA_OPTION_JSON,
+            GA_OPTION_HTML,
             {0},
         },
     .least_operands = 1,

@@ -1,6 +1,7 @@
 #include "dump/heap_tables.h"
 
 #include "dump/type_sums.h"
+#include "findings/dominator_groups.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -124,6 +125,24 @@ static void insert_crossings(struct ga_inserter *inserter, const struct ga_heap 
     }
 }
 
+static void insert_dominator_groups(struct ga_inserter *inserter, const struct ga_heap *heap,
+                                    const struct ga_analysis *analysis) {
+    static const size_t most = 5000;
+    ga_dominator_groups groups = {0};
+    if (!ga_dominator_groups_compute(heap, &analysis->paths, &analysis->dominators, most, &groups))
+        ga_inserter_fail_memory(inserter);
+    for (uint32_t id = 0; id < groups.count; id++) {
+        const struct ga_dominator_group *group = &groups.items[id];
+        uint32_t held = analysis->group_of[group->largest];
+        ga_insert(inserter, "dominator_groups", ga_value_id(id), ga_value_id(group->parent),
+                  ga_value_id(group->type), ga_value_number(group->objects),
+                  ga_value_number(group->bytes), ga_value_number(group->retained),
+                  ga_value_id(group->largest),
+                  ga_value_text(held != GA_NONE ? analysis->groups.items[held].holder : NULL));
+    }
+    ga_array_free(&groups);
+}
+
 void ga_heap_tables_insert(struct ga_inserter *inserter, const struct ga_heap *heap,
                            const struct ga_analysis *analysis,
                            const struct ga_large_tables *large) {
@@ -133,6 +152,7 @@ void ga_heap_tables_insert(struct ga_inserter *inserter, const struct ga_heap *h
     insert_capture(inserter, heap, &sums);
     insert_type_stats(inserter, heap, &sums);
     ga_type_sums_free(&sums);
+    insert_dominator_groups(inserter, heap, analysis);
     insert_names(inserter, heap, large);
     insert_roots(inserter, heap, &analysis->paths);
     insert_collections(inserter, heap);

@@ -53,6 +53,8 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE chain_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
     " root TEXT, field TEXT, folded_field TEXT, holder TEXT, internal INTEGER,"
     " repeat_field TEXT, repeat INTEGER, objects INTEGER, bytes INTEGER, example_id INTEGER)",
+    "CREATE TABLE dominator_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
+    " objects INTEGER, bytes INTEGER, retained INTEGER, largest_id INTEGER, holder TEXT)",
 
     /* References from an older to a younger generation, as before the collection. */
     "CREATE TABLE cross_gen_edges(src_id INTEGER, dst_id INTEGER, field_id INTEGER)",

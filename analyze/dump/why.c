@@ -1,103 +1,6 @@
 #include "dump/why.h"
 
-#include "dump/fold.h"
-
-/* A row of chain_groups. */
-struct link {
-    uint64_t parent_id;
-    const char *type; /* or the root's description */
-    const char *field;
-    const char *folded_field;
-    const char *repeat_field;
-    uint32_t repeat;
-    uint32_t flags;
-};
-
-/* Builds chains, and reads each row that they pass through once. */
-struct climber {
-    struct ga_rows rows;
-    bool full;
-    GA_ARRAY(struct link) links;
-    struct ga_map links_by_id;
-    struct ga_map groups_by_chain;
-};
-
-static void start_climbing(struct climber *climber, const struct ga_dump *dump, bool full,
-                           struct ga_why *why) {
-    *climber = (struct climber){.full = full};
-    climber->rows = ga_rows_open(
-        dump, &why->names,
-        "SELECT g.parent_id, coalesce(g.root, t.name), g.field, g.folded_field, g.repeat_field,"
-        " g.repeat, g.internal FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id"
-        " WHERE g.id = ?");
-}
-
-static bool stop_climbing(struct climber *climber, struct ga_error *error) {
-    ga_array_free(&climber->links);
-    ga_map_free(&climber->links_by_id);
-    ga_map_free(&climber->groups_by_chain);
-    return ga_rows_close(&climber->rows, error);
-}
-
-static bool find_link(struct climber *climber, uint64_t id, struct link *link) {
-    uint32_t index = ga_map_get(&climber->links_by_id, id);
-    if (index < climber->links.count) {
-        *link = climber->links.items[index];
-        return true;
-    }
-    struct ga_rows *rows = &climber->rows;
-    if (!ga_rows_find(rows, id)) {
-        ga_rows_reject(rows, "a step of a chain is missing");
-        return false;
-    }
-    link->parent_id = ga_rows_number(rows);
-    link->type = ga_rows_name(rows);
-    link->field = ga_rows_text(rows);
-    link->folded_field = ga_rows_text(rows);
-    link->repeat_field = ga_rows_text(rows);
-    link->repeat = (uint32_t)ga_rows_count(rows);
-    link->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
-    if (link->parent_id == GA_UNKNOWN)
-        link->flags = GA_STEP_ROOT;
-    else if (link->parent_id >= id)
-        ga_rows_reject(rows, "a chain does not end at a root");
-    ga_rows_keep(rows, ga_map_put(&climber->links_by_id, id, (uint32_t)climber->links.count) &&
-                           ga_array_push(&climber->links, *link));
-    return !rows->failed;
-}
-
-static void reverse(ga_chain *chain) {
-    for (size_t i = 0; i < chain->count / 2; i++) {
-        struct ga_step step = chain->items[i];
-        chain->items[i] = chain->items[chain->count - 1 - i];
-        chain->items[chain->count - 1 - i] = step;
-    }
-}
-
-static void build_chain(struct climber *climber, uint64_t id, ga_chain *chain) {
-    struct link below = {0};
-    struct link link;
-    for (; id != GA_UNKNOWN && find_link(climber, id, &link); id = link.parent_id) {
-        struct ga_step step = {.type = link.type,
-                               .field = below.field,
-                               .folded_field = below.folded_field,
-                               .gen_before = GA_GEN_UNKNOWN,
-                               .gen = GA_GEN_UNKNOWN,
-                               .repeat = 1,
-                               .flags = link.flags};
-        ga_rows_keep(&climber->rows, ga_array_push(chain, step));
-        if (link.repeat_field != NULL && link.repeat > 0) {
-            step.field = link.repeat_field;
-            step.folded_field = NULL;
-            step.repeat = link.repeat;
-            ga_rows_keep(&climber->rows, ga_array_push(chain, step));
-        }
-        below = link;
-    }
-    reverse(chain);
-    if (!climber->full)
-        ga_fold_chain(chain);
-}
+#include "dump/climber.h"
 
 /* Strings come from one pool, so their addresses stand for them. */
 static uint64_t hash_chain(const ga_chain *chain) {
@@ -125,14 +28,14 @@ static void merge(struct ga_why_group *into, const struct ga_why_group *group) {
     }
 }
 
-static void add_group(struct climber *climber, uint64_t id, struct ga_why_group group,
+static void add_group(struct ga_climber *climber, uint64_t id, struct ga_why_group group,
                       struct ga_why *why) {
-    build_chain(climber, id, &group.chain);
+    ga_climber_build(climber, id, &group.chain);
     uint64_t hash = hash_chain(&group.chain);
-    uint32_t index = ga_map_get(&climber->groups_by_chain, hash);
+    uint32_t index = ga_map_get(&why->groups_by_chain, hash);
     if (index < why->groups.count && same_chain(&why->groups.items[index].chain, &group.chain))
         merge(&why->groups.items[index], &group);
-    else if (ga_map_put(&climber->groups_by_chain, hash, (uint32_t)why->groups.count) &&
+    else if (ga_map_put(&why->groups_by_chain, hash, (uint32_t)why->groups.count) &&
              ga_array_push(&why->groups, group))
         return;
     else
@@ -157,8 +60,8 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
     why->garbage_objects = type->objects - type->live_objects;
     why->garbage_bytes = type->bytes - type->live_bytes;
 
-    struct climber climber;
-    start_climbing(&climber, dump, full, why);
+    struct ga_climber climber;
+    ga_climber_start(&climber, dump, &why->names, full);
     struct ga_rows rows = ga_rows_open(
         dump, &why->names,
         "SELECT id, holder, objects, bytes, (SELECT address FROM objects o WHERE o.id = example_id)"
@@ -175,7 +78,7 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
         add_group(&climber, id, group, why);
     }
     ga_array_sort(&why->groups, compare_groups);
-    bool climbed = stop_climbing(&climber, error);
+    bool climbed = ga_climber_stop(&climber, error);
     return ga_rows_close(&rows, error) && climbed;
 }
 
@@ -192,7 +95,7 @@ static bool search_address(const struct ga_dump *dump, uint64_t address, uint64_
     return ga_rows_close(&rows, error);
 }
 
-static void read_object(struct ga_rows *rows, struct climber *climber, struct ga_why *why) {
+static void read_object(struct ga_rows *rows, struct ga_climber *climber, struct ga_why *why) {
     why->of_one_object = true;
     why->type = ga_rows_name(rows);
     why->object.gen = ga_rows_number(rows);
@@ -218,8 +121,8 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
     uint64_t id;
     if (!search_address(dump, address, &id, error))
         return false;
-    struct climber climber;
-    start_climbing(&climber, dump, full, why);
+    struct ga_climber climber;
+    ga_climber_start(&climber, dump, &why->names, full);
     struct ga_rows rows = ga_rows_open(
         dump, &why->names,
         "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id, g.holder"
@@ -231,7 +134,7 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
         if (address == why->object.address || address - why->object.address < why->object.size)
             read_object(&rows, &climber, why);
     }
-    bool climbed = stop_climbing(&climber, error);
+    bool climbed = ga_climber_stop(&climber, error);
     return ga_rows_close(&rows, error) && climbed;
 }
 
@@ -239,6 +142,7 @@ void ga_why_free(struct ga_why *why) {
     for (size_t i = 0; i < why->groups.count; i++)
         ga_array_free(&why->groups.items[i].chain);
     ga_array_free(&why->groups);
+    ga_map_free(&why->groups_by_chain);
     ga_names_free(&why->names);
     *why = (struct ga_why){0};
 }

@@ -32,6 +32,7 @@ struct ga_why {
     bool of_one_object;
     struct ga_why_object object;
     GA_ARRAY(struct ga_why_group) groups; /* largest first */
+    struct ga_map groups_by_chain;        /* while they are read */
     struct ga_names names;
 };
 

@@ -35,5 +35,9 @@ check_PROGRAMS += \
 	tests/unit/findings_whole_heap
 tests_unit_findings_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray
 
-# What follows from a series of collections.
-libanalyze_a_SOURCES += analyze/findings/trend.c analyze/findings/trend.h
+# Views of a whole heap, of two heaps, and of a series of collections.
+libanalyze_a_SOURCES += \
+	analyze/findings/chain_tree.h \
+	analyze/findings/comparison.c analyze/findings/comparison.h \
+	analyze/findings/dominator_groups.c analyze/findings/dominator_groups.h \
+	analyze/findings/trend.c analyze/findings/trend.h

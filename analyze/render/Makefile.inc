@@ -1,10 +1,12 @@
 libanalyze_a_SOURCES += \
 	analyze/render/chain.c analyze/render/chain.h \
 	analyze/render/chart.c analyze/render/chart.h \
+	analyze/render/diff.c analyze/render/diff.h \
 	analyze/render/edges.c \
 	analyze/render/escape.c analyze/render/escape.h \
 	analyze/render/finding.c analyze/render/finding.h \
 	analyze/render/fleet.c \
+	analyze/render/folded.c analyze/render/folded.h \
 	analyze/render/gate.c analyze/render/gate.h \
 	analyze/render/json.c analyze/render/json.h \
 	analyze/render/lists.h \
@@ -22,3 +24,26 @@ libanalyze_a_SOURCES += \
 
 libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h
 check_PROGRAMS += tests/unit/render_parts tests/unit/report_queries tests/unit/report_text
+
+# The HTML page. A module comes after those that it imports.
+page_files = \
+	analyze/render/web/page.html \
+	analyze/render/web/page.css \
+	analyze/render/web/elements.js \
+	analyze/render/web/chain.js \
+	analyze/render/web/chart.js \
+	analyze/render/web/types.js \
+	analyze/render/web/dominators.js \
+	analyze/render/web/main.js
+libanalyze_a_SOURCES += \
+	analyze/render/html.c analyze/render/html.h \
+	analyze/render/html_data.c analyze/render/html_data.h \
+	analyze/render/html_heap.c \
+	analyze/render/html_template.h \
+	analyze/render/html_timeline.c
+nodist_libanalyze_a_SOURCES = render/html_template.c
+render/html_template.c: $(page_files) scripts/embed-page
+	$(AM_V_GEN)$(MKDIR_P) render && \
+		(cd $(srcdir) && scripts/embed-page $(page_files)) >$@.new && mv $@.new $@
+CLEANFILES += render/html_template.c
+EXTRA_DIST += $(page_files) scripts/embed-page

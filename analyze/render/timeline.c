@@ -82,7 +82,7 @@ static void add_conclusions(struct ga_page *page, const struct ga_timeline *time
     ga_text_free(&text);
 }
 
-static void add_title(struct ga_page *page, const struct ga_timeline *timeline) {
+void ga_render_timeline_title(struct ga_page *page, const struct ga_timeline *timeline) {
     uint64_t in_gen[GA_GEN_OLDEST + 1] = {0};
     uint64_t paused_us = 0;
     for (size_t i = 0; i < timeline->series.count; i++) {
@@ -100,12 +100,13 @@ static void add_title(struct ga_page *page, const struct ga_timeline *timeline) 
                     gen, gen == GA_GEN_OLDEST ? ")" : "");
     if (paused_us > 0)
         ga_page_add(page, ", paused for %s in all", ga_units_time(paused_us).text);
-    ga_page_line(page, ".");
+    ga_page_add(page, ".");
 }
 
 void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline, bool all,
                         bool unicode) {
-    add_title(page, timeline);
+    ga_render_timeline_title(page, timeline);
+    ga_page_end_line(page);
     if (timeline->series.count > 1) {
         ga_page_gap(page);
         ga_render_chart(page, timeline, unicode);
@@ -163,7 +164,6 @@ static struct row row_of(const struct ga_timeline *timeline, const struct ga_mom
 void ga_render_moment_json(struct ga_json *json, const struct ga_timeline *timeline,
                            const struct ga_moment *moment) {
     struct row row = row_of(timeline, moment);
-    ga_json_open_line(json, NULL, '{');
     for (const struct cell *cell = row.cells; cell < row.cells + COLUMN_COUNT; cell++) {
         if (cell->kind == WORD)
             ga_json_string(json, cell->name, cell->word);
@@ -174,7 +174,6 @@ void ga_render_moment_json(struct ga_json *json, const struct ga_timeline *timel
         else
             ga_json_number(json, cell->name, cell->number);
     }
-    ga_json_close(json, '}');
 }
 
 static void add_change_json(struct ga_json *json, const char *key, struct ga_change change) {
@@ -199,8 +198,11 @@ static void add_moments_json(struct ga_json *json, const char *key,
                              const struct ga_timeline *timeline, bool collections) {
     ga_json_open(json, key, '[');
     for (size_t i = 0; i < timeline->series.count; i++) {
-        if (ga_moment_is_collection(&timeline->series.items[i]) == collections)
-            ga_render_moment_json(json, timeline, &timeline->series.items[i]);
+        if (ga_moment_is_collection(&timeline->series.items[i]) != collections)
+            continue;
+        ga_json_open_line(json, NULL, '{');
+        ga_render_moment_json(json, timeline, &timeline->series.items[i]);
+        ga_json_close(json, '}');
     }
     ga_json_close(json, ']');
 }

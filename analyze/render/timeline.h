@@ -12,7 +12,10 @@ void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline
 void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline);
 void ga_render_timeline_csv(struct ga_text *out, const struct ga_timeline *timeline);
 
-/* One item of "collections". */
+/* "Process 4242: 66 collections (...), paused for 1.2 s in all.", with no line end. */
+void ga_render_timeline_title(struct ga_page *page, const struct ga_timeline *timeline);
+
+/* The members of one item of "collections". */
 void ga_render_moment_json(struct ga_json *json, const struct ga_timeline *timeline,
                            const struct ga_moment *moment);
 

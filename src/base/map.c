@@ -39,6 +39,13 @@ bool ga_map_put(struct ga_map *map, uint64_t key, uint32_t value) {
     return true;
 }
 
+uint32_t ga_map_number(struct ga_map *map, uint64_t key) {
+    uint32_t number = ga_map_get(map, key);
+    if (number == GA_NONE && ga_map_put(map, key, (uint32_t)map->count))
+        number = (uint32_t)map->count - 1;
+    return number;
+}
+
 void ga_map_free(struct ga_map *map) {
     free(map->entries);
     *map = (struct ga_map){0};

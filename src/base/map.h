@@ -26,6 +26,9 @@ uint32_t ga_map_get(const struct ga_map *map, uint64_t key);
 /* Adds or replaces. The value must not be GA_NONE. False when memory runs out. */
 bool ga_map_put(struct ga_map *map, uint64_t key, uint32_t value);
 
+/* Numbers keys from 0 in the order of their first call. GA_NONE when memory runs out. */
+uint32_t ga_map_number(struct ga_map *map, uint64_t key);
+
 void ga_map_free(struct ga_map *map);
 
 /* One key from two ids. */

@@ -1,0 +1,77 @@
+#include "cli/html.h"
+
+#include "base/files.h"
+#include "cli/output.h"
+#include "dump/open.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* `report --html *.db` would otherwise take the first dump for the page. */
+static bool holds_a_capture(const char *path) {
+    static const char *const endings[] = {".history", ".spool", ".nettrace", ".gcdump"};
+    for (size_t i = 0; i < GA_COUNT_OF(endings); i++) {
+        if (ga_ends_with(path, endings[i]))
+            return true;
+    }
+    return ga_dump_is_dump(path);
+}
+
+static bool is_an_input(const struct ga_arguments *arguments, const struct stat *target) {
+    for (size_t i = 0; i < arguments->operands.count; i++) {
+        struct stat input;
+        if (stat(arguments->operands.items[i], &input) == 0 && input.st_dev == target->st_dev &&
+            input.st_ino == target->st_ino)
+            return true;
+    }
+    return false;
+}
+
+static bool write_to(const char *path, int flags, const struct ga_text *html) {
+    int fd = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
+    bool ok = fd >= 0 && ga_files_write(fd, ga_text_string(html), html->bytes.count);
+    ga_files_close(&fd);
+    return ok;
+}
+
+static bool replace(const char *path, const struct ga_text *html, struct ga_error *error) {
+    char *draft;
+    if (asprintf(&draft, "%s.%d.new", path, (int)getpid()) < 0)
+        return ga_fail_memory(error);
+    bool ok = (write_to(draft, O_CREAT | O_EXCL, html) && rename(draft, path) == 0) ||
+              ga_fail_errno(error, "cannot write %s", path);
+    if (!ok)
+        unlink(draft);
+    free(draft);
+    return ok;
+}
+
+static int save(const struct ga_arguments *arguments, const char *path,
+                const struct ga_text *html) {
+    struct stat status;
+    if (*path == '\0')
+        return ga_output_usage(arguments->command, "--html needs the name of a file");
+    if (stat(path, &status) == 0 && (holds_a_capture(path) || is_an_input(arguments, &status)))
+        return ga_output_usage(arguments->command,
+                               "--html would overwrite the capture %s: name the page to write",
+                               path);
+    /* A link, a device or a pipe is written through, and stays what it is. */
+    struct ga_error error;
+    bool ok = lstat(path, &status) == 0 && !S_ISREG(status.st_mode)
+                  ? write_to(path, O_TRUNC, html) || ga_fail_errno(&error, "cannot write %s", path)
+                  : replace(path, html, &error);
+    if (!ok)
+        return ga_output_failure(&error);
+    ga_output_message("wrote %s", path);
+    return GA_EXIT_DONE;
+}
+
+int ga_html_save(const struct ga_arguments *arguments, struct ga_text *html) {
+    const char *path = ga_arguments_value(arguments, "html");
+    if (html->failed || strcmp(path, "-") == 0)
+        return ga_output_write(stdout, html);
+    int status = save(arguments, path, html);
+    ga_text_free(html);
+    return status;
+}

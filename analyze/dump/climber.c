@@ -1,0 +1,79 @@
+#include "dump/climber.h"
+
+#include "dump/fold.h"
+
+void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
+                      struct ga_names *names, bool full) {
+    *climber = (struct ga_climber){.full = full};
+    climber->rows = ga_rows_open(
+        dump, names,
+        "SELECT g.parent_id, coalesce(g.root, t.name), g.field, g.folded_field, g.repeat_field,"
+        " g.repeat, g.internal FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id"
+        " WHERE g.id = ?");
+}
+
+bool ga_climber_stop(struct ga_climber *climber, struct ga_error *error) {
+    ga_array_free(&climber->links);
+    ga_map_free(&climber->links_by_id);
+    return ga_rows_close(&climber->rows, error);
+}
+
+static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *link) {
+    uint32_t index = ga_map_get(&climber->links_by_id, id);
+    if (index < climber->links.count) {
+        *link = climber->links.items[index];
+        return true;
+    }
+    struct ga_rows *rows = &climber->rows;
+    if (!ga_rows_find(rows, id)) {
+        ga_rows_reject(rows, "a step of a chain is missing");
+        return false;
+    }
+    link->parent_id = ga_rows_number(rows);
+    link->type = ga_rows_name(rows);
+    link->field = ga_rows_text(rows);
+    link->folded_field = ga_rows_text(rows);
+    link->repeat_field = ga_rows_text(rows);
+    link->repeat = (uint32_t)ga_rows_count(rows);
+    link->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
+    if (link->parent_id == GA_UNKNOWN)
+        link->flags = GA_STEP_ROOT;
+    else if (link->parent_id >= id)
+        ga_rows_reject(rows, "a chain does not end at a root");
+    ga_rows_keep(rows, ga_map_put(&climber->links_by_id, id, (uint32_t)climber->links.count) &&
+                           ga_array_push(&climber->links, *link));
+    return !rows->failed;
+}
+
+static void reverse(ga_chain *chain) {
+    for (size_t i = 0; i < chain->count / 2; i++) {
+        struct ga_step step = chain->items[i];
+        chain->items[i] = chain->items[chain->count - 1 - i];
+        chain->items[chain->count - 1 - i] = step;
+    }
+}
+
+void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain) {
+    struct ga_link below = {0};
+    struct ga_link link;
+    for (; id != GA_UNKNOWN && find_link(climber, id, &link); id = link.parent_id) {
+        struct ga_step step = {.type = link.type,
+                               .field = below.field,
+                               .folded_field = below.folded_field,
+                               .gen_before = GA_GEN_UNKNOWN,
+                               .gen = GA_GEN_UNKNOWN,
+                               .repeat = 1,
+                               .flags = link.flags};
+        ga_rows_keep(&climber->rows, ga_array_push(chain, step));
+        if (link.repeat_field != NULL && link.repeat > 0) {
+            step.field = link.repeat_field;
+            step.folded_field = NULL;
+            step.repeat = link.repeat;
+            ga_rows_keep(&climber->rows, ga_array_push(chain, step));
+        }
+        below = link;
+    }
+    reverse(chain);
+    if (!climber->full)
+        ga_fold_chain(chain);
+}

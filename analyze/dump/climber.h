@@ -1,0 +1,36 @@
+/* Builds the chains of rows of chain_groups, and reads each row that they pass through once. */
+#ifndef GA_DUMP_CLIMBER_H
+#define GA_DUMP_CLIMBER_H
+
+#include "dump/open.h"
+#include "findings/finding.h"
+
+/* A row of chain_groups. */
+struct ga_link {
+    uint64_t parent_id;
+    const char *type; /* or the root's description */
+    const char *field;
+    const char *folded_field;
+    const char *repeat_field;
+    uint32_t repeat;
+    uint32_t flags;
+};
+
+struct ga_climber {
+    struct ga_rows rows; /* remembers a failure */
+    bool full;
+    GA_ARRAY(struct ga_link) links;
+    struct ga_map links_by_id;
+};
+
+/* The strings go to `names`. Unless `full`, chains are folded. */
+void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
+                      struct ga_names *names, bool full);
+
+/* Fills an empty chain. Its generations are unknown. */
+void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain);
+
+/* Frees it, and tells of any failure. */
+bool ga_climber_stop(struct ga_climber *climber, struct ga_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* A heap's live bytes by chain, as the folded stacks that flame graph viewers read. */
+#ifndef GA_RENDER_FOLDED_H
+#define GA_RENDER_FOLDED_H
+
+#include "base/text.h"
+#include "findings/chain_tree.h"
+
+/* One line for each chain: its frames, separated by ';', and the bytes of its own objects. A frame
+ * is a root, a holder or a type. Unless `full`, a collection's insides count as the collection. */
+void ga_render_folded(struct ga_text *out, const ga_chain_tree *tree, bool full);
+
+#endif

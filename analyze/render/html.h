@@ -1,0 +1,21 @@
+/* Self-contained pages of less than 5 MB. Each is the sources in web/ around one JSON value, which
+ * only they read. */
+#ifndef GA_RENDER_HTML_H
+#define GA_RENDER_HTML_H
+
+#include "base/text.h"
+#include "dump/diff.h"
+#include "dump/fleet.h"
+#include "dump/overview.h"
+
+/* The fleet has been ranked. The overview is of `report`, which is one of its dumps. */
+void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
+                           const struct ga_report *report, const struct ga_overview *overview);
+
+/* The overview is of the new dump. */
+void ga_render_diff_html(struct ga_text *out, const struct ga_diff *diff,
+                         const struct ga_overview *overview);
+
+void ga_render_timeline_html(struct ga_text *out, const struct ga_timeline *timeline);
+
+#endif
