@@ -1,4 +1,5 @@
 libcore_a_SOURCES += \
+	src/capture/automatic.c src/capture/automatic.h \
 	src/capture/child.c src/capture/child.h \
 	src/capture/convert.c src/capture/convert.h \
 	src/capture/flights.c src/capture/flights.h \

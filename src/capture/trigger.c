@@ -8,14 +8,9 @@
 #define DEFAULT_EVERY_US 10000000
 #define AUTOMATIC_COUNT 3
 #define WARM_UP 32
-#define SPIKE_FLOOR 256000
-#define SPIKE_FACTOR 4
-#define GROWTH_SLACK 16000000
-#define GROWTH_PATIENCE 16
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings) {
-    return (struct ga_trigger){
-        .settings = *settings, .spike_floor = SPIKE_FLOOR, .baseline_heap = GA_UNKNOWN};
+    return (struct ga_trigger){.settings = *settings};
 }
 
 static uint64_t ignored_collections(const struct ga_settings *settings) {
@@ -61,55 +56,22 @@ static bool exceeds_sizes(const struct ga_settings *settings,
            exceeds(collection->heap_bytes, settings->heap);
 }
 
-/* Kept bytes, less those that had already survived the collection before. */
-static uint64_t newly_kept(const struct ga_trigger *trigger,
-                           const struct ga_collection *collection) {
-    uint64_t known = 0;
-    for (uint64_t gen = 0; gen <= collection->gen && gen <= GA_GEN_OLDEST; gen++)
-        known += ga_setting_or(trigger->previous.gen_bytes[gen], 0);
-    if (collection->gen >= GA_GEN_OLDEST)
-        known += ga_setting_or(trigger->previous.large_bytes, 0) +
-                 ga_setting_or(trigger->previous.pinned_bytes, 0);
-    uint64_t kept =
-        ga_setting_or(collection->kept_bytes, ga_setting_or(collection->promoted_bytes, 0));
-    return kept > known ? kept - known : 0;
-}
-
-static uint64_t recent_mean(const struct ga_trigger *trigger) {
-    uint64_t count =
-        trigger->recent_count < GA_TRIGGER_WINDOW ? trigger->recent_count : GA_TRIGGER_WINDOW;
-    uint64_t sum = 0;
-    for (uint64_t i = 0; i < count; i++)
-        sum += trigger->recent[i];
-    return count ? sum / count : 0;
-}
-
-static bool heap_has_grown(const struct ga_trigger *trigger) {
-    uint64_t baseline = trigger->baseline_heap;
-    return baseline != GA_UNKNOWN &&
-           exceeds(trigger->previous.heap_bytes, baseline + baseline / 2 + GROWTH_SLACK);
-}
-
 static enum ga_trigger_kind decide_automatically(const struct ga_trigger *trigger,
                                                  const struct ga_collection *collection) {
-    uint64_t fresh = newly_kept(trigger, collection);
-    uint64_t mean = recent_mean(trigger);
-    bool young = collection->gen < GA_GEN_OLDEST;
-
-    /* A young collection that keeps at least the usual amount shows the leak among its survivors.
-     */
-    bool shows_leak = young && fresh >= mean - mean / 8;
-    if (heap_has_grown(trigger) && collection->time_us >= trigger->next_growth_time_us &&
-        (shows_leak || trigger->growth_waited >= GROWTH_PATIENCE))
+    const struct ga_automatic *automatic = &trigger->automatic;
+    if (collection->time_us >= trigger->next_growth_time_us &&
+        ga_automatic_sees_growth(automatic, collection))
         return GA_TRIGGER_GROWTH;
 
-    /* The last capture is saved for growth, unless there is only one, or growth has had one. */
+    /* The last capture is saved for growth, unless it is the only one, or growth has had one. */
     uint64_t limit = capture_limit(&trigger->settings);
-    bool affordable = limit == 1 || trigger->spike_captures + 1 < limit;
-    if (young && affordable && collection->time_us >= trigger->next_time_us &&
-        fresh >= trigger->spike_floor && fresh > SPIKE_FACTOR * mean)
+    bool affordable = limit == 1 || automatic->has_grown || trigger->captures + 1 < limit;
+    if (!affordable || collection->time_us < trigger->next_time_us)
+        return GA_TRIGGER_NONE;
+    if (ga_automatic_sees_spike(automatic, collection))
         return GA_TRIGGER_SPIKE;
-    return GA_TRIGGER_NONE;
+    return ga_automatic_sees_steady_promotion(automatic, collection) ? GA_TRIGGER_STEADY
+                                                                     : GA_TRIGGER_NONE;
 }
 
 enum ga_trigger_kind ga_trigger_decide(const struct ga_trigger *trigger,
@@ -163,21 +125,12 @@ static void explain_thresholds(const struct ga_trigger *trigger,
 
 void ga_trigger_explain(const struct ga_trigger *trigger, const struct ga_collection *collection,
                         enum ga_trigger_kind kind, char *text, size_t size) {
-    if (kind == GA_TRIGGER_SPIKE)
-        snprintf(text, size,
-                 "Captured because the collection kept %s of new objects, where recent ones kept "
-                 "%s on average.",
-                 ga_units_size(newly_kept(trigger, collection)).text,
-                 ga_units_size(recent_mean(trigger)).text);
-    else if (kind == GA_TRIGGER_GROWTH)
-        snprintf(text, size, "Captured because the heap grew from %s at collection %s to %s.",
-                 ga_units_size(trigger->baseline_heap).text,
-                 ga_units_count(trigger->baseline_number).text,
-                 ga_units_size(trigger->previous.heap_bytes).text);
+    if (kind == GA_TRIGGER_THRESHOLD)
+        explain_thresholds(trigger, collection, text, size);
     else if (kind == GA_TRIGGER_SNAPSHOT)
         snprintf(text, size, "Captured on request, in a full collection.");
     else
-        explain_thresholds(trigger, collection, text, size);
+        ga_automatic_explain(&trigger->automatic, collection, kind, text, size);
 }
 
 void ga_trigger_postpone(struct ga_trigger *trigger, const struct ga_collection *collection) {
@@ -186,27 +139,15 @@ void ga_trigger_postpone(struct ga_trigger *trigger, const struct ga_collection 
     trigger->next_growth_time_us = trigger->next_time_us;
 }
 
-static void set_baseline(struct ga_trigger *trigger, const struct ga_collection *collection) {
-    trigger->baseline_heap = collection->heap_bytes;
-    trigger->baseline_number = collection->number;
-    trigger->growth_waited = 0;
-}
-
 static void record_capture(struct ga_trigger *trigger, const struct ga_collection *collection,
                            enum ga_trigger_kind kind) {
     uint64_t next_growth_time_us = trigger->next_growth_time_us;
     trigger->captures++;
     trigger->pause_missed[collection->gen] = false;
     ga_trigger_postpone(trigger, collection);
-    if (kind == GA_TRIGGER_GROWTH)
-        set_baseline(trigger, collection);
-    if (kind == GA_TRIGGER_SPIKE) {
-        trigger->spike_captures++;
-        trigger->spike_floor = 2 * newly_kept(trigger, collection);
-        /* A spike may be harmless, so only an interval that the user chose holds growth back. */
-        if (trigger->settings.every_us == GA_UNKNOWN)
-            trigger->next_growth_time_us = next_growth_time_us;
-    }
+    /* A spike may be harmless, so only an interval that the user chose holds growth back. */
+    if (kind == GA_TRIGGER_SPIKE && trigger->settings.every_us == GA_UNKNOWN)
+        trigger->next_growth_time_us = next_growth_time_us;
 }
 
 void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *collection,
@@ -218,16 +159,6 @@ void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *c
         record_capture(trigger, collection, captured);
     else if (settings->pause_us != GA_UNKNOWN && ga_trigger_decide(trigger, collection))
         trigger->pause_missed[collection->gen] = true;
-
-    if (collection->gen < GA_GEN_OLDEST)
-        trigger->recent[trigger->recent_count++ % GA_TRIGGER_WINDOW] =
-            newly_kept(trigger, collection);
-    /* A background collection counts the garbage that is allocated while it runs. */
-    if (collection->background == 1)
-        return;
-    trigger->growth_waited = heap_has_grown(trigger) ? trigger->growth_waited + 1 : 0;
-    if (trigger->baseline_heap == GA_UNKNOWN &&
-        ordinal(trigger, collection) >= ignored_collections(settings))
-        set_baseline(trigger, collection);
-    trigger->previous = *collection;
+    ga_automatic_record(&trigger->automatic, collection,
+                        ordinal(trigger, collection) >= ignored_collections(settings), captured);
 }

@@ -3,27 +3,18 @@
 #ifndef GA_CAPTURE_TRIGGER_H
 #define GA_CAPTURE_TRIGGER_H
 
+#include "capture/automatic.h"
 #include "capture/settings.h"
-
-#define GA_TRIGGER_WINDOW 32
 
 struct ga_trigger {
     struct ga_settings settings;
-    struct ga_collection previous;
     uint64_t first_number;
     uint64_t captures;
-    uint64_t spike_captures;
     uint64_t next_time_us; /* GENAWARE_EVERY allows no capture before this */
     uint64_t next_growth_time_us;
     bool
         pause_missed[GA_GEN_OLDEST + 1]; /* one of that generation ran long after its last chance */
-
-    uint64_t recent[GA_TRIGGER_WINDOW]; /* newly kept bytes of the latest young collections */
-    uint64_t recent_count;              /* of all so far */
-    uint64_t spike_floor;
-    uint64_t baseline_heap; /* GA_UNKNOWN during the warm-up */
-    uint64_t baseline_number;
-    uint64_t growth_waited; /* collections since the heap passed its bar */
+    struct ga_automatic automatic;
 };
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings);
@@ -35,8 +26,8 @@ bool ga_trigger_is_spent(const struct ga_trigger *trigger);
 bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
                             const struct ga_collection *collection);
 
-/* Whether to capture a collection that is under way. Larger figures never turn a yes into a no, so
- * a caller may ask early with upper bounds, to learn whether to get ready. */
+/* Whether to capture a collection that is under way. A longer pause, more promoted bytes or a
+ * larger heap never turn a yes into a no, so a caller may ask early with upper bounds on those. */
 enum ga_trigger_kind ga_trigger_decide(const struct ga_trigger *trigger,
                                        const struct ga_collection *collection);
 

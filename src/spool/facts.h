@@ -60,6 +60,7 @@ enum ga_trigger_kind {
     GA_TRIGGER_SPIKE = 2,     /* automatic: one collection kept unusually much */
     GA_TRIGGER_GROWTH = 3,    /* automatic: the heap has grown */
     GA_TRIGGER_SNAPSHOT = 4,  /* the user asked for it */
+    GA_TRIGGER_STEADY = 5,    /* automatic: collection after collection keeps much, for good */
     GA_TRIGGER_KIND_COUNT
 };
 

@@ -61,6 +61,17 @@ def test_twin_is_a_fair_comparison(sample, runtime, leak):
         assert figures["peak_bytes"] < 400_000_000
 
 
+def test_bursts_of_healthy_requests_do_not_hide_a_slow_leak(genaware, sample, runtime, tmp_path):
+    command = runtime.command(sample("web-options"), "bursts")
+    result = genaware("run", "--out", tmp_path, "--", *command, env=harness.SMALL_GEN0).expect(0)
+    first = result.stderr.split("What to fix:")[1].split("\n2. ")[0]
+    assert "ForecastFormatter.Reconfigure" in first, result.stderr
+
+
+def test_the_demo_needs_no_flags(watch):
+    assert "1. GenAwareDemo.LongTermObject.leak holds 1.06 MB" in watch("demo").stderr
+
+
 def test_every_pattern_has_a_program():
     assert {leak.pattern for leak in gallery.LEAKS} == gallery.PATTERNS
 
