@@ -80,6 +80,9 @@ static bool add_source_method(struct ga_text *text, struct slice name) {
         ga_text_add(text, " (constructor)");
     } else if (equals(name, ".cctor") || equals(name, "-cctor")) {
         ga_text_add(text, " (static constructor)");
+    } else if (equals(name, "<Main>")) {
+        /* The entry point that waits for an async Main. */
+        ga_text_add(text, ".Main");
     } else {
         ga_text_add(text, ".");
         add(text, without_interface(name));
@@ -103,11 +106,17 @@ static bool is_closure(struct generated part) {
     return part.kind == 'c' && part.inner.length == 0;
 }
 
+/* Classes that only have statics: the delegates of method groups, and the call sites of `dynamic`.
+ */
+static bool is_cache(struct generated part) {
+    return part.kind == 'O' || (part.kind == 'o' && part.inner.length == 0);
+}
+
 static bool is_state_machine(struct generated part) {
     return part.kind == 'd' && part.inner.length > 0;
 }
 
-/* Splits off the closures and state machines that are nested in a type; *last is the innermost. */
+/* Splits off the generated classes that are nested in a type; *last is the innermost. */
 static struct slice find_declaring_type(const char *name, struct generated *last) {
     struct slice rest = slice_of(name);
     struct slice first = next_part(&rest);
@@ -116,12 +125,40 @@ static struct slice find_declaring_type(const char *name, struct generated *last
     while (rest.length > 0) {
         struct slice part = next_part(&rest);
         struct generated generated = parse_generated(before(part, '`'));
-        bool hidden = is_closure(generated) || is_state_machine(generated);
+        bool hidden = is_closure(generated) || is_state_machine(generated) || is_cache(generated);
         *last = hidden ? generated : parse_generated((struct slice){name, 0});
         if (!hidden)
             declaring.length = (size_t)(part.start + part.length - name);
     }
     return declaring;
+}
+
+/* What a generated type is for, or NULL. */
+static const char *describe_type(struct slice part, struct generated generated) {
+    if (equals(part, "System.__Canon"))
+        return "(any class)";
+    if (equals(part, "<Module>") || equals(part, "<PrivateImplementationDetails>"))
+        return "(module)";
+    if (generated.kind == 'e' && begins(generated.suffix, "FixedBuffer"))
+        return "(fixed buffer)";
+    if (begins(part, "<G>$") || begins(part, "<M>$"))
+        return "(extension)";
+    if (generated.inner.length > 0)
+        return NULL;
+    switch (generated.kind) {
+    case 'f':
+        return begins(generated.suffix, "AnonymousType") ? "(anonymous type)"
+                                                         : "(anonymous delegate)";
+    case 'A':
+    case 'F':
+        return "(anonymous delegate)";
+    case 'y':
+        return "(inline array)";
+    case 'z':
+        return "(collection expression)";
+    default:
+        return NULL;
+    }
 }
 
 /* A file-local type is "Namespace.<File>F<hash>__Name". */
@@ -135,8 +172,8 @@ static void add_part(struct ga_text *text, struct slice part) {
     if (name != NULL) {
         add(text, namespace);
         add(text, (struct slice){name + 2, (size_t)(part.start + part.length - name - 2)});
-    } else if (generated.kind == 'f' && begins(generated.suffix, "AnonymousType")) {
-        ga_text_add(text, "(anonymous type)");
+    } else if (describe_type(part, generated) != NULL) {
+        ga_text_add(text, describe_type(part, generated));
     } else {
         add(text, part);
     }
@@ -179,6 +216,11 @@ uint32_t ga_csharp_type_name(const struct ga_csharp_type *type, struct ga_text *
         ga_text_add(text, " (state machine)");
         return GA_TYPE_STATE_MACHINE;
     }
+    if (is_cache(last)) {
+        add_parts(text, declaring, NULL, 0);
+        ga_text_add(text, last.kind == 'O' ? " (method groups)" : " (call sites)");
+        return 0;
+    }
     if (!is_closure(last)) {
         add_parts(text, declaring, type->arguments, type->argument_count);
         return 0;
@@ -206,6 +248,12 @@ void ga_csharp_method_name(const char *type_name, const char *name, struct ga_te
 /* What the compiler keeps in a field that has no name in the source. */
 static const char *describe_unnamed(struct generated field) {
     switch (field.kind) {
+    case 'p':
+        return "(call site)";
+    case 'v':
+        return "(promise)";
+    case 'x':
+        return "(combined tokens)";
     case '2':
         return "Current";
     case '4':

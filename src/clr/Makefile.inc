@@ -2,6 +2,7 @@ hook_PROGRAMS = libgenaware-clr.so
 libgenaware_clr_so_SOURCES = \
 	src/clr/callbacks.c src/clr/callbacks.h \
 	src/clr/census.c src/clr/census.h \
+	src/clr/closures.c src/clr/closures.h \
 	src/clr/collections.c src/clr/collections.h \
 	src/clr/com.h \
 	src/clr/delegates.c src/clr/delegates.h \

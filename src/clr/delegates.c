@@ -32,7 +32,9 @@ bool ga_clr_looks_like_delegate(struct ga_clr_scan *scan, ga_clr_class class) {
 uint32_t ga_clr_delegate_label(struct ga_clr_scan *scan, uint64_t object) {
     const struct delegate *delegate = (const struct delegate *)object;
     if (delegate->invocation_count != 0)
-        return GA_NONE;
+        return delegate->invocation_list != 0 || delegate->invocation_count == UINT64_MAX
+                   ? GA_NONE
+                   : ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, delegate->invocation_count);
     uint64_t code = delegate->static_code ? delegate->static_code : delegate->code;
     ga_clr_function function = ga_clr_precode_function(&scan->peek, code);
     return function ? ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, function)

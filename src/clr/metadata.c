@@ -51,6 +51,14 @@ static const char *narrow(struct ga_clr_metadata *metadata, ga_hresult status,
     return checked(metadata, ga_names_add(&metadata->names, text));
 }
 
+static ga_clr_token outer_type(struct ga_com *import, ga_clr_token type) {
+    ga_clr_token outer = 0;
+    return GA_COM_METHOD(import, GET_NESTED_CLASS_PROPS, ga_clr_token, ga_clr_token *)(import, type,
+                                                                                       &outer) < 0
+               ? 0
+               : outer;
+}
+
 /* Replaces *token with the enclosing type's, or with 0. */
 static const char *own_name(struct ga_clr_metadata *metadata, struct ga_com *import,
                             ga_clr_token *token) {
@@ -65,9 +73,7 @@ static const char *own_name(struct ga_clr_metadata *metadata, struct ga_com *imp
         status = GA_COM_METHOD(import, GET_TYPE_DEF_PROPS, ga_clr_token, char16_t *, uint32_t,
                                uint32_t *, void *, void *)(
             import, *token, name.units, NAME_MAX_UNITS, &name.length, NULL, NULL);
-        if (GA_COM_METHOD(import, GET_NESTED_CLASS_PROPS, ga_clr_token,
-                          ga_clr_token *)(import, *token, &outer) < 0)
-            outer = 0;
+        outer = outer_type(import, *token);
     }
     *token = TOKEN_KIND(outer) == TOKEN_KIND(*token) ? outer : 0;
     return narrow(metadata, status, &name);
@@ -107,37 +113,42 @@ const char *ga_clr_metadata_field(struct ga_clr_metadata *metadata, ga_clr_modul
 }
 
 const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_module module,
-                                   ga_clr_token token) {
+                                   ga_clr_token token, ga_clr_token *declarer) {
     struct ga_com *import = import_of(metadata, module);
     if (import == NULL)
         return NULL;
     struct wide_name name;
-    ga_hresult status = GA_COM_METHOD(import, GET_METHOD_PROPS, ga_clr_token, void *, char16_t *,
-                                      uint32_t, uint32_t *, void *, void *, void *, void *,
-                                      void *)(import, token, NULL, name.units, NAME_MAX_UNITS,
-                                              &name.length, NULL, NULL, NULL, NULL, NULL);
+    ga_hresult status = GA_COM_METHOD(
+        import, GET_METHOD_PROPS, ga_clr_token, ga_clr_token *, char16_t *, uint32_t, uint32_t *,
+        void *, void *, void *, void *, void *)(import, token, declarer, name.units, NAME_MAX_UNITS,
+                                                &name.length, NULL, NULL, NULL, NULL, NULL);
     return narrow(metadata, status, &name);
 }
 
+ga_clr_token ga_clr_metadata_outer_type(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                        ga_clr_token type) {
+    struct ga_com *import = import_of(metadata, module);
+    return import ? outer_type(import, type) : 0;
+}
+
 const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, ga_clr_module module,
-                                             ga_clr_token type) {
+                                             ga_clr_token type, const char *part) {
     struct ga_com *import = import_of(metadata, module);
     if (import == NULL)
         return NULL;
     void *enumerator = NULL;
-    ga_clr_token methods[4];
+    const char *found = NULL;
+    ga_clr_token method;
     uint32_t count = 0;
-    if (GA_COM_METHOD(import, ENUM_METHODS, void **, ga_clr_token, ga_clr_token *, uint32_t,
-                      uint32_t *)(import, &enumerator, type, methods, GA_COUNT_OF(methods),
-                                  &count) < 0)
-        count = 0;
-    ((void (*)(struct ga_com *, void *))import->table[CLOSE_ENUM])(import, enumerator);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *name = ga_clr_metadata_method(metadata, module, methods[i]);
-        if (name != NULL && name[0] == '<')
-            return name;
+    while (found == NULL &&
+           GA_COM_METHOD(import, ENUM_METHODS, void **, ga_clr_token, ga_clr_token *, uint32_t,
+                         uint32_t *)(import, &enumerator, type, &method, 1, &count) >= 0 &&
+           count == 1) {
+        const char *name = ga_clr_metadata_method(metadata, module, method, NULL);
+        found = name != NULL && name[0] == '<' && strstr(name, part) != NULL ? name : NULL;
     }
-    return NULL;
+    ((void (*)(struct ga_com *, void *))import->table[CLOSE_ENUM])(import, enumerator);
+    return found;
 }
 
 void ga_clr_metadata_free(struct ga_clr_metadata *metadata) {

@@ -28,12 +28,17 @@ const char *ga_clr_metadata_type(struct ga_clr_metadata *metadata, ga_clr_module
 const char *ga_clr_metadata_field(struct ga_clr_metadata *metadata, ga_clr_module module,
                                   ga_clr_token token, struct ga_reader *signature);
 
+/* `declarer`, which gets the method's type, may be NULL. */
 const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_module module,
-                                   ga_clr_token token);
+                                   ga_clr_token token, ga_clr_token *declarer);
 
-/* The first of a type's methods that the compiler named, "<Load>b__0". */
+/* The first of a type's methods that the compiler named, "<Load>b__0", and that has this part. */
 const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, ga_clr_module module,
-                                             ga_clr_token type);
+                                             ga_clr_token type, const char *part);
+
+/* The TypeDef that this one is nested in, or 0. */
+ga_clr_token ga_clr_metadata_outer_type(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                        ga_clr_token type);
 
 void ga_clr_metadata_free(struct ga_clr_metadata *metadata);
 

@@ -1,9 +1,12 @@
 #include "clr/naming.h"
 
 #include "base/text.h"
+#include "clr/closures.h"
 #include "clr/fields.h"
 #include "clr/scan.h"
 #include "clr/versions.h"
+
+#include <dlfcn.h>
 
 struct naming {
     struct ga_walk *walk;
@@ -15,13 +18,14 @@ struct naming {
 };
 
 /* A type that is first mentioned here joins the end of the list, and gets its turn. */
-static uint32_t number_type(struct naming *naming, ga_clr_class class) {
-    if (class == 0)
-        return GA_NONE;
-    uint32_t number =
-        ga_keys_add(&naming->walk->types, (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
+static uint32_t number_key(struct naming *naming, struct ga_key key) {
+    uint32_t number = ga_keys_add(&naming->walk->types, key);
     naming->metadata.out_of_memory |= number == GA_NONE;
     return number;
+}
+
+static uint32_t number_type(struct naming *naming, ga_clr_class class) {
+    return class ? number_key(naming, (struct ga_key){class, GA_CLR_KEY_CLASS, 0}) : GA_NONE;
 }
 
 static void write_function(struct naming *naming, uint32_t label, ga_clr_function function) {
@@ -38,10 +42,25 @@ static void write_function(struct naming *naming, uint32_t label, ga_clr_functio
     ga_clr_token token;
     if (!ga_clr_info_function(metadata->info, function, &class, &module, &token))
         return;
-    const char *name = ga_clr_metadata_method(metadata, module, token);
-    if (name != NULL)
-        ga_spool_add_label(naming->out, label, number_type(naming, class), GA_SPOOL_LABEL_METHOD,
-                           name);
+    ga_clr_token declarer;
+    const char *name = ga_clr_metadata_method(metadata, module, token, &declarer);
+    if (name == NULL)
+        return;
+    /* Code that several instantiations share has no class. */
+    uint32_t type =
+        class ? number_type(naming, class)
+              : number_key(naming, (struct ga_key){module, GA_CLR_KEY_GENERIC, declarer});
+    ga_spool_add_label(naming->out, label, type, GA_SPOOL_LABEL_METHOD, name);
+}
+
+/* A few of the core library's methods are functions of the runtime or of libc. */
+static void write_code(struct naming *naming, uint32_t label, uint64_t address) {
+    ga_clr_function function = ga_clr_info_function_at(naming->metadata.info, address);
+    Dl_info library;
+    if (function == 0 && dladdr((const void *)address, &library) != 0)
+        ga_spool_add_label(naming->out, label, GA_NONE, GA_SPOOL_LABEL_METHOD, "(native method)");
+    else
+        write_function(naming, label, function);
 }
 
 static void write_static(struct naming *naming, uint32_t label, ga_clr_class class,
@@ -60,7 +79,7 @@ static void write_label(struct naming *naming, uint32_t label) {
     if (key.kind == GA_CLR_KEY_STATIC)
         write_static(naming, label, key.value, key.detail);
     else if (key.kind == GA_CLR_KEY_CODE)
-        write_function(naming, label, ga_clr_info_function_at(naming->metadata.info, key.value));
+        write_code(naming, label, key.value);
     else
         write_function(naming, label, key.value);
 }
@@ -136,8 +155,7 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
     named.name = ga_clr_metadata_type(metadata, info.module, info.token);
     if (named.name == NULL)
         return;
-    if (strstr(named.name, "<>") != NULL)
-        named.sample_method = ga_clr_metadata_generated_method(metadata, info.module, info.token);
+    named.sample_method = ga_clr_closures_method(metadata, info.module, info.token, named.name);
     named.base = number_type(naming, info.parent);
     named.flags |= is_delegate(naming, info.parent) ? GA_SPOOL_TYPE_DELEGATE : 0;
     for (uint32_t i = 0; i < info.argument_count; i++)
@@ -150,8 +168,15 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
 }
 
 static void write_type(struct naming *naming, uint32_t number, bool has_objects) {
-    ga_clr_class class = ga_keys_get(&naming->walk->types, number).value;
+    struct ga_key key = ga_keys_get(&naming->walk->types, number);
     struct ga_spool_type type = {.base = GA_NONE, .element = GA_NONE};
+    if (key.kind == GA_CLR_KEY_GENERIC) {
+        type.name = ga_clr_metadata_type(&naming->metadata, key.value, key.detail);
+        if (type.name != NULL)
+            ga_spool_add_type(naming->out, number, &type);
+        return;
+    }
+    ga_clr_class class = key.value;
     type.flags = ga_clr_is_collectible(naming->version, class) ? GA_SPOOL_TYPE_COLLECTIBLE : 0;
     ga_clr_class element = 0;
     if (!ga_clr_has_table(class)) {

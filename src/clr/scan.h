@@ -12,8 +12,9 @@
 enum ga_clr_key_kind {
     GA_CLR_KEY_CLASS,
     GA_CLR_KEY_FUNCTION,
-    GA_CLR_KEY_CODE,   /* an address in a method */
-    GA_CLR_KEY_STATIC, /* a class, and the field's token as the detail */
+    GA_CLR_KEY_CODE,    /* an address in a method */
+    GA_CLR_KEY_STATIC,  /* a class, and the field's token as the detail */
+    GA_CLR_KEY_GENERIC, /* a module, and the token of a generic class that is not instantiated */
 };
 
 struct ga_clr_scan {
