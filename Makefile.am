@@ -37,5 +37,6 @@ include analyze/dump/Makefile.inc
 include analyze/render/Makefile.inc
 include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc
+include tests/fuzz/Makefile.inc
 include samples/collector/Makefile.inc
 include bench/Makefile.inc

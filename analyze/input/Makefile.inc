@@ -17,3 +17,5 @@ libanalyze_a_SOURCES += \
 	analyze/input/spool_objects.c analyze/input/spool_objects.h \
 	analyze/input/spool_records.c analyze/input/spool_records.h \
 	analyze/input/spool_types.c analyze/input/spool_types.h
+
+check_PROGRAMS += tests/unit/addresses tests/unit/csharp tests/unit/spool

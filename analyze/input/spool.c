@@ -1,15 +1,11 @@
 #include "input/spool.h"
 
-#include "base/units.h"
 #include "input/spool_links.h"
 #include "input/spool_objects.h"
 #include "input/spool_types.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-/* Ids have 32 bits, and the analyses need a few above the last. */
-#define COUNT_LIMIT 4000000000U
 
 static int compare_collections(const void *a, const void *b) {
     return GA_ORDER(((const struct ga_collection *)a)->number,
@@ -41,17 +37,18 @@ static bool parse(const struct ga_input_file *file, struct ga_spool_records *rec
         return ga_fail(error,
                        "%s has format %" PRIu64 ", from a newer genaware; upgrade to read it",
                        file->path, version);
+    if (version == 0)
+        ga_reader_fail(&reader, "it has no format number");
     if (!ga_spool_records_parse(&reader, records, heap))
         return ga_fail_memory(error);
     if (reader.problem == ga_reader_truncated)
         return ga_fail(error, "%s is truncated: it ends at byte %zu, in the middle of the capture",
                        file->path, file->length);
-    if (reader.problem != NULL)
+    if (reader.problem != NULL && reader.problem != ga_spool_too_large)
         return ga_fail(error, "%s is damaged at byte %zu: %s", file->path, reader.problem_offset,
                        reader.problem);
-    if (records->object_count > COUNT_LIMIT || ga_spool_links_count(records) > COUNT_LIMIT)
-        return ga_fail(error, "%s has more than the limit of %s objects or references", file->path,
-                       ga_units_count(COUNT_LIMIT).text);
+    if (reader.problem != NULL || ga_spool_links_count(records) > GA_SPOOL_COUNT_MAX)
+        return ga_fail(error, "%s cannot be imported: %s", file->path, ga_spool_too_large);
     return true;
 }
 

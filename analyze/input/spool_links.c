@@ -20,6 +20,7 @@ struct linker {
     ga_field_id dependent_field;
     ga_field_id loader_field;
     uint64_t lost_roots;
+    uint64_t found_statics;
     bool failed;
 };
 
@@ -79,6 +80,7 @@ static ga_field_id link_static(struct linker *linker, const struct ga_object_cur
     struct ga_root_record key = {.address = ref->address + ref->offset};
     const struct ga_root_record *slot =
         bsearch(&key, statics->items, statics->count, sizeof key, compare_slots);
+    linker->found_statics += slot != NULL;
     ga_field_id field =
         slot ? ga_spool_members_static_field(&linker->members, slot->label, slot->rooted) : GA_NONE;
     if (field != GA_NONE && slot->rooted)
@@ -183,6 +185,13 @@ static void link_roots(struct linker *linker) {
     }
 }
 
+static size_t count_slots(const ga_root_records *sorted) {
+    size_t count = 0;
+    for (size_t i = 0; i < sorted->count; i++)
+        count += i == 0 || sorted->items[i].address != sorted->items[i - 1].address;
+    return count;
+}
+
 static bool link_all(struct linker *linker) {
     struct ga_heap *heap = linker->heap;
     ga_array_sort(&linker->records->statics, compare_slots);
@@ -198,6 +207,12 @@ static bool link_all(struct linker *linker) {
     if (linker->lost_roots > 0 &&
         !ga_heap_warn(heap, "Roots that lead to no object, and were dropped: %s.",
                       ga_units_count(linker->lost_roots).text))
+        return false;
+    /* Without names, no array is known to be one that stores statics. */
+    size_t statics = linker->records->named ? count_slots(&linker->records->statics) : 0;
+    if (statics > linker->found_statics &&
+        !ga_heap_warn(heap, "Statics that were not where they should be, and have no name: %s.",
+                      ga_units_count(statics - linker->found_statics).text))
         return false;
     return !linker->failed;
 }

@@ -7,6 +7,9 @@
 #define ADDRESS_LIMIT ((uint64_t)1 << 62)
 #define NUMBER_LIMIT ((uint64_t)1 << 24)
 
+const char ga_spool_too_large[] =
+    "it has more than the limit of 4,000,000,000 objects or references";
+
 struct parser {
     struct ga_reader *reader;
     struct ga_spool_records *records;
@@ -186,6 +189,8 @@ static void parse_objects(struct parser *parser) {
         records->object_count++;
         while (ga_object_cursor_next_ref(&cursor))
             records->ref_count++;
+        if (records->object_count > GA_SPOOL_COUNT_MAX || records->ref_count > GA_SPOOL_COUNT_MAX)
+            ga_reader_fail(&cursor.reader, ga_spool_too_large);
     }
     *whole = cursor.reader;
     parser->reader = whole;
@@ -204,7 +209,9 @@ static void parse_type(struct parser *parser) {
     type.header_size = read_below(parser, UINT32_MAX);
     type.name = read_text(parser);
     type.sample_method = read_optional_text(parser);
-    type.argument_count = read_below(parser, GA_SPOOL_TYPE_ARGUMENTS_MAX + 1);
+    type.argument_count =
+        (uint32_t)ga_reader_varint_below(parser->reader, GA_SPOOL_TYPE_ARGUMENTS_MAX + 1,
+                                         "a type has more than the limit of 256 type arguments");
     size_t first_argument = records->arguments.count;
     for (uint32_t i = 0; i < type.argument_count; i++) {
         uint32_t argument = read_type(parser);
@@ -223,7 +230,9 @@ static void parse_field(struct parser *parser) {
     field.offset = read_address(parser);
     field.owner = read_type(parser);
     field.leaf_owner = read_type(parser);
-    field.depth = read_below(parser, GA_SPOOL_PATH_MAX + 1);
+    field.depth =
+        (uint32_t)ga_reader_varint_below(parser->reader, GA_SPOOL_PATH_MAX + 1,
+                                         "a field is nested in more than the limit of 32 structs");
     if (field.depth == 0)
         ga_reader_fail(parser->reader, "a field has no name");
     for (uint32_t i = 0; i < field.depth; i++) {

@@ -71,6 +71,9 @@ struct ga_spool_records {
     uint64_t ref_count;
 };
 
+/* The reader's `problem` past GA_SPOOL_COUNT_MAX, which is no damage. */
+extern const char ga_spool_too_large[];
+
 /* Starts after the version. It also fills the heap's capture, collections and warnings. False if
  * memory ran out; damage is left in the reader. */
 bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *records,

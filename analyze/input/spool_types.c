@@ -14,6 +14,7 @@ struct namer {
     struct ga_text text;
     struct ga_text method;
     bool is_last_round;
+    uint64_t cut_short;
 };
 
 /* NULL if it is not made yet. */
@@ -78,6 +79,7 @@ static void shorten(struct ga_text *text) {
 }
 
 static bool store_name(struct namer *namer, struct ga_type *type) {
+    namer->cut_short += namer->is_last_round || namer->text.bytes.count > NAME_MAX_BYTES;
     shorten(&namer->text);
     type->name = ga_names_add(&namer->heap->names, ga_text_string(&namer->text));
     if (namer->method.bytes.count > 0 &&
@@ -150,6 +152,9 @@ bool ga_spool_types_make(const struct ga_spool_records *records, struct ga_heap 
               cut_cycles(heap, offsetof(struct ga_type, element)) && name_all(&namer);
     ga_text_free(&namer.text);
     ga_text_free(&namer.method);
+    if (ok && namer.cut_short > 0)
+        ok = ga_heap_warn(heap, "Type names that were cut short, and have \"" ELLIPSIS "\": %s.",
+                          ga_units_count(namer.cut_short).text);
     if (ok && !records->named && unnamed > 0)
         return ga_heap_warn(heap, "Nothing has a name, because the process ended before the names "
                                   "were read. Raise GENAWARE_EXIT_WAIT.");

@@ -94,6 +94,9 @@ enum ga_spool_label_kind {
 #define GA_SPOOL_PATH_MAX 32
 #define GA_SPOOL_TYPE_ARGUMENTS_MAX 256
 
+/* Of objects, and of references. Ids have 32 bits, and the analyses need a few above the last. */
+#define GA_SPOOL_COUNT_MAX 4000000000U
+
 static inline uint64_t ga_spool_zigzag(uint64_t difference) {
     return difference << 1 ^ (0 - (difference >> 63));
 }

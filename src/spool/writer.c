@@ -130,8 +130,11 @@ void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
             type->data_offset, type->header_size);
     put_text(writer, type->name);
     put_text(writer, type->sample_method);
-    ga_spool_put(writer, type->argument_count);
-    for (uint32_t i = 0; i < type->argument_count; i++)
+    uint32_t count = type->argument_count < GA_SPOOL_TYPE_ARGUMENTS_MAX
+                         ? type->argument_count
+                         : GA_SPOOL_TYPE_ARGUMENTS_MAX;
+    ga_spool_put(writer, count);
+    for (uint32_t i = 0; i < count; i++)
         ga_spool_put(writer, type->arguments[i]);
 }
 

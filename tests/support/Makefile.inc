@@ -1,4 +1,5 @@
 libtestsupport_a_SOURCES += tests/support/test.c tests/support/test.h
+libtestsupport_a_SOURCES += tests/support/random_spool.c tests/support/random_spool.h
 libtestsupport_a_SOURCES += \
 	tests/support/database.c tests/support/database.h \
 	tests/support/dump_fixture.c tests/support/dump_fixture.h \

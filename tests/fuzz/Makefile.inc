@@ -1,0 +1,9 @@
+# make fuzz FUZZ_SECONDS=600 FUZZ_TARGETS=spool; see tests/fuzz/fuzz.h.
+FUZZ_SECONDS = 60
+.PHONY: fuzz
+fuzz:
+	$(srcdir)/scripts/fuzz --seconds $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# For the build that scripts/fuzz configures.
+fuzz-%: tests/fuzz/%.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h libtestsupport.a libanalyze.a libcore.a
+	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer -o $@ $(filter %.c,$^) $(LDADD)
