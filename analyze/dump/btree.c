@@ -124,7 +124,7 @@ static void lay_out(const struct ga_btree *tree, uint32_t level, uint32_t last_c
 static uint32_t write_page(struct ga_btree *tree, uint32_t level, uint32_t last_child) {
     uint8_t bytes[GA_PAGE_SIZE];
     lay_out(tree, level, last_child, bytes);
-    return ga_pages_append(tree->pages, bytes);
+    return ga_pager_append(tree->pages, bytes);
 }
 
 /* Writes out a full page, and makes the cell that points to it from the level above, whose size it
@@ -167,7 +167,7 @@ static void add_cell(struct ga_btree *tree, uint32_t size) {
     keep_cell(page, size);
 }
 
-void ga_btree_begin(struct ga_btree *tree, struct ga_pages *pages, enum ga_btree_kind kind,
+void ga_btree_begin(struct ga_btree *tree, struct ga_pager *pages, enum ga_btree_kind kind,
                     uint32_t root) {
     tree->pages = pages;
     tree->kind = kind;
@@ -199,5 +199,5 @@ void ga_btree_finish(struct ga_btree *tree) {
         last_child = write_page(tree, level, last_child);
     uint8_t root[GA_PAGE_SIZE];
     lay_out(tree, tree->height - 1, last_child, root);
-    ga_pages_replace(tree->pages, tree->root, root);
+    ga_pager_replace(tree->pages, tree->root, root);
 }

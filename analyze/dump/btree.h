@@ -29,7 +29,7 @@ struct ga_btree_page {
 };
 
 struct ga_btree {
-    struct ga_pages *pages;
+    struct ga_pager *pages;
     enum ga_btree_kind kind;
     uint32_t root;
     uint32_t height;
@@ -38,7 +38,7 @@ struct ga_btree {
 };
 
 /* `root` is the page of the empty tree that libsqlite3 made. */
-void ga_btree_begin(struct ga_btree *tree, struct ga_pages *pages, enum ga_btree_kind kind,
+void ga_btree_begin(struct ga_btree *tree, struct ga_pager *pages, enum ga_btree_kind kind,
                     uint32_t root);
 
 /* Values are stored as int64_t, and GA_UNKNOWN as NULL. A column that is the rowid is given as

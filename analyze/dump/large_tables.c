@@ -154,15 +154,15 @@ bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_draft
                            const struct ga_heap *heap, const struct ga_analysis *analysis,
                            struct ga_error *error) {
     struct writer writer = {.heap = heap, .analysis = analysis, .tables = tables};
-    struct ga_pages pages;
-    ga_pages_open(&pages, draft);
+    struct ga_pager pages;
+    ga_pager_open(&pages, draft);
     bool had_memory = true;
     for (size_t i = 0; had_memory && !pages.failed && i < GA_LARGE_TREE_COUNT; i++) {
         ga_btree_begin(&writer.tree, &pages, trees[i].kind, tables->root_pages[i]);
         had_memory = trees[i].fill(&writer);
         ga_btree_finish(&writer.tree);
     }
-    return ga_pages_close(&pages, error) && (had_memory || ga_fail_memory(error));
+    return ga_pager_close(&pages, error) && (had_memory || ga_fail_memory(error));
 }
 
 void ga_large_tables_free(struct ga_large_tables *tables) {

@@ -14,13 +14,13 @@ static uint64_t bytes_in(uint32_t page_count) {
     return (uint64_t)page_count * GA_PAGE_SIZE;
 }
 
-static void write_at(struct ga_pages *pages, const void *bytes, size_t length, uint64_t offset) {
+static void write_at(struct ga_pager *pages, const void *bytes, size_t length, uint64_t offset) {
     pages->failed =
         pages->failed || !ga_draft_write(pages->draft, bytes, length, offset, &pages->error);
 }
 
-void ga_pages_open(struct ga_pages *pages, const struct ga_draft *draft) {
-    *pages = (struct ga_pages){.draft = draft, .buffer = malloc(bytes_in(BUFFER_PAGES))};
+void ga_pager_open(struct ga_pager *pages, const struct ga_draft *draft) {
+    *pages = (struct ga_pager){.draft = draft, .buffer = malloc(bytes_in(BUFFER_PAGES))};
     uint32_t count = 0;
     bool ok = (pages->buffer != NULL || ga_fail_memory(&pages->error)) &&
               ga_draft_read(draft, &count, sizeof count, PAGE_COUNT_OFFSET, &pages->error);
@@ -28,7 +28,7 @@ void ga_pages_open(struct ga_pages *pages, const struct ga_draft *draft) {
     pages->written = be32toh(count);
 }
 
-static void flush(struct ga_pages *pages) {
+static void flush(struct ga_pager *pages) {
     write_at(pages, pages->buffer, bytes_in(pages->buffered), bytes_in(pages->written));
     pages->written += pages->buffered;
     /* Only a hint. It starts to write what is new, so that the disk works meanwhile, and drops what
@@ -38,7 +38,7 @@ static void flush(struct ga_pages *pages) {
     pages->buffered = 0;
 }
 
-uint32_t ga_pages_append(struct ga_pages *pages, const uint8_t *page) {
+uint32_t ga_pager_append(struct ga_pager *pages, const uint8_t *page) {
     if (pages->written + pages->buffered == MOST_PAGES && !pages->failed) {
         ga_error_set(&pages->error, "cannot write %s: SQLite allows 4 TiB", pages->draft->path);
         pages->failed = true;
@@ -55,11 +55,11 @@ uint32_t ga_pages_append(struct ga_pages *pages, const uint8_t *page) {
     return pages->written + pages->buffered;
 }
 
-void ga_pages_replace(struct ga_pages *pages, uint32_t number, const uint8_t *page) {
+void ga_pager_replace(struct ga_pager *pages, uint32_t number, const uint8_t *page) {
     write_at(pages, page, GA_PAGE_SIZE, bytes_in(number - 1));
 }
 
-bool ga_pages_close(struct ga_pages *pages, struct ga_error *error) {
+bool ga_pager_close(struct ga_pager *pages, struct ga_error *error) {
     flush(pages);
     uint32_t count = htobe32(pages->written);
     write_at(pages, &count, sizeof count, PAGE_COUNT_OFFSET);

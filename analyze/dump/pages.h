@@ -1,5 +1,5 @@
 /* Appends pages to a SQLite database that libsqlite3 has created and closed. The first failure is
- * remembered and makes later calls do nothing; ga_pages_close reports it.
+ * remembered and makes later calls do nothing; ga_pager_close reports it.
  * The format is described in https://www.sqlite.org/fileformat2.html. */
 #ifndef GA_DUMP_PAGES_H
 #define GA_DUMP_PAGES_H
@@ -12,7 +12,7 @@
  */
 #define GA_LOCK_PAGE ((1U << 30) / GA_PAGE_SIZE + 1)
 
-struct ga_pages {
+struct ga_pager {
     const struct ga_draft *draft;
     uint8_t *buffer;
     uint32_t buffered;
@@ -21,15 +21,15 @@ struct ga_pages {
     struct ga_error error;
 };
 
-void ga_pages_open(struct ga_pages *pages, const struct ga_draft *draft);
+void ga_pager_open(struct ga_pager *pages, const struct ga_draft *draft);
 
 /* Returns the page's number. */
-uint32_t ga_pages_append(struct ga_pages *pages, const uint8_t *page);
+uint32_t ga_pager_append(struct ga_pager *pages, const uint8_t *page);
 
 /* Replaces a page that libsqlite3 wrote. */
-void ga_pages_replace(struct ga_pages *pages, uint32_t number, const uint8_t *page);
+void ga_pager_replace(struct ga_pager *pages, uint32_t number, const uint8_t *page);
 
 /* Writes what is buffered and the new size of the database, and frees everything. */
-bool ga_pages_close(struct ga_pages *pages, struct ga_error *error);
+bool ga_pager_close(struct ga_pager *pages, struct ga_error *error);
 
 #endif

@@ -36,9 +36,9 @@ static uint64_t edge_value(struct ga_random *random) {
 /* With no `random`, the rows are as wide as rows can be, so that few of them make a tall tree. */
 static uint32_t fill(struct file *file, enum ga_btree_kind kind, uint32_t rows,
                      struct ga_random *random) {
-    struct ga_pages pages;
+    struct ga_pager pages;
     struct ga_btree tree;
-    ga_pages_open(&pages, &file->draft);
+    ga_pager_open(&pages, &file->draft);
     ga_btree_begin(&tree, &pages, kind, file->root);
     for (uint64_t row = 1; row <= rows; row++) {
         uint64_t values[GA_BTREE_MOST_COLUMNS];
@@ -57,7 +57,7 @@ static uint32_t fill(struct file *file, enum ga_btree_kind kind, uint32_t rows,
     }
     ga_btree_finish(&tree);
     struct ga_error error;
-    assert_ok(ga_pages_close(&pages, &error), error);
+    assert_ok(ga_pager_close(&pages, &error), error);
     return tree.height;
 }
 
