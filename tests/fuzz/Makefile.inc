@@ -7,3 +7,7 @@ fuzz:
 # For the build that scripts/fuzz configures.
 fuzz-%: tests/fuzz/%.c tests/fuzz/fuzz.c tests/fuzz/fuzz.h libtestsupport.a libanalyze.a libcore.a
 	$(AM_V_CCLD)$(COMPILE) -fsanitize=fuzzer -o $@ $(filter %.c,$^) $(LDADD)
+
+# Automake makes these first only for its own targets.
+.PHONY: built-sources
+built-sources: $(BUILT_SOURCES)
