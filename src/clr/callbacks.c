@@ -98,6 +98,7 @@ static ga_hresult thread_destroyed(struct ga_com *self, ga_clr_thread thread) {
 
 static ga_hresult suspend_started(struct ga_com *self, uint32_t reason) {
     (void)self;
+    ga_clr_mask_settle(&hook->mask);
     EACH_RUNNING(each) {
         ga_clr_collections_suspending(each, reason == SUSPEND_FOR_GC ||
                                                 reason == SUSPEND_FOR_GC_PREPARATION);

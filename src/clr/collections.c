@@ -88,10 +88,13 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     struct ga_collection bounds = so_far(collections);
     bounds.promoted_bytes = progress->marked_bytes + progress->marked_bytes / 3;
     bounds.heap_bytes = collections->heap_bound;
-    if (ga_watch_may_fire(collections->watch, &bounds) &&
-        ga_clr_mask_monitor_gc(collections->mask, true)) {
+    if (!ga_watch_may_fire(collections->watch, &bounds))
+        return;
+    if (ga_clr_mask_monitor_gc(collections->mask, true)) {
         collections->stage = GA_CLR_ARMED;
         ga_clr_moment_begin(&collections->moment, collections->info);
+    } else {
+        ga_watch_decline(collections->watch, &bounds, "the runtime refused to report its roots");
     }
 }
 

@@ -94,8 +94,7 @@ bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
 
 bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error) {
     ga_hresult status = ga_clr_info_set_mask(mask->info, WAITING | MONITOR_GC);
-    if (status >= 0)
-        status = ga_clr_info_set_mask(mask->info, WAITING);
+    mask->lingers = status >= 0;
     return status >= 0 ||
            ga_fail(
                error,
@@ -131,5 +130,13 @@ bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on) {
 }
 
 ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle) {
-    return ga_clr_info_set_mask(mask->info, idle ? IDLE : WAITING);
+    if (idle)
+        mask->lingers = false;
+    return ga_clr_info_set_mask(mask->info,
+                                idle ? IDLE : WAITING | (mask->lingers ? MONITOR_GC : 0));
+}
+
+void ga_clr_mask_settle(struct ga_clr_mask *mask) {
+    if (mask->lingers && ga_clr_info_set_mask(mask->info, WAITING) >= 0)
+        mask->lingers = false;
 }

@@ -11,6 +11,7 @@
 #include "clr/com.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 struct ga_clr_mask {
     struct ga_com *info;
@@ -19,12 +20,17 @@ struct ga_clr_mask {
     pthread_mutex_t lock;
     unsigned users;      /* the sessions that want MONITOR_GC now */
     bool shared_had_bit; /* another profiler monitors collections too */
+    atomic_bool lingers; /* MONITOR_GC is still on, from turning background GC off */
 };
 
 /* These three are for Initialize: the first, then the second or, if that fails, the third. */
 bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error);
 bool ga_clr_mask_find_words(struct ga_clr_mask *mask);
 bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error);
+
+/* At each suspension. The runtime turns background GC off only if MONITOR_GC is still on after
+ * Initialize, so this is the first chance to clear it. */
+void ga_clr_mask_settle(struct ga_clr_mask *mask);
 
 /* While no session runs, the hook only follows classes and threads. */
 ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle);
