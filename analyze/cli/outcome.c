@@ -1,10 +1,13 @@
 #include "cli/outcome.h"
 
+#include "base/files.h"
 #include "capture/journal.h"
 #include "capture/summary.h"
+#include "cli/import.h"
 #include "cli/output.h"
 #include "render/report.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -16,6 +19,7 @@ struct outcome {
     struct ga_fleet fleet;
     GA_ARRAY(const char *) spools;
     GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
+    bool keeps_spools;
     size_t watched;
     size_t problems;
     const char *first_ignored;
@@ -45,6 +49,27 @@ static bool add_history(struct outcome *outcome, const char *path) {
     return ok;
 }
 
+/* The application's sandbox let it start no converter, so that work is done here. */
+static bool convert_spool(struct outcome *outcome, const char *spool) {
+    char dump[PATH_MAX];
+    char marker[PATH_MAX + 16];
+    const char *ending = strrchr(spool, '.');
+    snprintf(dump, sizeof dump, "%.*s.db", ending ? (int)(ending - spool) : 0, spool);
+    snprintf(marker, sizeof marker, "%s.completed", dump);
+    struct ga_error error;
+    if (!ga_import_file(spool, dump, &error)) {
+        ga_output_message("%s", error.text);
+        return ga_array_push(&outcome->spools, spool);
+    }
+    if (!outcome->keeps_spools)
+        unlink(spool);
+    int fd = ga_files_create(marker);
+    if (fd < 0)
+        ga_output_message("cannot create %s: %s", marker, strerror(errno));
+    ga_files_close(&fd);
+    return ga_fleet_add_dump(&outcome->fleet, dump);
+}
+
 static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *entry) {
     switch (entry->event) {
     case GA_JOURNAL_WATCHING:
@@ -53,6 +78,8 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
         return ga_fleet_add_dump(&outcome->fleet, shorten(entry->text));
     case GA_JOURNAL_SPOOL:
         return ga_array_push(&outcome->spools, shorten(entry->text));
+    case GA_JOURNAL_HANDED_OVER:
+        return convert_spool(outcome, shorten(entry->text));
     case GA_JOURNAL_IGNORED:
         if (outcome->first_ignored == NULL)
             outcome->first_ignored = entry->text;
@@ -140,7 +167,7 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
 }
 
 void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings) {
-    struct outcome outcome = {0};
+    struct outcome outcome = {.keeps_spools = settings->keep_spool};
     struct ga_journal_entry entry;
     size_t position = 0;
     bool ok = !journal->failed;

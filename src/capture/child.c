@@ -32,17 +32,16 @@ pid_t ga_child_clone(void) {
     return pid;
 }
 
-bool ga_child_run_shared(int (*function)(void *), void *argument) {
+int ga_child_run_shared(int (*function)(void *), void *argument) {
     struct ga_pages stack = {0};
     char *bottom = ga_pages_extend(&stack, SHARED_STACK_SIZE);
     pid_t pid =
         bottom ? clone(function, bottom + SHARED_STACK_SIZE, CLONE_VM | CLONE_VFORK, argument) : -1;
     int cause = errno;
-    if (pid > 0)
-        ga_child_reap(pid);
+    int status = pid > 0 ? ga_child_reap(pid) : -1;
     ga_pages_free(&stack);
     errno = cause;
-    return pid > 0;
+    return status;
 }
 
 static void close_between(unsigned first, unsigned last) {
@@ -58,22 +57,25 @@ static void close_between(unsigned first, unsigned last) {
 }
 
 /* A copy of a socket or a pipe would keep it open after the application has closed it. */
-static void close_descriptors(int keep) {
+static void close_descriptors(int keep, int also_keep) {
     int null = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++) {
-        if (fd != keep && dup2(null, fd) < 0)
+        if (fd != keep && fd != also_keep && dup2(null, fd) < 0)
             close(fd);
     }
+    const int kept[] = {keep < also_keep ? keep : also_keep, keep < also_keep ? also_keep : keep};
     unsigned first = STDERR_FILENO + 1;
-    if (keep >= (int)first) {
-        close_between(first, (unsigned)keep - 1);
-        first = (unsigned)keep + 1;
+    for (size_t i = 0; i < 2; i++) {
+        if (kept[i] >= (int)first) {
+            close_between(first, (unsigned)kept[i] - 1);
+            first = (unsigned)kept[i] + 1;
+        }
     }
     close_between(first, ~0U);
 }
 
-void ga_child_prepare(int keep) {
-    close_descriptors(keep);
+void ga_child_prepare(int keep, int also_keep) {
+    close_descriptors(keep, also_keep);
     setsid();
     /* Ignoring a signal first discards it, if it was sent to the application's group meanwhile. */
     for (int number = 1; number < NSIG; number++) {

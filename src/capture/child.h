@@ -10,12 +10,13 @@
 pid_t ga_child_clone(void);
 
 /* Runs a function in a child that shares this memory, which needs none committed, and waits for it.
- * The calling thread must have its signals blocked. False, with errno set, if it did not start. */
-bool ga_child_run_shared(int (*function)(void *), void *argument);
+ * The calling thread must have its signals blocked. Returns its status as ga_child_reap does, or -1
+ * with errno set if it did not start. */
+int ga_child_run_shared(int (*function)(void *), void *argument);
 
-/* In a new child: closes every descriptor but stderr and `keep` (-1 for none), drops the
+/* In a new child: closes every descriptor but stderr and these two (-1 for none), drops the
  * application's signal handlers and terminal, and volunteers for the OOM killer. */
-void ga_child_prepare(int keep);
+void ga_child_prepare(int keep, int also_keep);
 
 /* In a clone: unmaps the application's large private mappings, so that a clone that waits for its
  * converter holds no copies of pages. Mappings that contain one of the addresses stay. */

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "capture/child.h"
 #include "capture/headroom.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -21,14 +23,16 @@
 #define MEMORY_PER_REF 14
 
 #define NICENESS 5
+#define STATUS_NOT_STARTED 127
 
-static bool check_fit(const struct ga_job *job, struct ga_error *error) {
+bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error) {
     const struct ga_spool_writer *spool = &job->walk.spool;
     if (job->site->program[0] == '\0')
         return ga_fail(error, "the genaware program is not beside the hook");
 
     uint64_t memory =
         MEMORY_FIXED + MEMORY_PER_OBJECT * spool->object_count + MEMORY_PER_REF * spool->ref_count;
+    memory += ga_output_is_in_memory(&job->site->output) ? job->disk_estimate : 0;
     struct ga_headroom headroom = ga_headroom_measure("");
     if (headroom.bytes < memory + GA_HEADROOM_RESERVE)
         return ga_fail(error, "converting it needs about %s of memory, and %s is left %s",
@@ -47,6 +51,16 @@ static bool check_fit(const struct ga_job *job, struct ga_error *error) {
     return true;
 }
 
+/* The estimate can be too low, and GENAWARE_DISK is a promise. */
+static void limit_file_size(const struct ga_job *job) {
+    uint64_t allowed = job->disk_allowance - job->walk.spool.written;
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && allowed < limit.rlim_cur) {
+        limit.rlim_cur = allowed;
+        setrlimit(RLIMIT_FSIZE, &limit);
+    }
+}
+
 /* posix_spawn would allocate for its file actions, and fork would run the application's handlers.
  */
 static pid_t start_converter(const struct ga_job *job, int message_fd) {
@@ -58,11 +72,14 @@ static pid_t start_converter(const struct ga_job *job, int message_fd) {
     // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     pid_t pid = vfork();
     if (pid == 0) {
+        /* Without this process, nothing would watch its memory or publish its dump. */
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        limit_file_size(job);
         dup2(message_fd, STDOUT_FILENO);
         dup2(message_fd, STDERR_FILENO);
         sigprocmask(SIG_SETMASK, &none, NULL);
         execve(job->site->program, arguments, job->site->environment);
-        _exit(127);
+        _exit(STATUS_NOT_STARTED);
     }
     // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
     return pid;
@@ -71,14 +88,13 @@ static pid_t start_converter(const struct ga_job *job, int message_fd) {
 /* Collects the converter's output until it ends. False if memory ran short first. */
 static bool follow_converter(int message_fd, char *message, size_t size, struct ga_error *error) {
     for (size_t length = 0;;) {
-        if (poll(&(struct pollfd){.fd = message_fd, .events = POLLIN}, 1, GA_HEADROOM_POLL_MS) <=
-            0) {
-            struct ga_headroom headroom = ga_headroom_measure("");
-            if (headroom.bytes < GA_HEADROOM_RESERVE)
-                return ga_fail(error, "its conversion was stopped with only %s of memory left %s",
-                               ga_units_size(headroom.bytes).text, headroom.limited);
+        struct ga_headroom headroom = ga_headroom_measure("");
+        if (headroom.bytes < GA_HEADROOM_RESERVE)
+            return ga_fail(error, "its conversion was stopped with only %s of memory left %s",
+                           ga_units_size(headroom.bytes).text, headroom.limited);
+        struct pollfd output = {.fd = message_fd, .events = POLLIN};
+        if (poll(&output, 1, ga_headroom_poll_ms(headroom)) <= 0)
             continue;
-        }
         if (length + 1 == size)
             length = 0;
         ssize_t count = read(message_fd, message + length, size - 1 - length);
@@ -102,8 +118,9 @@ static bool check_status(const struct ga_job *job, int status, const char *messa
     return ga_fail(error, "%.*s", (int)strcspn(message, "\n"), message);
 }
 
-static bool convert(const struct ga_job *job, struct ga_error *error) {
+static bool convert(const struct ga_job *job, bool *started, struct ga_error *error) {
     int ends[2];
+    *started = false;
     if (pipe2(ends, O_CLOEXEC) != 0)
         return ga_fail_errno(error, "cannot start the converter");
     pid_t pid = start_converter(job, ends[1]);
@@ -116,9 +133,8 @@ static bool convert(const struct ga_job *job, struct ga_error *error) {
         return false;
     if (!ok)
         kill(pid, SIGKILL);
-    int status = 0;
-    if (waitpid(pid, &status, 0) < 0)
-        return ga_fail_errno(error, "cannot wait for the converter");
+    int status = ga_child_reap(pid);
+    *started = !WIFEXITED(status) || WEXITSTATUS(status) != STATUS_NOT_STARTED;
     return ok && check_status(job, status, message, error);
 }
 
@@ -152,8 +168,11 @@ void ga_convert_run(struct ga_job *job) {
         setpriority(PRIO_PROCESS, 0, niceness + NICENESS);
 
     struct ga_error error;
-    if (check_fit(job, &error) && convert(job, &error))
+    bool started = true;
+    if (ga_convert_check_fit(job, &error) && convert(job, &started, &error))
         publish(job);
+    else if (!started)
+        ga_job_hand_over(job, error.text);
     else
         ga_job_keep_spool(job, error.text);
     ga_files_close(&turn);

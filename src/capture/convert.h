@@ -9,4 +9,7 @@
  * kept if the converter would not fit, or fails. */
 void ga_convert_run(struct ga_job *job);
 
+/* Whether there is the memory and the disk for it now. */
+bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error);
+
 #endif

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define FLIGHTS_MAX 4
-#define SMALLEST_DUMP 200000
+#define SMALLEST_DUMP 500000
 #define UNLOAD_WAIT_US 30000000
 #define CANCEL_WAIT_US 2000000
 
@@ -127,7 +127,6 @@ static struct ga_flight *board(struct ga_flights *flights, const struct ga_depar
     job->collection = *departure->collection;
     job->trigger = departure->trigger;
     memcpy(job->trigger_text, departure->trigger_text, sizeof job->trigger_text);
-    job->spool_fd = -1;
     pthread_t thread;
     if (!ga_thread_start(&thread, fly, flight)) {
         ga_pages_free(&pages);
@@ -148,6 +147,7 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
                         "the process is out of memory or threads");
         return false;
     }
+    ga_snapshot_begin(&flight->snapshot);
     bool can_commit = ga_headroom_can_commit_clone("");
     if (flights->site->runtime->walks_in_process) {
         ga_snapshot_walk_here(&flight->snapshot);
@@ -197,19 +197,20 @@ void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
     pthread_mutex_lock(&flights->lock);
     if (!await_walk(flights, deadline_us))
         cancel_walk(flights, GA_CANCEL_EXIT);
-    /* Orphans finish by themselves, but the end of PID 1 kills every process of its namespace. */
-    bool is_init = flights->site->journal.pid == 1;
-    while (is_init && flights->count > 0 &&
+    /* Orphans finish by themselves, but the end of PID 1 kills every process of its namespace. A
+     * container's init ends with its child, and systemd clears a service's cgroup. `run` waits. */
+    bool ends_all = getpid() == 1 || (getppid() == 1 && flights->site->journal.path == NULL);
+    while (ends_all && flights->count > 0 &&
            ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
         continue;
-    bool cut_short = is_init && flights->count > 0;
+    bool cut_short = ends_all && flights->count > 0;
     pthread_mutex_unlock(&flights->lock);
     if (cut_short)
-        ga_journal_problem(
-            &flights->site->journal,
-            "PID 1 is exiting before its capture is a dump; raise GENAWARE_EXIT_WAIT. A spool that "
-            "is whole stays in %s for `genaware import`",
-            flights->site->output.folder);
+        ga_journal_problem(&flights->site->journal,
+                           "the process is exiting before its capture is a dump; raise "
+                           "GENAWARE_EXIT_WAIT. A spool "
+                           "that is whole stays in %s for `genaware import`",
+                           flights->site->output.folder);
 }
 
 void ga_flights_await_all(struct ga_flights *flights) {

@@ -11,10 +11,15 @@
 #define FILE_SIZE 8192
 #define NO_LIMIT ((uint64_t)1 << 60)
 
+/* One thread copies about 1 GB of pages a second. This allows for sixteen. */
+#define COPIED_PER_MS 16000000
+#define LONGEST_POLL_MS 50
+
 struct hierarchy {
     const char *controller; /* as its line in /proc/self/cgroup has it */
     const char *mount;
     const char *limit;
+    const char *soft_limit; /* past which the processes are throttled, or NULL */
     const char *usage;
     const char *inactive_file;
     const char *active_file;
@@ -22,10 +27,10 @@ struct hierarchy {
 };
 
 static const struct hierarchy hierarchies[] = {
-    {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "memory.usage_in_bytes",
+    {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", NULL, "memory.usage_in_bytes",
      "total_inactive_file ", "total_active_file ", "total_mapped_file "},
-    {"0::", "/sys/fs/cgroup", "memory.max", "memory.current", "inactive_file ", "active_file ",
-     "file_mapped "},
+    {"0::", "/sys/fs/cgroup", "memory.max", "memory.high", "memory.current", "inactive_file ",
+     "active_file ", "file_mapped "},
 };
 
 static void read_file(const char *folder, const char *name, char *text) {
@@ -62,6 +67,11 @@ static uint64_t measure_cgroup(const struct hierarchy *hierarchy, const char *fo
     char text[FILE_SIZE];
     read_file(folder, hierarchy->limit, text);
     uint64_t limit = find_number(text, "");
+    if (hierarchy->soft_limit != NULL) {
+        read_file(folder, hierarchy->soft_limit, text);
+        uint64_t soft_limit = find_number(text, "");
+        limit = soft_limit < limit ? soft_limit : limit;
+    }
     if (limit >= NO_LIMIT)
         return GA_UNKNOWN;
     read_file(folder, hierarchy->usage, text);
@@ -106,6 +116,11 @@ struct ga_headroom ga_headroom_measure(const char *root) {
             headroom = (struct ga_headroom){bytes, "in the cgroup"};
     }
     return headroom;
+}
+
+int ga_headroom_poll_ms(struct ga_headroom headroom) {
+    uint64_t milliseconds = 1 + less(headroom.bytes, GA_HEADROOM_RESERVE) / COPIED_PER_MS;
+    return milliseconds < LONGEST_POLL_MS ? (int)milliseconds : LONGEST_POLL_MS;
 }
 
 uint64_t ga_headroom_clone_cost(const char *root) {

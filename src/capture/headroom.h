@@ -8,10 +8,6 @@
 /* The clone and the converter are ended when less than this is left. */
 #define GA_HEADROOM_RESERVE ((uint64_t)24 * 1000 * 1000)
 
-/* How often they are looked at. Pages are copied at about 1 GB/s, so the reserve lasts that long.
- */
-#define GA_HEADROOM_POLL_MS 10
-
 struct ga_headroom {
     uint64_t bytes;      /* GA_UNKNOWN if nothing could be read */
     const char *limited; /* by what: "in the cgroup", "on the machine" */
@@ -22,6 +18,9 @@ struct ga_headroom {
 /* The least of the machine's available memory and what each cgroup above the process allows, v1 or
  * v2. Page cache that no one has mapped counts as free. */
 struct ga_headroom ga_headroom_measure(const char *root);
+
+/* How soon to measure again, so that the reserve cannot be used up in between. */
+int ga_headroom_poll_ms(struct ga_headroom headroom);
 
 /* What a clone costs at once: page tables, and the first pages that the application writes. */
 uint64_t ga_headroom_clone_cost(const char *root);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/units.h"
+#include "capture/headroom.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,6 +15,8 @@
 #define END_RECORD_SIZE 2
 
 /* The size of a dump, a little above what `make bench` measures. */
+#define DISK_FIXED 250000
+#define DISK_PER_TYPE 1000
 #define DISK_PER_OBJECT 56
 #define DISK_PER_REF 32
 
@@ -89,17 +92,30 @@ static void write_capture(struct ga_job *job) {
                              ga_units_count(ga_log_at(job->log, first)->number).text);
 }
 
+/* Nobody watches the memory during a walk in the pause, so its spool is bounded beforehand. */
+static uint64_t room_for_spool(const struct ga_job *job) {
+    uint64_t room = ga_output_free_bytes(&job->site->output);
+    if (job->walk.in_clone || !ga_output_is_in_memory(&job->site->output))
+        return room;
+    uint64_t memory = ga_headroom_measure("").bytes;
+    return least(room, memory - least(memory, GA_HEADROOM_RESERVE));
+}
+
+static uint64_t estimate_dump(const struct ga_walk *walk) {
+    return DISK_FIXED + DISK_PER_TYPE * (uint64_t)ga_keys_count(&walk->types) +
+           DISK_PER_OBJECT * walk->spool.object_count + DISK_PER_REF * walk->spool.ref_count;
+}
+
 bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
     if (!create_spool(job, error))
         return false;
-    uint64_t limit = least(ga_output_free_bytes(&job->site->output), file_size_limit());
+    uint64_t limit = least(room_for_spool(job), file_size_limit());
     ga_spool_open(&job->walk.spool, job->spool_fd, least(limit, job->disk_allowance));
     write_capture(job);
     const struct ga_runtime *runtime = job->site->runtime;
     if (!flush_spool(job, error) || !runtime->walk(runtime->context, &job->walk, error))
         return false;
-    job->disk_estimate =
-        DISK_PER_OBJECT * job->walk.spool.object_count + DISK_PER_REF * job->walk.spool.ref_count;
+    job->disk_estimate = estimate_dump(&job->walk);
     ga_spool_add_end(&job->walk.spool, false);
     return flush_spool(job, error) && link_spool(job, error);
 }
@@ -118,6 +134,12 @@ void ga_job_abandon(struct ga_job *job, const char *reason) {
     ga_files_close(&job->spool_fd);
     ga_journal_problem(&job->site->journal, "collection %" PRIu64 " was not captured: %s",
                        job->collection.number, reason);
+}
+
+void ga_job_hand_over(struct ga_job *job, const char *reason) {
+    if (!ga_journal_add(&job->site->journal, GA_JOURNAL_HANDED_OVER,
+                        ga_job_path(job, "spool").text))
+        ga_job_keep_spool(job, reason);
 }
 
 void ga_job_keep_spool(struct ga_job *job, const char *reason) {

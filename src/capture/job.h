@@ -48,6 +48,9 @@ bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct g
 void ga_job_abandon(struct ga_job *job, const char *reason);
 void ga_job_keep_spool(struct ga_job *job, const char *reason);
 
+/* Where no converter can be started: leaves the spool to `genaware run`, or else keeps it. */
+void ga_job_hand_over(struct ga_job *job, const char *reason);
+
 static inline struct ga_path ga_job_path(const struct ga_job *job, const char *ending) {
     return ga_output_capture_path(&job->site->output, job->collection.number, ending);
 }

@@ -2,9 +2,13 @@
 
 #include "base/files.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +17,25 @@
 #include <unistd.h>
 
 #define LINE_MAX_BYTES (PATH_MAX + 1024)
+#define READER_WAIT_MS 100
+
+/* This may run in the pause, on the application's own thread. So a pipe that nobody reads loses the
+ * message, and the signal for a closed pipe or for a file past its limit is never delivered. */
+static bool write_harmlessly(int fd, const char *bytes, size_t length) {
+    if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, READER_WAIT_MS) == 0)
+        return false;
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    bool written = ga_files_write(fd, bytes, length);
+    if (!written && (errno == EPIPE || errno == EFBIG))
+        sigtimedwait(&signals, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written;
+}
 
 static int open_journal(const struct ga_journal *journal) {
     if (journal->path == NULL)
@@ -27,7 +50,7 @@ bool ga_journal_add(const struct ga_journal *journal, enum ga_journal_event even
         return false;
     char entry[LINE_MAX_BYTES];
     snprintf(entry, sizeof entry, "%c%" PRIu64 " %s", event, journal->pid, text);
-    bool written = ga_files_write(fd, entry, strlen(entry) + 1);
+    bool written = write_harmlessly(fd, entry, strlen(entry) + 1);
     close(fd);
     return written;
 }
@@ -45,7 +68,7 @@ void ga_journal_say(const char *format, ...) {
             line[length] = '?';
     }
     line[length] = '\n';
-    ga_files_write(STDERR_FILENO, line, length + 1);
+    write_harmlessly(STDERR_FILENO, line, length + 1);
 }
 
 void ga_journal_problem(const struct ga_journal *journal, const char *format, ...) {

@@ -19,7 +19,8 @@ enum ga_journal_event {
     GA_JOURNAL_IGNORED = 'I',  /* why a process is not watched: GENAWARE_CMD, or an SDK tool */
     GA_JOURNAL_DUMP = 'D',     /* the path of a whole dump */
     GA_JOURNAL_SPOOL = 'S',    /* the path of a spool that was kept in place of a dump */
-    GA_JOURNAL_PROBLEM = 'P',  /* a message, already printed */
+    GA_JOURNAL_HANDED_OVER = 'H', /* the same, only because no converter could be started */
+    GA_JOURNAL_PROBLEM = 'P',     /* a message, already printed */
 };
 
 struct ga_journal {
@@ -32,7 +33,7 @@ struct ga_journal {
 bool ga_journal_add(const struct ga_journal *journal, enum ga_journal_event event,
                     const char *text);
 
-/* Prints "genaware: ..." as one line on stderr. */
+/* Prints "genaware: ..." as one line on stderr, unless that would block or fail. */
 void ga_journal_say(const char *format, ...) GA_PRINTF(1);
 
 /* Prints a problem and adds it to the journal. */

@@ -7,8 +7,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/statvfs.h>
 
 #define CLAIM_ATTEMPTS 1000
@@ -97,4 +99,10 @@ uint64_t ga_output_free_bytes(const struct ga_output *output) {
     reserve = reserve < DISK_RESERVE ? reserve : DISK_RESERVE;
     uint64_t available = disk.f_bavail * disk.f_frsize;
     return available > reserve ? available - reserve : 0;
+}
+
+bool ga_output_is_in_memory(const struct ga_output *output) {
+    struct statfs disk;
+    return statfs(output->folder, &disk) == 0 &&
+           (disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC);
 }

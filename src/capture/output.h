@@ -36,4 +36,7 @@ uint64_t ga_output_capture_size(const struct ga_output *output, uint64_t collect
 /* What may be written before the disk is nearly full; GA_UNKNOWN if that cannot be told. */
 uint64_t ga_output_free_bytes(const struct ga_output *output);
 
+/* Whether the files take memory, as they do on a tmpfs. */
+bool ga_output_is_in_memory(const struct ga_output *output);
+
 #endif

@@ -1,5 +1,6 @@
 #include "capture/snapshot.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/units.h"
 #include "capture/child.h"
@@ -15,6 +16,8 @@
 #include <unistd.h>
 
 #define NAMES_MAX ((uint64_t)1 << 30)
+#define WALK_LIMIT_US ((uint64_t)15 * 60 * 1000 * 1000)
+#define SPOOL_IS_WHOLE "."
 #define UNNAMED "the process ended before it could name the types (see GENAWARE_EXIT_WAIT)"
 
 static bool receive_names(int fd, struct ga_pages *names) {
@@ -28,8 +31,7 @@ static bool receive_names(int fd, struct ga_pages *names) {
 static void run_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
     struct ga_error *error = &snapshot->error;
-    ga_child_prepare(snapshot->channel);
-    ga_journal_hold(&job->site->journal);
+    ga_child_prepare(snapshot->channel, snapshot->journal_hold);
     job->walk.in_clone = true;
     if (!ga_job_walk(job, error)) {
         ga_job_abandon(job, error->text);
@@ -39,16 +41,24 @@ static void run_clone(struct ga_snapshot *snapshot) {
         !ga_keys_send(&job->walk.types, snapshot->channel) ||
         !ga_keys_send(&job->walk.labels, snapshot->channel) ||
         !receive_names(snapshot->channel, &snapshot->names)) {
-        ga_job_keep_spool(job, UNNAMED);
+        ga_job_keep_spool(job, errno == ENOMEM ? "there was no memory for its names" : UNNAMED);
         return;
     }
     if (!ga_job_add_names(job, &snapshot->names, error)) {
         ga_job_abandon(job, error->text);
         return;
     }
+    ga_files_write(snapshot->channel, SPOOL_IS_WHOLE, 1);
     const void *keep[] = {snapshot, job->site, job->site->journal.path, job->site->environment[0]};
     ga_child_shed_memory(keep, GA_COUNT_OF(keep));
     ga_convert_run(job);
+}
+
+void ga_snapshot_begin(struct ga_snapshot *snapshot) {
+    /* A clone inherits the lock, so `run` waits for it even if the application ends at once. */
+    snapshot->journal_hold = ga_journal_hold(&snapshot->job.site->journal);
+    snapshot->job.spool_fd = -1;
+    snapshot->channel = -1;
 }
 
 bool ga_snapshot_clone(struct ga_snapshot *snapshot) {
@@ -84,15 +94,20 @@ static bool check_cancelled(const struct ga_walk *walk, struct ga_error *error) 
 /* Every page that the application writes now is copied, and that must not get it killed. */
 static bool await_walk(struct ga_snapshot *snapshot, struct ga_error *error) {
     struct pollfd channel = {.fd = snapshot->channel, .events = POLLIN};
-    while (poll(&channel, 1, GA_HEADROOM_POLL_MS) <= 0) {
+    uint64_t deadline_us = ga_clock_us() + WALK_LIMIT_US;
+    for (;;) {
         struct ga_headroom headroom = ga_headroom_measure("");
         if (headroom.bytes < GA_HEADROOM_RESERVE)
             return ga_fail(error, "the clone was stopped with only %s of memory left %s",
                            ga_units_size(headroom.bytes).text, headroom.limited);
+        if (poll(&channel, 1, ga_headroom_poll_ms(headroom)) > 0)
+            return true;
         if (!check_cancelled(&snapshot->job.walk, error))
             return false;
+        if (ga_clock_us() > deadline_us)
+            return ga_fail(error, "the clone was stopped after walking for %s",
+                           ga_units_time(WALK_LIMIT_US).text);
     }
-    return true;
 }
 
 /* The names are collected first, so that the spool gets all of them or none. */
@@ -141,7 +156,8 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
         snapshot->failed = !name_for_clone(snapshot, &snapshot->error) && !is_exiting(job);
         if (snapshot->failed)
             kill(snapshot->clone, SIGKILL);
-        ga_files_close(&snapshot->channel);
+        if (!snapshot->names_sent)
+            ga_files_close(&snapshot->channel);
     } else if (!snapshot->failed) {
         snapshot->failed = !encode_names(snapshot, &snapshot->error) ||
                            !ga_job_add_names(job, &snapshot->names, &snapshot->error);
@@ -153,39 +169,55 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
     ga_keys_free(&job->walk.labels);
 }
 
-static int convert_in_child(void *job) {
-    ga_child_prepare(-1);
-    ga_journal_hold(&((struct ga_job *)job)->site->journal);
-    ga_convert_run(job);
+static int convert_in_child(void *argument) {
+    struct ga_snapshot *snapshot = argument;
+    ga_child_prepare(snapshot->journal_hold, -1);
+    ga_convert_run(&snapshot->job);
     return 0;
 }
 
 static void finish_without_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
+    struct ga_error *error = &snapshot->error;
     ga_files_close(&job->spool_fd);
     if (snapshot->failed) {
         if (!is_exiting(job))
-            ga_job_abandon(job, snapshot->error.text);
-    } else if (!ga_child_run_shared(convert_in_child, job)) {
-        ga_error_set_errno(&snapshot->error, "cannot start the converter");
-        ga_job_keep_spool(job, snapshot->error.text);
+            ga_job_abandon(job, error->text);
+        return;
+    }
+    int status = ga_child_run_shared(convert_in_child, snapshot);
+    if (status < 0) {
+        ga_error_set_errno(error, "cannot start the converter");
+        if (ga_convert_check_fit(job, error))
+            ga_job_hand_over(job, error->text);
+        else
+            ga_job_keep_spool(job, error->text);
+    } else if (WIFSIGNALED(status)) {
+        ga_error_set(error, "the converter was killed by signal %d", WTERMSIG(status));
+        ga_job_keep_spool(job, error->text);
     }
 }
 
-void ga_snapshot_finish(struct ga_snapshot *snapshot) {
+static void finish_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
-    if (snapshot->clone == 0) {
-        finish_without_clone(snapshot);
-        return;
-    }
     int status = ga_child_reap(snapshot->clone);
     if (!WIFSIGNALED(status))
         return;
     if (!snapshot->failed)
         ga_error_set(&snapshot->error, "the clone was killed by signal %d", WTERMSIG(status));
     job->spool_is_linked = true;
-    if (snapshot->names_sent)
+    char mark;
+    if (snapshot->names_sent && recv(snapshot->channel, &mark, 1, MSG_DONTWAIT) == 1)
         ga_job_keep_spool(job, snapshot->error.text);
     else
         ga_job_abandon(job, snapshot->error.text);
+}
+
+void ga_snapshot_finish(struct ga_snapshot *snapshot) {
+    if (snapshot->clone == 0)
+        finish_without_clone(snapshot);
+    else
+        finish_clone(snapshot);
+    ga_files_close(&snapshot->channel);
+    ga_files_close(&snapshot->journal_hold);
 }

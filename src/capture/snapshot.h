@@ -18,11 +18,15 @@ struct ga_snapshot {
     struct ga_job job;
     pid_t clone; /* 0 without one */
     int channel;
+    int journal_hold;
     bool failed;           /* the job is to be abandoned... */
     struct ga_error error; /* ...for this reason */
     struct ga_pages names; /* encoded records */
     bool names_sent;
 };
+
+/* In the pause, once the job is filled in. */
+void ga_snapshot_begin(struct ga_snapshot *snapshot);
 
 /* In the pause. False, with errno set, if the system refuses a clone. */
 bool ga_snapshot_clone(struct ga_snapshot *snapshot);
