@@ -39,4 +39,5 @@ include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc
 include tests/fuzz/Makefile.inc
 include samples/collector/Makefile.inc
+include tests/native/Makefile.inc
 include bench/Makefile.inc

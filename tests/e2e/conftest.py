@@ -6,6 +6,10 @@ import pytest
 
 import harness
 
+pytest.register_assert_rewrite("subject")
+
+from subject import Subject  # noqa: E402
+
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="also run the tests marked slow")
@@ -102,3 +106,11 @@ def start_hooked(tmp_path):
     yield start
     for process in started:
         harness.stop(process)
+
+
+@pytest.fixture
+def app(tmp_path):
+    """A subject.Subject, for the test to start. It is killed when the test ends."""
+    subject = Subject(tmp_path)
+    yield subject
+    subject.stop()

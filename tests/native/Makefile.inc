@@ -1,0 +1,19 @@
+# What the end-to-end tests load into, or put before, a .NET process.
+noinst_PROGRAMS += \
+	tests/native/faults.so tests/native/other-profiler.so tests/native/refuse-clone \
+	tests/native/witness.so
+
+tests_native_faults_so_SOURCES = tests/native/faults.c
+tests_native_faults_so_LDADD = -ldl
+tests_native_faults_so_LDFLAGS = -shared
+
+tests_native_other_profiler_so_SOURCES = tests/native/other_profiler.c
+tests_native_other_profiler_so_LDADD =
+tests_native_other_profiler_so_LDFLAGS = -shared
+
+tests_native_refuse_clone_SOURCES = tests/native/refuse_clone.c
+tests_native_refuse_clone_LDADD =
+
+tests_native_witness_so_SOURCES = tests/native/witness.c
+tests_native_witness_so_LDADD = -ldl
+tests_native_witness_so_LDFLAGS = -shared
