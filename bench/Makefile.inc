@@ -1,13 +1,19 @@
 # make bench BENCH_FLAGS='--only capture --objects 1M'; see docs/performance.md.
 .PHONY: bench
-bench: all
+bench: all bench/host
 	python3 -B $(srcdir)/bench/main.py --build . $(BENCH_FLAGS)
 
 EXTRA_PROGRAMS += bench/synthetic
 bench_synthetic_LDADD = $(PROGRAM_LIBS)
 CLEANFILES += bench/synthetic
 
+EXTRA_PROGRAMS += bench/host
+bench_host_LDADD = libgenaware.so.1
+bench_host_LDFLAGS = $(HOST_FLAGS)
+CLEANFILES += bench/host
+
 EXTRA_DIST += \
+	bench/embedding.py \
 	bench/capture.py bench/main.py bench/processes.py bench/setting.py bench/table.py \
 	bench/tools.py bench/waiting.py \
 	bench/programs/large-heap.cs bench/programs/many-collections.cs

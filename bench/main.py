@@ -8,11 +8,12 @@ import sys
 from pathlib import Path
 
 import capture
+import embedding
 import waiting
 from processes import BenchError, adopt_orphans, output_of
 from setting import ROOT, Setting
 
-ONCE = {"waiting": waiting.per_collection, "demo": waiting.on_the_demo}
+ONCE = {"waiting": waiting.per_collection, "demo": waiting.on_the_demo, "embed": embedding.per_collection}
 FOR_EACH_HEAP = {"capture": capture.cost, "faults": capture.faults}
 
 

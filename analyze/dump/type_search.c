@@ -138,6 +138,12 @@ static enum fit nearness(const char *typed, const char *name) {
     return strcasestr(name, simple_typed) != NULL ? FIT_CONTAINS : FIT_NONE;
 }
 
+/* "session" stands for a C type "struct session". */
+static bool is_tag_of(const char *typed, const char *name) {
+    return (ga_starts_with(name, "struct ") || ga_starts_with(name, "union ")) &&
+           strcasecmp(typed, strchr(name, ' ') + 1) == 0;
+}
+
 bool ga_type_search(const struct ga_type_list *list, const char *typed,
                     struct ga_type_matches *matches) {
     struct ga_text expanded = {0};
@@ -151,6 +157,8 @@ bool ga_type_search(const struct ga_type_list *list, const char *typed,
         const struct ga_type_total *type = &list->types.items[i];
         ok = spell(&name, type->name);
         enum fit fit = strcmp(typed, type->name) == 0 ? FIT_EXACT : compare(&wanted, &name);
+        if (fit == FIT_NONE && is_tag_of(typed, type->name))
+            fit = FIT_SAME_CASE;
         if (fit == FIT_NONE && best <= FIT_MISSPELT)
             fit = nearness(ga_text_string(&expanded), type->name);
         if (fit > best) {

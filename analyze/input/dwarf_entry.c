@@ -1,5 +1,7 @@
 #include "input/dwarf_entry.h"
 
+#define ARRAY_DEPTH_MAX 64
+
 bool ga_dwarf_entry_type(Dwarf_Die *entry, Dwarf_Die *type) {
     Dwarf_Attribute attribute;
     return dwarf_formref_die(dwarf_attr_integrate(entry, DW_AT_type, &attribute), type) != NULL;
@@ -14,10 +16,37 @@ bool ga_dwarf_entry_peel(Dwarf_Die *type) {
            dwarf_formref_die(&signature, type) != NULL;
 }
 
+/* In all of its dimensions; 0 if one has no length. */
+static uint64_t count_elements(Dwarf_Die *array) {
+    uint64_t product = 1;
+    Dwarf_Die dimension;
+    for (int status = dwarf_child(array, &dimension); status == 0;
+         status = dwarf_siblingof(&dimension, &dimension)) {
+        Dwarf_Attribute bound;
+        Dwarf_Word value;
+        if (dwarf_formudata(dwarf_attr(&dimension, DW_AT_count, &bound), &value) == 0)
+            product *= value;
+        else if (dwarf_formudata(dwarf_attr(&dimension, DW_AT_upper_bound, &bound), &value) == 0)
+            product *= value + 1;
+        else
+            return 0;
+    }
+    return product;
+}
+
+/* libdw's own sum loses an array whose element is in a type unit. */
 uint64_t ga_dwarf_entry_size(Dwarf_Die *type) {
-    Dwarf_Die peeled = *type;
-    Dwarf_Word size;
-    return ga_dwarf_entry_peel(&peeled) && dwarf_aggregate_size(&peeled, &size) == 0 ? size : 0;
+    Dwarf_Die part = *type;
+    uint64_t count = 1;
+    for (int depth = 0; depth < ARRAY_DEPTH_MAX && ga_dwarf_entry_peel(&part); depth++) {
+        Dwarf_Word size;
+        if (dwarf_tag(&part) != DW_TAG_array_type)
+            return dwarf_aggregate_size(&part, &size) == 0 ? count * size : 0;
+        count *= count_elements(&part);
+        if (!ga_dwarf_entry_type(&part, &part))
+            break;
+    }
+    return 0;
 }
 
 bool ga_dwarf_entry_has_members(Dwarf_Die *type) {

@@ -30,6 +30,7 @@ static bool add_variable(struct ga_dwarf_index *index, Dwarf_Die *entry, const c
         return true;
     struct ga_dwarf_symbol symbol = {
         .name = dwarf_diename(entry), .function = function, .has_entry = true, .entry = *entry};
+    symbol.is_external = dwarf_hasattr_integrate(entry, DW_AT_external);
     if (count == 1 && read_address(&location, operations, &symbol.address)) {
         symbol.size = ga_dwarf_entry_size(&type);
         return add_symbol(&index->variables, symbol);
@@ -126,6 +127,7 @@ static bool add_symbol_table(struct ga_dwarf_index *index, Elf *elf) {
                                              .size = kind == STT_FUNC ? 1 : found.st_size,
                                              .name =
                                                  elf_strptr(elf, header.sh_link, found.st_name)};
+            symbol.is_external = GELF_ST_BIND(found.st_info) != STB_LOCAL;
             if ((kind == STT_FUNC || kind == STT_OBJECT) &&
                 !add_symbol(kind == STT_FUNC ? &index->functions : &index->variables, symbol))
                 return false;

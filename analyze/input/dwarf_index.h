@@ -19,6 +19,7 @@ struct ga_dwarf_symbol {
     uint64_t offset; /* of the piece in its variable */
     const char *name;
     const char *function; /* that declares this static, or NULL */
+    bool is_external;
     bool has_entry;       /* else it is from the ELF symbol table */
     Dwarf_Die entry;
 };

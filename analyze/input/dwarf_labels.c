@@ -16,8 +16,49 @@ struct namer {
     struct ga_dwarf_modules *modules;
     GA_ARRAY(struct variable) variables;
     struct ga_text text;
+    const struct ga_dwarf_symbol *last_copy;
+    struct ga_dwarf_symbol completed;
     uint64_t offsets; /* names that are no more than an offset */
 };
+
+/* An ELF symbol's name may end in a version: "stdout@GLIBC_2.2.5". */
+static int name_length(const struct ga_dwarf_symbol *symbol) {
+    return (int)strcspn(symbol->name, "@");
+}
+
+/* A program that uses a library's variable has its storage, by a copy relocation, while the library
+ * has its entry. Leaves the symbol as it is unless exactly one library fits. */
+static void find_original(struct ga_dwarf_modules *modules, struct ga_dwarf_symbol *copy) {
+    const struct ga_dwarf_symbol *original = NULL;
+    size_t length = (size_t)name_length(copy);
+    for (size_t i = 0; i < modules->all.count; i++) {
+        const ga_dwarf_symbols *variables = &ga_dwarf_modules_index(modules, i)->variables;
+        for (size_t j = 0; j < variables->count; j++) {
+            const struct ga_dwarf_symbol *other = &variables->items[j];
+            if (!other->has_entry || !other->is_external || other->size != copy->size ||
+                strncmp(other->name, copy->name, length) != 0 || other->name[length] != '\0')
+                continue;
+            if (original != NULL)
+                return;
+            original = other;
+        }
+    }
+    if (original != NULL) {
+        copy->has_entry = true;
+        copy->entry = original->entry;
+    }
+}
+
+/* The slots of one array come one after another, so the last answer is kept. */
+static const struct ga_dwarf_symbol *complete_copy(struct namer *namer,
+                                                   const struct ga_dwarf_symbol *symbol) {
+    if (namer->last_copy != symbol) {
+        namer->last_copy = symbol;
+        namer->completed = *symbol;
+        find_original(namer->modules, &namer->completed);
+    }
+    return &namer->completed;
+}
 
 /* A linker may fold functions that have the same code, and then any of them could be meant. */
 static void write_function(struct ga_text *text, const struct ga_dwarf_symbol *symbols,
@@ -26,8 +67,10 @@ static void write_function(struct ga_text *text, const struct ga_dwarf_symbol *s
     for (size_t i = 0; i < count && written <= ALIASES_MAX; i++) {
         if (i > 0 && strcmp(symbols[i].name, symbols[i - 1].name) == 0)
             continue;
-        ga_text_format(text, "%s%s", i ? "|" : "", written < ALIASES_MAX ? symbols[i].name : "...");
-        written++;
+        if (written++ < ALIASES_MAX)
+            ga_text_format(text, "%s%.*s", i ? "|" : "", name_length(&symbols[i]), symbols[i].name);
+        else
+            ga_text_add(text, "|...");
     }
 }
 
@@ -36,7 +79,7 @@ static void write_variable(struct namer *namer, const struct ga_dwarf_symbol *sy
     uint64_t offset = address - symbol->address + symbol->offset;
     if (symbol->function != NULL)
         ga_text_format(&namer->text, "%s::", symbol->function);
-    ga_text_add(&namer->text, symbol->name);
+    ga_text_add_bytes(&namer->text, symbol->name, (size_t)name_length(symbol));
     Dwarf_Die entry = symbol->entry;
     Dwarf_Die type;
     struct ga_dwarf_path path = {0};
@@ -67,6 +110,8 @@ static void name_label(struct namer *namer, struct ga_label_record *label) {
     } else if (is_function) {
         write_function(&namer->text, symbols, count);
     } else {
+        if (!symbols->has_entry && symbols->is_external && module->file.dwarf != NULL)
+            symbols = complete_copy(namer, symbols);
         write_variable(namer, symbols, address);
     }
     label->name = ga_dwarf_modules_pool(namer->modules, &namer->text);

@@ -15,7 +15,7 @@ void ga_dwarf_modules_start(struct ga_dwarf_modules *modules,
             &modules->all, (struct ga_dwarf_module){.loaded = &records->modules.items[i]});
 }
 
-void ga_dwarf_modules_read(struct ga_dwarf_modules *modules, struct ga_dwarf_module *module) {
+static void read_module(struct ga_dwarf_modules *modules, struct ga_dwarf_module *module) {
     if (module->is_read)
         return;
     module->is_read = true;
@@ -23,12 +23,23 @@ void ga_dwarf_modules_read(struct ga_dwarf_modules *modules, struct ga_dwarf_mod
     modules->failed |= !ga_dwarf_index_make(&module->index, &module->file);
 }
 
+const struct ga_dwarf_index *ga_dwarf_modules_index(struct ga_dwarf_modules *modules, size_t number) {
+    static const struct ga_dwarf_index empty;
+    struct ga_dwarf_module *module = &modules->all.items[number];
+    const char *file = basename(module->loaded->path);
+    if (ga_starts_with(file, "libgenaware.") || ga_starts_with(file, "libc.so") ||
+        ga_starts_with(file, "ld-linux"))
+        return &empty;
+    read_module(modules, module);
+    return &module->index;
+}
+
 struct ga_dwarf_module *ga_dwarf_modules_find(struct ga_dwarf_modules *modules, uint64_t address) {
     for (size_t i = 0; i < modules->all.count; i++) {
         struct ga_dwarf_module *module = &modules->all.items[i];
         if (address - module->loaded->start >= module->loaded->length)
             continue;
-        ga_dwarf_modules_read(modules, module);
+        read_module(modules, module);
         if (module->file.dwarf == NULL && !module->is_warned_of)
             modules->failed |=
                 !ga_heap_warn(modules->heap, "%s %s, so offsets stand for its names. %s.",

@@ -128,15 +128,8 @@ void ga_dwarf_types_find(struct ga_dwarf_modules *modules, const struct ga_type_
     if (definitions->count > 0)
         return;
     query.largest = record->object_size;
-    for (size_t i = 0; i < modules->all.count; i++) {
-        /* These have private types with everyday names, and no host's objects. */
-        const char *file = basename(modules->all.items[i].loaded->path);
-        if (ga_starts_with(file, "libgenaware.") || ga_starts_with(file, "libc.so") ||
-            ga_starts_with(file, "ld-linux"))
-            continue;
-        ga_dwarf_modules_read(modules, &modules->all.items[i]);
-        search(&query, &modules->all.items[i].index);
-    }
+    for (size_t i = 0; i < modules->all.count; i++)
+        search(&query, ga_dwarf_modules_index(modules, i));
     if (definitions->count == 0)
         modules->failed |= !ga_heap_warn(
             modules->heap,

@@ -14,6 +14,9 @@ libgenaware_so_1_LDADD = libcore.a -ldl
 # Bound at load and never unloaded, for the same reasons as the hook.
 libgenaware_so_1_LDFLAGS = -shared -Wl,-soname,libgenaware.so.1,-z,now,-z,nodelete,-z,defs
 
+check_PROGRAMS += tests/unit/embed_census
+tests_unit_embed_census_SOURCES = tests/unit/embed_census.c src/embed/census.c
+
 include_HEADERS = src/embed/genaware.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = genaware.pc
