@@ -13,7 +13,11 @@ import waiting
 from processes import BenchError, adopt_orphans, output_of
 from setting import ROOT, Setting
 
-ONCE = {"waiting": waiting.per_collection, "demo": waiting.on_the_demo, "embed": embedding.per_collection}
+ONCE = {
+    "waiting": waiting.per_collection,
+    "demo": waiting.on_the_demo,
+    "embed": embedding.per_collection,
+}
 FOR_EACH_HEAP = {"capture": capture.cost, "faults": capture.faults}
 
 

@@ -20,7 +20,7 @@ struct ga_dwarf_symbol {
     const char *name;
     const char *function; /* that declares this static, or NULL */
     bool is_external;
-    bool has_entry;       /* else it is from the ELF symbol table */
+    bool has_entry; /* else it is from the ELF symbol table */
     Dwarf_Die entry;
 };
 

@@ -23,7 +23,8 @@ static void read_module(struct ga_dwarf_modules *modules, struct ga_dwarf_module
     modules->failed |= !ga_dwarf_index_make(&module->index, &module->file);
 }
 
-const struct ga_dwarf_index *ga_dwarf_modules_index(struct ga_dwarf_modules *modules, size_t number) {
+const struct ga_dwarf_index *ga_dwarf_modules_index(struct ga_dwarf_modules *modules,
+                                                    size_t number) {
     static const struct ga_dwarf_index empty;
     struct ga_dwarf_module *module = &modules->all.items[number];
     const char *file = basename(module->loaded->path);

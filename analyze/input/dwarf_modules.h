@@ -27,7 +27,8 @@ void ga_dwarf_modules_start(struct ga_dwarf_modules *modules,
 
 /* For a search through all modules: the index of this one, which is empty for the C library and for
  * libgenaware. They have private types with everyday names, and nothing of a host's. */
-const struct ga_dwarf_index *ga_dwarf_modules_index(struct ga_dwarf_modules *modules, size_t number);
+const struct ga_dwarf_index *ga_dwarf_modules_index(struct ga_dwarf_modules *modules,
+                                                    size_t number);
 
 /* The module that has this address, read, or NULL. It warns if that has no debug information. */
 struct ga_dwarf_module *ga_dwarf_modules_find(struct ga_dwarf_modules *modules, uint64_t address);

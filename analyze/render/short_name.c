@@ -27,8 +27,8 @@ static void shorten(struct ga_page *page, const char *name, bool is_member) {
         bool ends_member = is_member && depth == 0 && *after != '<' && *after != '+';
         unsigned parts = ends_member || ga_starts_with(after, " (") ? 2 : 1;
         /* A C variable's path, "config.cache.head", has no namespace to leave out. */
-        continues |= strcspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") >= length && *name >= 'a' &&
-                     *name <= 'z';
+        continues |=
+            strcspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") >= length && *name >= 'a' && *name <= 'z';
         size_t start = continues ? 0 : tail_start(name, length, parts);
         ga_page_add(page, "%.*s", (int)(length - start), name + start);
         name = after;

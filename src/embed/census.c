@@ -1,7 +1,7 @@
 #include "embed/census.h"
 
 /* A host may report an object twice by mistake, but not this often. */
-#define REPEATS_MAX 64
+#define REPEATS_MAX 4
 
 /* Brent's method: a cycle of any length comes back to one of the remembered addresses. */
 bool ga_census_add(struct ga_census *census, const struct ga_census_entry *entry) {

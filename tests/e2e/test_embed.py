@@ -160,7 +160,7 @@ def test_the_libraries_export_their_interfaces_and_need_libc_only():
         assert word in manual or word == "genaware_walk"
 
 
-@pytest.mark.parametrize("mode", ["clone", "in-process", "signals", "versions"])
+@pytest.mark.parametrize("mode", ["clone", "in-process", "signals", "no-malloc", "versions"])
 def test_a_host_is_captured(genaware, hosts, tmp_path, mode):
     run = capture(genaware, tmp_path, hosts, mode)
     assert run.stdout == "ran on\n"
@@ -253,6 +253,17 @@ def test_a_host_runs_on_unwatched(hosts, tmp_path, variables, message):
 def test_variables_alone_are_enough(hosts, tmp_path):
     harness.run([hosts], env={"GENAWARE_BYTES": "1"}, cwd=tmp_path).expect(0)
     assert len(harness.wait_for_dumps(tmp_path)) == 1
+
+
+def test_a_host_that_ends_abruptly_loses_no_name(genaware, hosts, tmp_path):
+    capture(genaware, tmp_path, hosts, "vanish", flags=["--keep-spool"])
+    (spool,) = tmp_path.glob("*.spool")
+    genaware("import", spool, "-o", tmp_path / "later.db").expect(0)
+    report = genaware("report", "--json", tmp_path / "later.db").json()
+    assert (report["findings"][0]["holders"], report["warnings"]) == (
+        ["struct session.history"],
+        [],
+    )
 
 
 def test_a_host_gives_names_itself(genaware, hosts, tmp_path):

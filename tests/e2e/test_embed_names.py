@@ -1,4 +1,4 @@
-"""Names from DWARF. In the hosts, each young object's type is the name that its holder should get."""
+"""Names from DWARF. In the hosts, a young object's type is the name that its holder should get."""
 
 import os
 import re
@@ -68,6 +68,7 @@ def assert_all_named(report):
             assert_declared(holder, finding)
     assert found["struct closure.context"][1]["chain"][1]["method"] == "on_tick"
     assert found["struct entry.in_library"][1]["chain"][1]["method"] == "on_library_event"
+    assert found["struct layouts.rest[].key"][1]["pattern"] == "growing-collection"
     starts = [
         '2 different types are named "struct node"',
         "Fields that have no name, and show as offsets: 4.",
@@ -131,7 +132,9 @@ def test_a_host_in_cplusplus(genaware, tmp_path):
 def split_off(program, debug_file, link):
     debug_file.parent.mkdir(parents=True, exist_ok=True)
     tool("objcopy", "--only-keep-debug", program, debug_file)
-    tool("objcopy", "--strip-all", *([f"--add-gnu-debuglink={debug_file}"] if link else []), program)
+    tool(
+        "objcopy", "--strip-all", *([f"--add-gnu-debuglink={debug_file}"] if link else []), program
+    )
 
 
 def by_build_id(program, folder):

@@ -80,7 +80,7 @@ static void a_cycle_is_noticed_and_a_heap_reported_twice_is_not_one(void **state
         for (uint64_t i = 0; i < 500; i++)
             add(&census, 1000000 + 16 * i, 16);
         uint64_t steps = 0;
-        for (; !ga_census_is_cycling(&census) && steps < 300 * length + 2000; steps++)
+        for (; !ga_census_is_cycling(&census) && steps < 24 * length + 2000; steps++)
             add(&census, 16 + 16 * (steps % length), 16);
         require(ga_census_is_cycling(&census) && steps > 2 * length);
         ga_pages_free(&census.entries);

@@ -5,13 +5,12 @@ extern "C" {
 
 namespace game {
 
-template <typename T> struct Ref {
-    T *pointer;
-};
+template <typename T> struct Ref { T *pointer; };
 
 class Entity {
   public:
-    virtual ~Entity() {}
+    virtual ~Entity() {
+    }
     static int count;
     void *sprite; /* holder */
 };

@@ -161,6 +161,30 @@ static void forks(void) {
     }
 }
 
+static pid_t allowed_to_allocate; /* 0 for any process */
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+void *__libc_malloc(size_t size);
+
+void *malloc(size_t size) {
+    if (allowed_to_allocate != 0 && allowed_to_allocate != getpid())
+        _exit(1);
+    return __libc_malloc(size);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+/* Another thread might hold malloc's lock, so a clone that calls it is ended. */
+static void no_malloc(void) {
+    allowed_to_allocate = getpid();
+    genaware_stop(toy_collect(&host));
+}
+
+/* It may be gone before the clone has walked. */
+static void vanish(void) {
+    collect();
+    _exit(0);
+}
+
 static void two_heaps(void) {
     collect();
     collect();
@@ -277,10 +301,19 @@ int main(int argc, char **argv) {
         const char *mode;
         void (*run)(void);
     } modes[] = {
-        {"plain", collect},       {"nonsense", nonsense},       {"clone", where},
-        {"in-process", where},    {"forks", forks},             {"two-heaps", two_heaps},
-        {"misuse", misuse},       {"versions", other_versions}, {"off", off},
-        {"own-names", own_names}, {"containers", containers},
+        {"plain", collect},
+        {"nonsense", nonsense},
+        {"clone", where},
+        {"in-process", where},
+        {"forks", forks},
+        {"two-heaps", two_heaps},
+        {"misuse", misuse},
+        {"versions", other_versions},
+        {"off", off},
+        {"own-names", own_names},
+        {"no-malloc", no_malloc},
+        {"vanish", vanish},
+        {"containers", containers},
     };
     mode = argc > 1 ? argv[1] : "plain";
     host = toy_host();

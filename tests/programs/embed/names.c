@@ -76,15 +76,20 @@ static struct {
 static struct entry handlers[3]; /* holder */
 
 static void *allocate(size_t bytes, const char *c_type) {
-    void *object = calloc(1, bytes);
-    if (object == NULL)
+    static long arena[8000];
+    static size_t used;
+    void *object = &arena[used];
+    used += bytes / sizeof(long) + 1;
+    if (used > sizeof arena / sizeof(long))
         abort();
     toy_old(object, bytes, c_type);
     return object;
 }
 
 static void add_members(void) {
-    enum { LONG = 1000 };
+    enum {
+        LONG = 1000
+    };
     struct layouts *object =
         allocate(sizeof *object + LONG * sizeof(struct entry), "struct layouts");
     TOY_MEMBER(object, plain, "struct layouts.plain");
@@ -110,8 +115,8 @@ static void add_members(void) {
     TOY_MEMBER(cell, pointer, "union cell.pointer");
     struct shared *shared = allocate(sizeof *shared, "struct shared");
     TOY_MEMBER(shared, in_header, "struct shared.in_header");
-    shared = calloc(1, sizeof *shared);
-    toy_old(shared, sizeof *shared, "struct shared")->function = (void (*)(void))names_library;
+    static struct shared caller;
+    toy_old(&caller, sizeof caller, "struct shared")->function = (void (*)(void))names_library;
 }
 
 static void add_doubtful_members(void) {

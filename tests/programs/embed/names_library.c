@@ -13,7 +13,7 @@ struct library_only {
 };
 
 struct shared library_globals; /* holder */
-static void *library_static; /* holder */
+static void *library_static;   /* holder */
 
 static void on_library_event(void) {
     puts("event");
