@@ -32,27 +32,16 @@ struct gain {
 
 typedef GA_ARRAY(struct gain) gain_list;
 
-/* The automatic trigger takes off all that the condemned generations held, which hides a spike
- * behind promoted work in flight. Here only what earlier collections kept is taken off. */
 static bool list_gains(const ga_series *series, gain_list *gains) {
-    struct ga_collection previous = {0};
-    uint64_t kept_in_gen1 = 0;
+    struct ga_novelty novelty = {0};
     for (size_t i = 0; i < series->count; i++) {
         const struct ga_collection *figures = &series->items[i].figures;
         if (!ga_moment_is_collection(&series->items[i]) || figures->background == 1)
             continue;
-        uint64_t condemned = ga_setting_or(previous.gen_bytes[0], 0);
-        uint64_t known = kept_of(&previous);
-        if (figures->gen > 0) {
-            condemned += ga_setting_or(previous.gen_bytes[1], UINT64_MAX / 2);
-            known = known > kept_in_gen1 ? known : kept_in_gen1;
-            kept_in_gen1 = 0;
-        }
-        struct gain gain = {i, excess(kept_of(figures), least(known, condemned))};
-        kept_in_gen1 += gain.bytes;
+        struct gain gain = {i, ga_novelty_bytes(&novelty, figures)};
         if (figures->gen < GA_GEN_OLDEST && !ga_array_push(gains, gain))
             return false;
-        previous = *figures;
+        ga_novelty_record(&novelty, figures);
     }
     return true;
 }

@@ -9,6 +9,7 @@ libcore_a_SOURCES += \
 	src/capture/keys.c src/capture/keys.h \
 	src/capture/locate.c src/capture/locate.h \
 	src/capture/log.h \
+	src/capture/novelty.c src/capture/novelty.h \
 	src/capture/output.c src/capture/output.h \
 	src/capture/process.c src/capture/process.h \
 	src/capture/request.c src/capture/request.h \
@@ -30,3 +31,5 @@ capture/install_paths.h: Makefile
 		PROGRAM_TO_HOOK "$$(realpath -ms --relative-to='$(bindir)' '$(hookdir)')" \
 		LIBRARY_TO_PROGRAM "$$(realpath -ms --relative-to='$(libdir)' '$(bindir)')" \
 		HOOK_TO_PROGRAM "$$(realpath -ms --relative-to='$(hookdir)' '$(bindir)')" >$@
+
+check_PROGRAMS += tests/unit/trigger

@@ -43,15 +43,6 @@ static bool is_young(const struct ga_collection *collection) {
     return collection->gen < GA_GEN_OLDEST;
 }
 
-/* Kept bytes, less those that had already survived the collection before. */
-static uint64_t newly_kept(const struct ga_automatic *automatic,
-                           const struct ga_collection *collection) {
-    const uint64_t *before = automatic->previous.gen_bytes;
-    uint64_t kept = known(collection->kept_bytes != GA_UNKNOWN ? collection->kept_bytes
-                                                               : collection->promoted_bytes);
-    return less(kept, known(before[0]) + (collection->gen > 0 ? known(before[1]) : 0));
-}
-
 /* What was promoted, less what stayed young. */
 static uint64_t tenured(const struct ga_collection *collection) {
     if (collection->gen == 0)
@@ -62,7 +53,7 @@ static uint64_t tenured(const struct ga_collection *collection) {
 
 bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
                              const struct ga_collection *collection) {
-    uint64_t fresh = newly_kept(automatic, collection);
+    uint64_t fresh = ga_novelty_bytes(&automatic->novelty, collection);
     return is_young(collection) && fresh >= NOTABLE_BYTES &&
            fresh >= 2 * automatic->largest_spike && fresh > SPIKE_FACTOR * mean(&automatic->fresh);
 }
@@ -72,7 +63,7 @@ bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
 static bool shows_leak(const struct ga_automatic *automatic,
                        const struct ga_collection *collection) {
     const struct ga_window *recent = &automatic->fresh;
-    uint64_t fresh = newly_kept(automatic, collection);
+    uint64_t fresh = ga_novelty_bytes(&automatic->novelty, collection);
     if (!is_young(collection))
         return false;
     if (most_exceed(recent, mean(recent) / SPIKE_FACTOR))
@@ -86,13 +77,14 @@ bool ga_automatic_sees_steady_promotion(const struct ga_automatic *automatic,
            length(&automatic->tenured) == GA_AUTOMATIC_WINDOW &&
            mean(&automatic->tenured) >= NOTABLE_BYTES &&
            most_exceed(&automatic->fresh, NOTABLE_BYTES) &&
-           newly_kept(automatic, collection) > NOTABLE_BYTES && shows_leak(automatic, collection);
+           ga_novelty_bytes(&automatic->novelty, collection) > NOTABLE_BYTES &&
+           shows_leak(automatic, collection);
 }
 
 static bool heap_is_past_bar(const struct ga_automatic *automatic) {
     uint64_t baseline = automatic->baseline_heap;
     return automatic->has_baseline &&
-           known(automatic->previous.heap_bytes) > baseline + baseline / 2 + GROWTH_SLACK;
+           known(automatic->novelty.previous.heap_bytes) > baseline + baseline / 2 + GROWTH_SLACK;
 }
 
 bool ga_automatic_sees_growth(const struct ga_automatic *automatic,
@@ -108,7 +100,7 @@ void ga_automatic_explain(const struct ga_automatic *automatic,
         snprintf(text, size,
                  "Captured because the collection kept %s of new objects, where recent ones kept "
                  "%s on average.",
-                 ga_units_size(newly_kept(automatic, collection)).text,
+                 ga_units_size(ga_novelty_bytes(&automatic->novelty, collection)).text,
                  ga_units_size(mean(&automatic->fresh)).text);
     else if (kind == GA_TRIGGER_STEADY)
         snprintf(text, size,
@@ -120,7 +112,7 @@ void ga_automatic_explain(const struct ga_automatic *automatic,
         snprintf(text, size, "Captured because the heap grew from %s at collection %s to %s.",
                  ga_units_size(automatic->baseline_heap).text,
                  ga_units_count(automatic->baseline_number).text,
-                 ga_units_size(automatic->previous.heap_bytes).text);
+                 ga_units_size(automatic->novelty.previous.heap_bytes).text);
 }
 
 void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collection *collection,
@@ -132,11 +124,11 @@ void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collect
         return;
     }
     if (captured == GA_TRIGGER_SPIKE)
-        automatic->largest_spike = newly_kept(automatic, collection);
+        automatic->largest_spike = ga_novelty_bytes(&automatic->novelty, collection);
     automatic->has_grown |= captured == GA_TRIGGER_GROWTH;
     automatic->was_steady |= captured == GA_TRIGGER_STEADY;
     if (is_young(collection))
-        add(&automatic->fresh, newly_kept(automatic, collection));
+        add(&automatic->fresh, ga_novelty_bytes(&automatic->novelty, collection));
     if (automatic->has_baseline)
         add(&automatic->tenured, tenured(collection));
 
@@ -148,5 +140,5 @@ void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collect
         automatic->baseline_number = collection->number;
         automatic->growth_waited = 0;
     }
-    automatic->previous = *collection;
+    ga_novelty_record(&automatic->novelty, collection);
 }

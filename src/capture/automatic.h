@@ -3,7 +3,7 @@
 #ifndef GA_CAPTURE_AUTOMATIC_H
 #define GA_CAPTURE_AUTOMATIC_H
 
-#include "spool/facts.h"
+#include "capture/novelty.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,7 +18,7 @@ struct ga_window {
 };
 
 struct ga_automatic {
-    struct ga_collection previous;
+    struct ga_novelty novelty;
     struct ga_window fresh;   /* the newly kept bytes of young collections */
     struct ga_window tenured; /* the bytes that entered the oldest generation, after the warm-up */
     uint64_t largest_spike;   /* that was captured */

@@ -3,3 +3,5 @@ libcore_a_SOURCES += \
 	src/spool/format.h \
 	src/spool/history.c src/spool/history.h \
 	src/spool/writer.c src/spool/writer.h
+
+check_PROGRAMS += tests/unit/history

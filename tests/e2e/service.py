@@ -50,7 +50,7 @@ def rows(dump, query):
 
 
 def wait_until(condition, what):
-    deadline = time.monotonic() + harness.TIMEOUT
+    deadline = time.monotonic() + 60
     while not condition():
         assert time.monotonic() < deadline, f"gave up waiting until {what}"
         time.sleep(0.02)

@@ -3,7 +3,7 @@
 //   churn N     N collections that promote nothing
 //   full        a blocking full collection
 //   background  starts a background collection
-//   wide        a collection that takes long, as it has a million survivors
+//   pile N      adds N MB to that list, and collects nothing
 //   native N    touches N MB of native memory, and collects nothing
 using System;
 using System.Collections.Generic;
@@ -19,7 +19,6 @@ internal sealed class Order
 internal static class Store
 {
     public static readonly List<Order> Orders = new(100_000);
-    public static object[] Wide;
 
     [ThreadStatic]
     public static Order Current;
@@ -56,12 +55,15 @@ internal static class Program
         {
             switch (verb)
             {
-                case "leak":
+                case "leak" or "pile":
                     for (int order = 0; order < 1000; order++)
                     {
                         Store.Orders.Add(new Order());
                     }
-                    GC.Collect(0);
+                    if (verb == "leak")
+                    {
+                        GC.Collect(0);
+                    }
                     break;
                 case "churn":
                     GC.Collect(0);
@@ -71,14 +73,6 @@ internal static class Program
                     break;
                 case "background":
                     GC.Collect(2, GCCollectionMode.Forced, blocking: false);
-                    break;
-                case "wide":
-                    Store.Wide = new object[1_000_000];
-                    for (int slot = 0; slot < Store.Wide.Length; slot++)
-                    {
-                        Store.Wide[slot] = new object();
-                    }
-                    GC.Collect(0);
                     break;
                 case "native":
                     NativeMemory.Fill(NativeMemory.Alloc(1_000_000), 1_000_000, 1);
