@@ -73,6 +73,9 @@ static ga_hresult module_unload_started(struct ga_com *self, ga_clr_module modul
     ga_clr_census_await();
     ga_clr_registry_remove_module(&hook->registry, module);
     ga_clr_hook_count_modules(hook, -1);
+    EACH_RUNNING(each) {
+        each->background.saw_unload = true;
+    }
     ga_clr_hook_for_each_watch(hook, ga_watch_await_names);
     return GA_S_OK;
 }
@@ -114,10 +117,10 @@ static ga_hresult resume_started(struct ga_com *self) {
     return GA_S_OK;
 }
 
-/* Failing stops the runtime's own walk of the heap, which another profiler may want. */
+/* Failing stops the runtime's own walk of the heap. */
 static ga_hresult object_references(struct ga_com *self) {
     (void)self;
-    return hook->mask.shared_had_bit ? GA_S_OK : GA_E_FAIL;
+    return GA_E_FAIL;
 }
 
 static ga_hresult collection_finished(struct ga_com *self) {

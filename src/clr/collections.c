@@ -94,7 +94,8 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
         collections->stage = GA_CLR_ARMED;
         ga_clr_moment_begin(&collections->moment, collections->info);
     } else {
-        ga_watch_decline(collections->watch, &bounds, "the runtime refused to report its roots");
+        ga_watch_decline(collections->watch, &bounds,
+                         "the runtime will not report roots, as when another profiler gets them");
     }
 }
 
@@ -210,6 +211,10 @@ static void capture(struct ga_clr_collections *collections) {
     ga_clr_moment_end(moment, collections->info);
     if (moment->roots.length == 0 && !moment->incomplete) {
         ga_watch_decline(collections->watch, &collection, "the runtime reported no roots");
+    } else if (collections->background.active && collections->background.saw_unload) {
+        /* Until they are swept, dead objects point to classes that may be freed without notice. */
+        ga_watch_decline(collections->watch, &collection,
+                         "a background collection had yet to sweep an unloaded assembly's objects");
     } else if (moment->incomplete) {
         ga_watch_decline(collections->watch, &collection,
                          "there was no memory to list its roots and survivors");

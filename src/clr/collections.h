@@ -33,6 +33,7 @@ enum ga_clr_stage {
 struct ga_clr_progress {
     struct ga_collection collection;
     bool active;
+    bool saw_unload;
     uint64_t marked_bytes;
     uint64_t events_seen[GA_CLR_EVENT_BITS / 64]; /* a bit for each heap and kind of event */
     uint32_t heaps_left;                          /* that have not sent their history */

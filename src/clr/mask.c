@@ -9,7 +9,7 @@
 #define MONITOR_MODULE_LOADS 0x4
 #define MONITOR_GC 0x80
 #define MONITOR_THREADS 0x200
-#define MONITOR_COM_WRAPPERS 0x1000
+#define MONITOR_COM_WRAPPERS 0x2000
 #define MONITOR_SUSPENDS 0x10000
 #define ENABLE_STACK_SNAPSHOT 0x10000000
 #define BASIC_GC ((uint64_t)0x10 << 32)
@@ -18,7 +18,8 @@
 #define IDLE (MONITOR_CLASS_LOADS | MONITOR_MODULE_LOADS | MONITOR_THREADS)
 #define WAITING (IDLE | MONITOR_SUSPENDS | ENABLE_STACK_SNAPSHOT | BASIC_GC | MONITOR_EVENT_PIPE)
 
-/* A bit that does nothing on Linux, so no other profiler has a reason to set it. */
+/* A bit that does nothing on Linux, so no other profiler has a reason to set it, and that the
+ * notification slot allows. */
 #define MARKER MONITOR_COM_WRAPPERS
 
 struct search {
@@ -106,13 +107,14 @@ static bool switch_monitoring(struct ga_clr_mask *mask, bool on) {
     if (mask->own_word == NULL)
         return ga_clr_info_set_mask(mask->info, on ? WAITING | MONITOR_GC : WAITING) >= 0;
     if (on) {
+        /* The runtime collects survivors in one buffer for all profilers, so that two of them would
+         * each get a part. */
+        if (__atomic_fetch_or(mask->shared_word, MONITOR_GC, __ATOMIC_SEQ_CST) & MONITOR_GC)
+            return false;
         __atomic_fetch_or(mask->own_word, MONITOR_GC, __ATOMIC_SEQ_CST);
-        mask->shared_had_bit =
-            __atomic_fetch_or(mask->shared_word, MONITOR_GC, __ATOMIC_SEQ_CST) & MONITOR_GC;
     } else {
         __atomic_fetch_and(mask->own_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
-        if (!mask->shared_had_bit)
-            __atomic_fetch_and(mask->shared_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
+        __atomic_fetch_and(mask->shared_word, ~(uint64_t)MONITOR_GC, __ATOMIC_SEQ_CST);
     }
     return true;
 }

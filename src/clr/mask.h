@@ -19,7 +19,6 @@ struct ga_clr_mask {
     uint64_t *shared_word; /* the union of all profilers' masks */
     pthread_mutex_t lock;
     unsigned users;      /* the sessions that want MONITOR_GC now */
-    bool shared_had_bit; /* another profiler monitors collections too */
     atomic_bool lingers; /* MONITOR_GC is still on, from turning background GC off */
 };
 
@@ -35,7 +34,8 @@ void ga_clr_mask_settle(struct ga_clr_mask *mask);
 /* While no session runs, the hook only follows classes and threads. */
 ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle);
 
-/* Inside a collection. Each call that turns it on needs one that turns it off. */
+/* Inside a collection. Each call that turns it on needs one that turns it off. It fails while
+ * another profiler has it on. */
 bool ga_clr_mask_monitor_gc(struct ga_clr_mask *mask, bool on);
 
 #endif

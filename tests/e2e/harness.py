@@ -157,10 +157,10 @@ def sample(name):
 
 
 @functools.cache
-def from_nuget(name):
+def from_nuget(name, *options):
     """The .dll of a tool or of tests/oracles/NAME.cs. Without it a test skips, or fails in CI."""
     wanted = ROOT / "tests/oracles" / name if name.endswith(".cs") else name
-    command = [ROOT / "scripts/from-nuget", wanted]
+    command = [ROOT / "scripts/from-nuget", *options, wanted]
     got = subprocess.run(command, capture_output=True, text=True, check=False)
     if got.returncode != 0:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip

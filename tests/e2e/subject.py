@@ -158,9 +158,9 @@ class Subject:
         self.log = folder / "stderr"
         self.process = None
 
-    def start(self, runtime, env=None, *, before=(), faults=False, **options):
+    def start(self, runtime, env=None, *, program="subject", before=(), faults=False, **options):
         env = harness.HOOK_ENV | TRIGGER | (self.faults.env if faults else {}) | (env or {})
-        command = [*before, *runtime.command(harness.sample("subject"), "listen")]
+        command = [*before, *runtime.command(harness.sample(program), "listen")]
         with open(self.log, "w") as log:
             options = {"cwd": self.out, "stderr": log} | options
             self.process = harness.start(command, env=env, **options)

@@ -17,3 +17,9 @@ tests_native_refuse_clone_LDADD =
 tests_native_witness_so_SOURCES = tests/native/witness.c
 tests_native_witness_so_LDADD = -ldl
 tests_native_witness_so_LDFLAGS = -shared
+
+# make soak CAPTURES=100; see docs/safety.md.
+CAPTURES = 1000
+.PHONY: soak
+soak: all
+	GA_TEST_BUILD=$(abs_builddir) GA_TEST_CAPTURES=$(CAPTURES) $(srcdir)/scripts/check soak

@@ -137,17 +137,20 @@ internal static class Program
         }
     }
 
-    // Starts one background collection after another, allocates through each, and unloads
-    // plug-ins meanwhile. The empty array takes long to mark, and adds nothing to a dump.
-    private static void Overlap()
+    // Starts one background collection after another, allocates through each, and unloads so many
+    // plug-ins in four rounds. The empty array takes long to mark, and adds nothing to a dump.
+    private static void Overlap(int unloads)
     {
         Kept.Add(new object[10_000_000]);
         var plugins = new object[3];
         for (int round = 0; !s_calm; round++)
         {
-            var context = new AssemblyLoadContext("passing", isCollectible: true);
-            plugins[round % plugins.Length] = LoadPlugin(context);
-            context.Unload();
+            if (round % 4 < unloads)
+            {
+                var context = new AssemblyLoadContext("passing", isCollectible: true);
+                plugins[round % plugins.Length] = LoadPlugin(context);
+                context.Unload();
+            }
             GC.Collect(2, GCCollectionMode.Forced, blocking: false);
             for (int list = 0; list < 200; list++)
             {
@@ -215,8 +218,10 @@ internal static class Program
                 StartWorker(Churn);
                 break;
             case "overlap":
-                StartWorker(Overlap);
+                StartWorker(() => Overlap(unloads: number));
                 break;
+            case "join":
+                return s_worker.Join(number);
             case "calm":
                 s_calm = true;
                 s_worker.Join();

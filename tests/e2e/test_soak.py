@@ -1,0 +1,66 @@
+"""Many captures of a web service under load. `make soak` runs this with GA_TEST_CAPTURES=1000."""
+
+import json
+import math
+import os
+
+import pytest
+
+import harness
+import subject
+
+GC_MODES = {
+    "workstation": subject.WORKSTATION,
+    "non-concurrent": subject.WORKSTATION | {"DOTNET_gcConcurrent": "0"},
+    "server": subject.SERVER | {"DOTNET_GCHeapHardLimit": "10000000"},
+    "DATAS": subject.DATAS,
+    "segments": subject.SEGMENTS,
+}
+SHORT_FORM = 2
+
+# The only reasons for which a collection may be passed over here.
+EXPECTED_SKIPS = ("still waiting for their conversion", "yet to sweep an unloaded assembly")
+
+
+def captures_per_case():
+    total = int(os.environ.get("GA_TEST_CAPTURES", "0"))
+    return math.ceil(total / (len(GC_MODES) * len(harness.runtimes()))) or SHORT_FORM
+
+
+@pytest.mark.slow_on_other_runtimes
+@pytest.mark.parametrize(
+    "gc_mode",
+    [pytest.param(m, marks=[] if m == "workstation" else pytest.mark.slow) for m in GC_MODES],
+)
+def test_service_under_load(app, runtime, gc_mode, capsys):
+    count = captures_per_case()
+    settings = {"GENAWARE_BYTES": "1", "GENAWARE_AFTER": "2", "GENAWARE_EVERY": "100ms"}
+    settings |= {"GENAWARE_COUNT": count} | harness.SMALL_GEN0 | GC_MODES[gc_mode]
+    app.start(runtime, settings, program="loaded-service")
+
+    checked = 0
+    while checked < count:
+        subject.wait_until(
+            lambda: harness.dumps_in(app.out) or app.process.poll() is not None,
+            lambda: f"a dump, after:\n{app.stderr}",
+        )
+        assert app.process.poll() is None, app.stderr
+        for dump in harness.dumps_in(app.out):
+            subject.assert_valid(dump)
+            assert subject.query(dump, "SELECT 1 FROM type_stats WHERE type = 'Soak.Session'")
+            dump.with_suffix(".db.completed").unlink()
+            dump.unlink()
+            checked += 1
+    app.settle()
+
+    output, _ = app.process.communicate(timeout=harness.TIMEOUT)
+    assert app.process.returncode == 0, app.stderr
+    served = json.loads(output)
+    assert served["requests"] > 0
+    assert served["failures"] == 0, app.stderr
+    assert subject.endings(app.out) == []
+    for line in app.stderr.splitlines():
+        assert any(text in line for text in ("genaware: wrote", *EXPECTED_SKIPS))
+    if count > SHORT_FORM:
+        with capsys.disabled():
+            print(f"{runtime.name} {gc_mode}: {checked} captures, {served['requests']:,} requests")
