@@ -32,8 +32,5 @@ capture/install_paths.h: Makefile
 		LIBRARY_TO_PROGRAM "$$(realpath -ms --relative-to='$(libdir)' '$(bindir)')" \
 		HOOK_TO_PROGRAM "$$(realpath -ms --relative-to='$(hookdir)' '$(bindir)')" >$@
 
-<<<<<<< Updated upstream
 check_PROGRAMS += tests/unit/trigger
-=======
 check_PROGRAMS += tests/unit/headroom
->>>>>>> Stashed changes
