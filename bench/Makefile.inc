@@ -15,5 +15,6 @@ CLEANFILES += bench/host
 EXTRA_DIST += \
 	bench/embedding.py \
 	bench/capture.py bench/main.py bench/processes.py bench/setting.py bench/table.py \
+	bench/peers.py bench/scaling.py \
 	bench/tools.py bench/waiting.py \
 	bench/programs/large-heap.cs bench/programs/many-collections.cs

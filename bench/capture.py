@@ -3,20 +3,22 @@
 import contextlib
 import sqlite3
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import table
 import tools
-from processes import BenchError, cost_of, run_application
+from processes import Application, BenchError, Command, ConverterWatch, cost_of, run_application
 from setting import Setting
 from table import Figure, Run
 
-SHAPES = ("orders", "list", "lru", "array")  # see programs/large-heap.cs
+# See programs/large-heap.cs.
+SHAPES = ("orders", "list", "lru", "array", "types", "threads", "service")
 LEAK_HOLDER = "Bench.Cache.Leak"
 
-MOST_PAUSE_SHARE = 1 / 20
-MOST_CPU_SECONDS = 10.0  # for TARGET_OBJECTS
+MOST_PAUSE_SHARE = 1 / 50
+MOST_OVER_BARE_CLONE = 1.5
+MOST_CPU_SECONDS = 5.0  # for TARGET_OBJECTS
 TARGET_OBJECTS = 10_000_000
 MOST_BYTES_AN_OBJECT = 100.0
 MOST_REPORT_SECONDS = 0.1
@@ -35,13 +37,22 @@ class Heap:
         """After more collections than building the heap takes, even with a small gen0."""
         return tools.Trigger(promoted_bytes=100_000, after=500 + self.objects // 20_000)
 
+    def command(self, setting: Setting, activity: str = "idle") -> Command:
+        return setting.program("large-heap", self.shape, self.objects, self.trigger.after, activity)
+
     def run(self, setting: Setting, tool: tools.Tool, folder: Path, activity: str) -> Run:
-        arguments = (self.shape, self.objects, self.trigger.after, activity)
-        command = setting.program("large-heap", *arguments)
-        run = run_application(command, tool.variables, folder, partial(tool.is_done, folder))
-        run["capture_cpu_seconds"] = run["cpu_seconds"] - run["cpu_before_seconds"]
-        run["capture_seconds"] = run["pause_seconds"] + run["done_seconds"]
-        return run
+        command = self.command(setting, activity)
+        return with_totals(
+            run_application(command, tool.variables, folder, partial(tool.is_done, folder))
+        )
+
+
+def with_totals(run: Run) -> Run:
+    unrelated = run["cpu_before_seconds"] + run.get("clone_cpu_seconds", 0)
+    return run | {
+        "capture_cpu_seconds": run["cpu_seconds"] - unrelated,
+        "capture_seconds": run["pause_seconds"] + run["done_seconds"],
+    }
 
 
 def count_objects(dump: Path, heap: Heap) -> int:
@@ -54,38 +65,65 @@ def count_objects(dump: Path, heap: Heap) -> int:
     return int(objects)
 
 
-def measure_dump(setting: Setting, folder: Path, heap: Heap) -> Run:
-    (dump,) = folder.glob("genaware.*.db")
-    (spool,) = folder.glob("genaware.*.spool")
-    objects = count_objects(dump, heap)
-    report = cost_of([setting.genaware, "report", dump])
-    converter = cost_of([setting.genaware, "import", spool, "-o", folder / "again.db"])
-    return {
-        "dump_bytes_each": dump.stat().st_size / objects,
-        "report_seconds": report.wall_seconds,
-        "converter_cpu_seconds": converter.cpu_seconds,
-        "converter_bytes_each": converter.peak_bytes / objects,
-    }
+def measure_floor(application: Application) -> Run:
+    """The two parts of a pause that no tool of this kind can avoid."""
+    return {"collect_seconds": application.ask("collect")["pause_seconds"]} | application.ask(
+        "clone"
+    )
+
+
+@cache
+def hooked_run(setting: Setting, heap: Heap, _round: int) -> Run:
+    """One process and one capture. Groups of figures that ask for the same round share it."""
+    hook = tools.genaware(setting, heap.trigger)
+    with setting.scratch() as folder:
+        converter = ConverterWatch(folder)
+
+        def is_done() -> bool:
+            converter.look()
+            return hook.is_done(folder)
+
+        run = run_application(heap.command(setting), hook.variables, folder, is_done, measure_floor)
+        if converter.peak_bytes == 0:
+            raise BenchError(f"the converter ended unseen; {heap} are too few to measure")
+        (dump,) = folder.glob("genaware.*.db")
+        objects = count_objects(dump, heap)
+        run = with_totals(run)
+        return run | {
+            "cpu_seconds_each": run["capture_cpu_seconds"] / objects,
+            "seconds_each": run["capture_seconds"] / objects,
+            "over_clone": run["pause_seconds"] / run["clone_seconds"],
+            "dump_bytes_each": dump.stat().st_size / objects,
+            "report_seconds": cost_of([setting.genaware, "report", dump]).wall_seconds,
+            "converter_cpu_seconds": converter.cpu_seconds,
+            "converter_bytes_each": converter.peak_bytes / objects,
+        }
 
 
 def cost(setting: Setting, heap: Heap) -> None:
-    hook = tools.genaware(setting, heap.trigger)
-    built_in = tools.built_in(heap.trigger)
-    runs: dict[str, list[Run]] = {}
-    for _ in range(setting.runs):
-        for tool in (tools.NO_TOOL, built_in, hook):
-            with setting.scratch() as folder:
-                run = heap.run(setting, tool, folder, "idle")
-                if tool is hook:
-                    run |= measure_dump(setting, folder, heap)
-                runs.setdefault(tool.name, []).append(run)
-    ours = partial(table.column, runs[hook.name])
-    theirs = partial(table.column, runs[built_in.name])
+    hooked: list[Run] = []
+    built_in: list[Run] = []
+    for round_number in range(setting.runs):
+        with setting.scratch() as folder:
+            built_in.append(heap.run(setting, tools.built_in(heap.trigger), folder, "idle"))
+        hooked.append(hooked_run(setting, heap, round_number))
+    ours = partial(table.column, hooked)
+    theirs = partial(table.column, built_in)
 
-    pauses = [Figure(n, table.column(r, "pause_seconds"), table.seconds) for n, r in runs.items()]
-    shares = table.ratios(runs[hook.name], runs[built_in.name], "pause_seconds")
-    share = Figure("genaware / built-in", shares, table.fraction, MOST_PAUSE_SHARE)
-    table.show(f"Pause, by the application's clock ({heap})", [*pauses, share])
+    shares = table.ratios(hooked, built_in, "pause_seconds")
+    table.show(
+        f"Pause, by the application's clock ({heap})",
+        [
+            Figure("the same collection with no capture", ours("collect_seconds"), table.seconds),
+            Figure("a bare clone", ours("clone_seconds"), table.seconds),
+            Figure("built-in", theirs("pause_seconds"), table.seconds),
+            Figure("genaware", ours("pause_seconds"), table.seconds),
+            Figure("genaware / built-in", shares, table.fraction, MOST_PAUSE_SHARE),
+            Figure(
+                "genaware / bare clone", ours("over_clone"), table.fraction, MOST_OVER_BARE_CLONE
+            ),
+        ],
+    )
 
     most_cpu = MOST_CPU_SECONDS if heap.objects == TARGET_OBJECTS else None
     table.show(
@@ -113,17 +151,24 @@ def faults(setting: Setting, heap: Heap) -> None:
     hook = tools.genaware(setting, heap.trigger)
     hooked: list[Run] = []
     plain: list[Run] = []
-    for _ in range(setting.runs):
-        for tool, runs in ((tools.NO_TOOL, plain), (hook, hooked)):
-            with setting.scratch() as folder:
-                runs.append(heap.run(setting, tool, folder, "busy"))
+
+    def work_undisturbed(application: Application) -> Run:
+        application.ask("busy")  # takes the faults that the clone has left behind
+        plain.append(application.ask("busy"))
+        return {}
+
+    for _ in range(setting.long_runs):
+        with setting.scratch() as folder:
+            command, is_done = heap.command(setting, "busy"), partial(hook.is_done, folder)
+            hooked.append(
+                run_application(command, hook.variables, folder, is_done, work_undisturbed)
+            )
     figures = []
     for key, work in (("allocate", "allocating 256 MB"), ("write", "writing all over the heap")):
         time, count = f"{key}_seconds", f"{key}_faults"
         figures += [
-            Figure(f"{work}, no hook", table.column(plain, time), table.seconds),
+            Figure(f"{work}, with no clone", table.column(plain, time), table.seconds),
             Figure("  time lost", table.differences(hooked, plain, time), table.seconds),
-            Figure("  genaware / no hook", table.ratios(hooked, plain, time), table.fraction),
             Figure("  page faults added", table.differences(hooked, plain, count), table.count),
         ]
     table.show(f"Right after the pause, while the clone lives ({heap})", figures)

@@ -5,10 +5,14 @@ import os
 import platform
 import re
 import sys
+import time
 from pathlib import Path
 
 import capture
 import embedding
+import peers
+import scaling
+import table
 import waiting
 from processes import BenchError, adopt_orphans, output_of
 from setting import ROOT, Setting
@@ -16,9 +20,16 @@ from setting import ROOT, Setting
 ONCE = {
     "waiting": waiting.per_collection,
     "demo": waiting.on_the_demo,
+    "service": scaling.service,
     "embed": embedding.per_collection,
 }
-FOR_EACH_HEAP = {"capture": capture.cost, "faults": capture.faults}
+FOR_EACH_HEAP = {
+    "capture": capture.cost,
+    "faults": capture.faults,
+    "peers": peers.compare,
+    "shapes": scaling.shapes,
+    "sizes": scaling.sizes,
+}
 
 
 def positive(text: str) -> int:
@@ -38,7 +49,8 @@ def parse_arguments() -> argparse.Namespace:
         "--objects", nargs="+", type=positive, default=[capture.TARGET_OBJECTS], help="default: 10M"
     )
     add("--shapes", nargs="+", choices=capture.SHAPES, default=["orders"], help="default: orders")
-    add("--runs", type=positive, default=5, help="rounds to take the median of (default: 5)")
+    add("--skip", nargs="+", choices=groups, default=[], help="groups to leave out")
+    add("--runs", type=positive, default=3, help="rounds to take the median of (default: 3)")
     add("--dotnet", default="dotnet", help="the runtime to measure (default: the one on PATH)")
     add("--build", type=Path, default=ROOT / "build", help="the build folder (default: build)")
     return parser.parse_args()
@@ -53,6 +65,25 @@ def describe_machine(setting: Setting) -> str:
     )
 
 
+def measure(name: str, setting: Setting, heaps: list[capture.Heap]) -> bool:
+    """A group that fails does not cost the others their figures."""
+    start = time.monotonic()
+    try:
+        if name in ONCE:
+            ONCE[name](setting)
+        else:
+            for heap in heaps:
+                FOR_EACH_HEAP[name](setting, heap)
+    except (BenchError, OSError) as error:
+        table.note(f"`{name}` could not be measured.")
+        print(f"bench: {error}", file=sys.stderr)
+        return False
+    finally:
+        (setting.build / "bench.md").write_text("\n".join(table.markdown).lstrip() + "\n")
+    print(f"({name} took {time.monotonic() - start:.0f} s)", flush=True)
+    return True
+
+
 def main() -> int:
     options = parse_arguments()
     setting = Setting(options.build.resolve(), options.dotnet, options.runs)
@@ -61,18 +92,13 @@ def main() -> int:
     ]
     try:
         adopt_orphans()
-        print(describe_machine(setting))
-        print("Each line: the median, the range, and its share of the target.", flush=True)
-        for name in options.only:
-            if name in ONCE:
-                ONCE[name](setting)
-                continue
-            for heap in heaps:
-                FOR_EACH_HEAP[name](setting, heap)
+        table.note(describe_machine(setting))
     except (BenchError, OSError) as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1
-    return 0
+    measured = [measure(name, setting, heaps) for name in options.only if name not in options.skip]
+    print(f"\nThe same as Markdown: {setting.build / 'bench.md'}")
+    return 0 if all(measured) else 1
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 import contextlib
 import ctypes
 import os
+import re
 import resource
 import shlex
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -80,23 +82,73 @@ def cpu_of_children() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+class Application:
+    """A running program that prints lines of NAME=NUMBER, and exits when its input ends."""
+
+    def __init__(self, command: Command, process: "subprocess.Popen[str]", errors: Path) -> None:
+        self.command = command
+        self.process = process
+        self.errors = errors
+
+    def failure(self, what: str) -> BenchError:
+        return failure(self.command, f"{what}:\n{self.errors.read_text()}")
+
+    def read(self) -> dict[str, float]:
+        assert self.process.stdout is not None
+        line = self.process.stdout.readline()
+        if not line:
+            raise self.failure(f"exited with {self.process.wait()}")
+        pairs = (word.split("=") for word in line.split() if "=" in word)
+        return {name: float(number) for name, number in pairs}
+
+    def ask(self, command: str) -> dict[str, float]:
+        print(command, file=self.process.stdin, flush=True)
+        return self.read()
+
+    def wait_until(self, is_done: Callable[[], bool]) -> float:
+        """Returns the seconds that it took. Any message from the hook but "wrote" ends the wait."""
+        start = time.perf_counter()
+        while True:
+            gave_up = (
+                os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+                or time.perf_counter() - start > TIMEOUT_SECONDS
+                or re.search("^genaware: (?!wrote )", self.errors.read_text(), re.MULTILINE)
+            )
+            if is_done():
+                return time.perf_counter() - start
+            if gave_up:
+                raise self.failure("completed no capture")
+            time.sleep(0.01)
+
+    def end(self) -> float:
+        """Returns the CPU seconds of the program and of the children that it waited for."""
+        assert self.process.stdin is not None
+        self.process.stdin.close()
+        _, status, usage = os.wait4(self.process.pid, 0)
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        if self.process.returncode != 0:
+            raise self.failure(f"exited with {self.process.returncode}")
+        return usage.ru_utime + usage.ru_stime
+
+
 @contextlib.contextmanager
-def started(
-    command: Command, variables: Mapping[str, str], folder: Path
-) -> Iterator["subprocess.Popen[str]"]:
-    """A process with pipes, whose whole group is killed if the caller fails or is interrupted."""
-    with subprocess.Popen(
-        command,
-        env=environment(variables),
-        cwd=folder,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as process:
+def started(command: Command, variables: Mapping[str, str], folder: Path) -> Iterator[Application]:
+    """Its whole group is killed if the caller fails or is interrupted."""
+    with (
+        tempfile.NamedTemporaryFile(prefix="stderr.", dir=folder) as errors,
+        subprocess.Popen(
+            command,
+            env=environment(variables),
+            cwd=folder,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            text=True,
+            start_new_session=True,
+        ) as process,
+    ):
         try:
-            yield process
+            yield Application(command, process, Path(errors.name))
         finally:
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)
@@ -106,28 +158,47 @@ def run_application(
     command: Command,
     variables: Mapping[str, str],
     folder: Path,
-    is_done: Callable[[], bool] = lambda: True,
+    is_done: Callable[[], bool] | None = None,
+    then: Callable[[Application], dict[str, float]] = lambda _: {},
 ) -> dict[str, float]:
-    """Runs a program that prints a line, and closes its input once `is_done`.
+    """Runs a program that prints a line, and closes its input after `is_done` and `then`.
 
-    Returns the line's NAME=NUMBER pairs, `done_seconds` from the line to `is_done`, and
-    `cpu_seconds` of the program and all its descendants.
+    Returns the line's NAME=NUMBER pairs, what `then` returns, `done_seconds` from the line to
+    `is_done`, and `cpu_seconds` of the program and all its descendants.
     """
     cpu_before = cpu_of_children()
-    with started(command, variables, folder) as process:
-        assert process.stdout is not None
-        line = process.stdout.readline()
-        start = time.perf_counter()
-        while process.poll() is None and not is_done():
-            if time.perf_counter() - start > TIMEOUT_SECONDS:
-                break
-            time.sleep(0.005)
-        done_seconds = time.perf_counter() - start
-        _, messages = process.communicate()
-    if process.returncode != 0:
-        raise failure(command, f"exited with {process.returncode}:\n{messages}")
-    if not is_done():
-        raise failure(command, f"completed no capture:\n{messages}")
-    pairs = (word.split("=") for word in line.split() if "=" in word)
-    figures = {name: float(number) for name, number in pairs}
-    return {**figures, "done_seconds": done_seconds, "cpu_seconds": cpu_of_children() - cpu_before}
+    with started(command, variables, folder) as application:
+        figures = application.read()
+        figures["done_seconds"] = application.wait_until(is_done) if is_done else 0.0
+        figures |= then(application)
+        application.end()
+    return {**figures, "cpu_seconds": cpu_of_children() - cpu_before}
+
+
+class ConverterWatch:
+    """Follows the converter that the hook starts in a folder. It is not our child, so its cost is
+    read from /proc, as of the last look."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.process: Path | None = None
+        self.peak_bytes = 0
+        self.cpu_seconds = 0.0
+
+    def is_converter(self, process: Path) -> bool:
+        try:
+            words = (process / "cmdline").read_bytes().split(b"\0")
+            return words[1:2] == [b"import"] and (process / "cwd").samefile(self.folder)
+        except OSError:
+            return False
+
+    def look(self) -> None:
+        if self.process is None and any(self.folder.glob("*.spool")):
+            self.process = next(filter(self.is_converter, Path("/proc").glob("[0-9]*")), None)
+        if self.process is None:
+            return
+        with contextlib.suppress(OSError):
+            user, system = (self.process / "stat").read_text().rpartition(")")[2].split()[11:13]
+            self.cpu_seconds = (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+            if peak := re.search(r"VmHWM:\s*(\d+)", (self.process / "status").read_text()):
+                self.peak_bytes = int(peak[1]) * 1024

@@ -22,6 +22,11 @@ class Setting:
     def genaware(self) -> Path:
         return self.build / "genaware"
 
+    @property
+    def long_runs(self) -> int:
+        """The rounds for figures that take long, and vary little beside what they show."""
+        return max(1, self.runs // 3)
+
     def program(self, name: str, *arguments: object) -> Command:
         """The command that runs a C# program, which is compiled first if it is stale."""
         folder = self.build / "samples"

@@ -50,4 +50,4 @@ def genaware_with(setting: Setting, *flags: str) -> Tool:
 
 def genaware(setting: Setting, trigger: Trigger) -> Tool:
     thresholds = ["--bytes", str(trigger.promoted_bytes), "--after", str(trigger.after)]
-    return genaware_with(setting, "--gen", "1", *thresholds, "--keep-spool")
+    return genaware_with(setting, "--gen", "1", *thresholds, "--disk", "1000GB")
