@@ -1,6 +1,8 @@
 #include "cli/import.h"
 
+#include "base/units.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "dump/write.h"
 #include "input/input.h"
 
@@ -15,8 +17,21 @@ bool ga_import_file(const char *input_path, const char *dump_path, struct ga_err
     signal(SIGXFSZ, SIG_IGN);
     struct ga_heap heap = {0};
     struct ga_analysis analysis = {0};
-    bool ok = ga_input_read(input_path, &heap, error) && ga_analysis_run(&heap, &analysis, error) &&
-              ga_dump_write(dump_path, &heap, &analysis, error);
+    struct ga_progress progress;
+    ga_progress_begin(&progress);
+    ga_progress_say(&progress, "step 1 of 3: reading the heap");
+    bool ok = ga_input_read(input_path, &heap, error);
+    if (ok) {
+        ga_progress_say(&progress, "step 2 of 3: analysing %s objects",
+                        ga_units_count(heap.object_count).text);
+        ok = ga_analysis_run(&heap, &analysis, error);
+    }
+    if (ok) {
+        ga_progress_say(&progress, "step 3 of 3: writing %s objects",
+                        ga_units_count(heap.object_count).text);
+        ok = ga_dump_write(dump_path, &heap, &analysis, error);
+    }
+    ga_progress_end(&progress);
     ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Leaves the input as it is, and never replaces a file. */
+/* Leaves the input as it is, and never replaces a file. Shows progress on a terminal. */
 bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error);
 
 #endif

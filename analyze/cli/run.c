@@ -3,6 +3,7 @@
 #include "cli/child.h"
 #include "cli/outcome.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "cli/setup.h"
 
 #include <errno.h>
@@ -78,16 +79,22 @@ static void create_journal(struct journal *journal, const char *out) {
 
 /* False if the user would not wait. */
 static bool await_captures(const struct journal *journal, const struct ga_child *child) {
-    for (unsigned waited = 0; flock(journal->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    static const char activity[] = "waiting for a dump to be written";
+    struct ga_progress progress = {0};
+    bool patient = true;
+    for (unsigned waited = 0;
+         patient && flock(journal->fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
          waited += POLL_MS) {
-        if (waited == SILENT_WAIT_MS)
-            ga_output_message("waiting for a dump to be written");
-        if (!ga_child_pause(child, POLL_MS)) {
-            ga_output_message("stopped waiting; a dump is still being written");
-            return false;
-        }
+        if (waited == 0 && ga_progress_begin(&progress))
+            ga_progress_say(&progress, activity);
+        if (waited == SILENT_WAIT_MS && !progress.shown)
+            ga_output_message(activity);
+        patient = ga_child_pause(child, POLL_MS);
     }
-    return true;
+    ga_progress_end(&progress);
+    if (!patient)
+        ga_output_message("stopped waiting; a dump is still being written");
+    return patient;
 }
 
 static void summarise(const struct journal *journal, const struct ga_settings *settings,
