@@ -18,6 +18,7 @@ PR_SET_CHILD_SUBREAPER = 36
 
 # Only there to end a hang.
 TIMEOUT_SECONDS = 900
+FIRST_FILE_SECONDS = 20
 
 Command = Sequence[str | Path]
 
@@ -105,13 +106,19 @@ class Application:
         print(command, file=self.process.stdin, flush=True)
         return self.read()
 
+    def patience(self) -> float:
+        """A capture that was triggered has a file from its first moments on."""
+        files = set(self.errors.parent.iterdir()) - {self.errors}
+        begun = any(file.suffix != ".history" for file in files)
+        return TIMEOUT_SECONDS if begun else FIRST_FILE_SECONDS
+
     def wait_until(self, is_done: Callable[[], bool]) -> float:
         """Returns the seconds that it took. Any message from the hook but "wrote" ends the wait."""
         start = time.perf_counter()
         while True:
             gave_up = (
                 os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-                or time.perf_counter() - start > TIMEOUT_SECONDS
+                or time.perf_counter() - start > self.patience()
                 or re.search("^genaware: (?!wrote )", self.errors.read_text(), re.MULTILINE)
             )
             if is_done():

@@ -199,7 +199,8 @@ internal sealed class ManyTypes : Shape
         while (types.Count < TypeCount)
         {
             Type[] parts = [.. types.Take((int)Math.Sqrt(TypeCount) + 1)];
-            types = [.. parts.SelectMany(a => parts.Select(b => typeof(Pair<,>).MakeGenericType(a, b)))];
+            Type pair = typeof(Pair<,>);
+            types = [.. parts.SelectMany(a => parts.Select(b => pair.MakeGenericType(a, b)))];
         }
         _nodes = new Node[objects];
         for (int i = 0; i < objects; i++)
@@ -268,7 +269,9 @@ internal sealed class Service : Shape
     public Service(int objects)
     {
         _orders = new Orders(objects);
-        var builder = WebApplication.CreateBuilder();
+        // The service watches its content, which must not be the folder that captures go to.
+        var options = new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory };
+        var builder = WebApplication.CreateBuilder(options);
         builder.Logging.ClearProviders();
         builder.WebHost.ConfigureKestrel(kestrel => kestrel.Listen(IPAddress.Loopback, 0));
         builder.Services.AddControllersWithViews();
