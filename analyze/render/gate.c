@@ -11,6 +11,7 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
         ga_page_gap(page);
         ga_render_headline(page, excess->finding, excess->is_retainer, 0);
         ga_page_line(page, "%s", excess->is_retainer ? " of a heap that grew" : "");
+        ga_render_declarations(page, excess->finding);
         ga_render_methods(page, excess->finding, 2);
         if (excess->finding->advice != NULL)
             ga_page_wrap(page, 3, "%s", excess->finding->advice);

@@ -37,6 +37,20 @@ static void add_shares(struct ga_html *html, const struct ga_finding *finding) {
     ga_json_close(json, ']');
 }
 
+static void add_advice(struct ga_html *html, const struct ga_finding *finding) {
+    if (finding->declarations.count == 0) {
+        ga_html_text(html, "advice", finding->advice);
+        return;
+    }
+    for (size_t i = 0; i < finding->declarations.count; i++) {
+        const struct ga_declaration *declaration = &finding->declarations.items[i];
+        ga_page_add(&html->line, "%s is declared at %s:%u. ", declaration->name, declaration->file,
+                    declaration->line);
+    }
+    ga_page_add(&html->line, "%s", finding->advice ? finding->advice : "");
+    ga_html_line(html, "advice");
+}
+
 static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool retainers) {
     const ga_ranking *ranking = retainers ? &fleet->retainers : &fleet->findings;
     size_t shown = 0;
@@ -56,7 +70,7 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
         ga_json_bool(&html->json, "stands_out",
                      !in_flight && (i == 0 || (finding->bytes >= SMALL_BYTES &&
                                                finding->bytes >= whole / SMALL_FRACTION)));
-        ga_html_text(html, "advice", finding->advice);
+        add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
         shown += ga_html_close_item(html);

@@ -51,7 +51,7 @@ def test_run_with_no_flags_names_the_leak_of_a_sample(genaware, tmp_path, name, 
     assert (place["holder"], Path(place["file"]).resolve(), place["line"]) == (holder, source, line)
     assert sum(f["bytes"] for f in report["findings"]) == report["capture"]["promoted_bytes"]
     assert report["warnings"] == []
-    genaware("check", tmp_path, "--max-bytes", "256KB").expect(1)
+    assert f"{name}.c:{line}\n" in genaware("check", tmp_path, "--max-bytes=256KB").expect(1).stdout
 
     fixed = tmp_path / "fixed"
     run = genaware("run", "--out", fixed, "--", SAMPLES / name, "fixed").expect(0)
@@ -74,14 +74,16 @@ def test_every_command_reads_a_hosts_dumps(genaware, tmp_path):
         (["sql", dump, "SELECT name FROM declarations"], r"struct session\.history"),
         (["timeline", dump], r"52"),
         (["check", dump, "--max-bytes", "1MB"], r""),
+        (["diff", old, dump], r"struct session\.history"),
     ]
-    if re.search(r"^  diff ", genaware("--help").stdout, re.MULTILINE):
-        expected.append((["diff", old, dump], r"struct session\.history"))
     for arguments, pattern in expected:
         text = genaware(*arguments).expect(0).stdout
         assert re.search(pattern, text), arguments
         assert not re.search(DOTNET_WORDS, text), arguments
         assert genaware(*arguments, "--json").json()
+    assert ";struct session.history;" in genaware("report", "--folded", dump).expect(0).stdout
+    genaware("report", dump, "--html", tmp_path / "report.html").expect(0)
+    assert re.search(r"declared at \S+leak-field\.c:\d", (tmp_path / "report.html").read_text())
     genaware("import", dump.with_suffix(".spool"), "-o", tmp_path / "again.db").expect(0)
     again = genaware("report", "--json", tmp_path / "again.db").json()
     assert again["findings"] == genaware("report", "--json", dump).json()["findings"]
