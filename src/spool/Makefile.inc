@@ -2,6 +2,7 @@ libcore_a_SOURCES += \
 	src/spool/facts.c src/spool/facts.h \
 	src/spool/format.h \
 	src/spool/history.c src/spool/history.h \
+	src/spool/profile.h \
 	src/spool/writer.c src/spool/writer.h
 
 check_PROGRAMS += tests/unit/history

@@ -35,7 +35,7 @@ enum ga_root_kind {
  *
  * A history also has readings, taken when the process's size changes with no collection. In one,
  * `gen` is GA_UNKNOWN, `number` and `heap_bytes` are the latest collection's (0 and GA_UNKNOWN
- * before the first), and only `time_us`, `rss_bytes` and `assemblies` are its own. */
+ * before the first), and only `time_us`, `rss_bytes`, `assemblies` and `gc_cpu_us` are its own. */
 struct ga_collection {
     uint64_t number;
     uint64_t time_us; /* of its start, since the hook was loaded */
@@ -52,6 +52,9 @@ struct ga_collection {
     uint64_t rss_bytes;  /* of the process, read within the second before */
     uint64_t assemblies; /* how many are loaded */
     uint64_t trigger;    /* the ga_trigger_kind that it was captured for */
+    /* The CPU time that the collector's own threads have used so far, read with rss_bytes. The
+     * workstation collector has only one, for background collections. */
+    uint64_t gc_cpu_us;
 };
 
 enum ga_trigger_kind {

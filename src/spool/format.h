@@ -53,6 +53,10 @@ enum ga_spool_record {
     GA_SPOOL_LABEL = 15,
     /* A sentence. */
     GA_SPOOL_WARNING = 16,
+    /* A length, and a whole profile (profile.h) of that many bytes. */
+    GA_SPOOL_PROFILE = 20,
+    /* An id, and the address of its object. Ids that the profile does not mention mean nothing. */
+    GA_SPOOL_TRACKED = 21,
 
     /* The rest leave names to the converter, which finds them in debug information. */
 
