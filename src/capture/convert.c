@@ -17,10 +17,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* What the converter needs, a little above what `make bench` measures. */
+/* What the converter needs, above what was measured on the shapes of `make bench`, and on a heap
+ * of survivors only. */
 #define MEMORY_FIXED 16000000
-#define MEMORY_PER_OBJECT 76
-#define MEMORY_PER_REF 14
+#define MEMORY_PER_OBJECT 84
+#define MEMORY_PER_REF 10
 
 #define NICENESS 5
 #define STATUS_NOT_STARTED 127

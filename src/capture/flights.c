@@ -200,10 +200,12 @@ void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
     /* Orphans finish by themselves, but the end of PID 1 kills every process of its namespace. A
      * container's init ends with its child, and systemd clears a service's cgroup. `run` waits. */
     bool ends_all = getpid() == 1 || (getppid() == 1 && flights->site->journal.path == NULL);
-    while (ends_all && flights->count > 0 &&
+    /* Without a clone it takes a thread of this process to start the converter. */
+    bool must_wait = ends_all || (flights->told & 1U << GA_SKIP_CLONE);
+    while (must_wait && flights->count > 0 &&
            ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
         continue;
-    bool cut_short = ends_all && flights->count > 0;
+    bool cut_short = must_wait && flights->count > 0;
     pthread_mutex_unlock(&flights->lock);
     if (cut_short)
         ga_journal_problem(&flights->site->journal,

@@ -14,11 +14,11 @@
 
 #define END_RECORD_SIZE 2
 
-/* The size of a dump, a little above what `make bench` measures. */
+/* The size of a dump, above what was measured on the shapes of `make bench` and on a web service. */
 #define DISK_FIXED 250000
 #define DISK_PER_TYPE 1000
-#define DISK_PER_OBJECT 56
-#define DISK_PER_REF 32
+#define DISK_PER_OBJECT 48
+#define DISK_PER_REF 42
 
 /* A file with no name vanishes with its writer, however that ends. Linking one needs /proc. */
 static bool create_spool(struct ga_job *job, struct ga_error *error) {

@@ -185,6 +185,10 @@ static void finish_without_clone(struct ga_snapshot *snapshot) {
             ga_job_abandon(job, error->text);
         return;
     }
+    if (job->site->leaves_spools) {
+        ga_convert_run(job);
+        return;
+    }
     int status = ga_child_run_shared(convert_in_child, snapshot);
     if (status < 0) {
         ga_error_set_errno(error, "cannot start the converter");

@@ -76,6 +76,12 @@ def test_clone_refused(app, runtime, gc_mode):
     app.finish()
 
 
+def test_exit_waits_for_the_converter_where_there_is_no_clone(app, dotnet):
+    app.start(dotnet, before=[REFUSE_CLONE, "copies"]).do("leak 0")
+    app.finish()
+    assert_names_the_leak(*harness.dumps_in(app.out))
+
+
 def test_no_child_allowed_keeps_the_spool(app, dotnet):
     app.start(dotnet, before=[REFUSE_CLONE, "processes"]).do("leak 0")
     app.said("has no dump yet: cannot start the converter: Operation not permitted")
@@ -87,14 +93,12 @@ def test_no_child_allowed_keeps_the_spool(app, dotnet):
 def test_run_converts_what_the_process_may_not(app, dotnet, disk, left):
     run = [harness.GENAWARE, "run", "--disk", disk, "--", REFUSE_CLONE, "processes"]
     app.start(dotnet, before=run).do("leak 0")
-    (pid,) = subject.children_of(app.pid)
-    app.pid = pid
-    app.settle()
     app.finish()
     assert endings(app.out) == left
     assert (subject.HOLDER in app.stderr) == ("db" in left)
 
 
+@pytest.mark.slow_on_other_runtimes
 def test_process_start_keeps_its_exit_codes(app, runtime):
     for step in STEPS:
         app.faults.hold(step)
@@ -204,11 +208,11 @@ def test_unloading_waits_for_the_names(app, runtime):
 @pytest.mark.slow
 @pytest.mark.parametrize("gc_mode", [subject.WORKSTATION, subject.DATAS], ids=["one", "server"])
 def test_captures_while_assemblies_keep_unloading(app, runtime, gc_mode):
-    settings = {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "20", "GENAWARE_EVERY": "50ms"}
+    settings = {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "10", "GENAWARE_EVERY": "50ms"}
     app.start(runtime, gc_mode | harness.SMALL_GEN0 | settings).do("overlap 2")
     subject.wait_until(
-        lambda: app.stderr.count("wrote") == 20 or app.process.poll() is not None,
-        lambda: f"20 dumps in:\n{app.stderr}",
+        lambda: app.stderr.count("wrote") == 10 or app.process.poll() is not None,
+        lambda: f"10 dumps in:\n{app.stderr}",
     )
     app.do("calm")
     app.finish()

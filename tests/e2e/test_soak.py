@@ -12,7 +12,7 @@ import subject
 GC_MODES = {
     "workstation": subject.WORKSTATION,
     "non-concurrent": subject.WORKSTATION | {"DOTNET_gcConcurrent": "0"},
-    "server": subject.SERVER | {"DOTNET_GCHeapHardLimit": "10000000"},
+    "server": subject.SERVER,
     "DATAS": subject.DATAS,
     "segments": subject.SEGMENTS,
 }

@@ -68,6 +68,11 @@ internal static class Program
         {
             session = session with { Answer = LoadPlugin(number) };
         }
+        // Left to itself, the server collector would hardly ever run.
+        if (number % 60 == 0)
+        {
+            GC.Collect(number / 60 % 5 / 2, GCCollectionMode.Forced, blocking: number % 900 == 240);
+        }
         if (Sessions.TryGetValue(number % 1_500, out var old)
             && (old.Answer() != old.Number || old.State.AsSpan().ContainsAnyExcept((byte)old.Number)))
         {
