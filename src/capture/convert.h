@@ -4,9 +4,9 @@
 
 #include "capture/job.h"
 
-/* Must run in a child that ga_child_prepare has prepared, never in the application, unless the site leaves spools: a process that
- * has called exec sends SIGCHLD to its parent. Conversions of one process take turns. The spool is
- * kept if the converter would not fit, or fails. */
+/* Must run in a child that ga_child_prepare has prepared, never in the application, unless the site
+ * leaves spools: a process that has called exec sends SIGCHLD to its parent. Conversions of one
+ * process take turns. The spool is kept if the converter would not fit, or fails. */
 void ga_convert_run(struct ga_job *job);
 
 /* Whether there is the memory and the disk for it now. */

@@ -14,7 +14,8 @@
 
 #define END_RECORD_SIZE 2
 
-/* The size of a dump, above what was measured on the shapes of `make bench` and on a web service. */
+/* The size of a dump, above what was measured on the shapes of `make bench` and on a web service.
+ */
 #define DISK_FIXED 250000
 #define DISK_PER_TYPE 1000
 #define DISK_PER_OBJECT 48

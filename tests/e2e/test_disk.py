@@ -91,13 +91,15 @@ def test_stderr_that_nobody_reads_stops_nothing(app, dotnet):
 def test_total_of_disk_is_bounded(app, dotnet):
     allowed = 4_000_000
     app.start(dotnet, {"GENAWARE_DISK": allowed, "GENAWARE_COUNT": "100"})
-    for _ in range(25):
+    for _ in range(100):
         app.do("leak 0")
         app.settle()
+        if "too little is left" in app.stderr:
+            break
+    app.do("leak 0", "leak 0")
     app.finish()
     assert len(harness.dumps_in(app.out)) >= 2
     assert sum(path.stat().st_size for path in app.out.glob("genaware.*.*.*")) <= allowed
-    assert "would exceed GENAWARE_DISK" in app.stderr
     assert app.stderr.count("too little is left of GENAWARE_DISK") == 1
 
 

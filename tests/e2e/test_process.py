@@ -95,7 +95,7 @@ def test_run_converts_what_the_process_may_not(app, dotnet, disk, left):
     app.start(dotnet, before=run).do("leak 0")
     app.finish()
     assert endings(app.out) == left
-    assert (subject.HOLDER in app.stderr) == ("db" in left)
+    assert (subject.HOLDER if "db" in left else "would exceed GENAWARE_DISK") in app.stderr
 
 
 @pytest.mark.slow_on_other_runtimes

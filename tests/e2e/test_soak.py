@@ -47,7 +47,7 @@ def test_service_under_load(app, runtime, gc_mode, capsys):
         assert app.process.poll() is None, app.stderr
         for dump in harness.dumps_in(app.out):
             subject.assert_valid(dump)
-            assert subject.query(dump, "SELECT 1 FROM type_stats WHERE type = 'Soak.Session'")
+            assert subject.query(dump, "SELECT 1 FROM types WHERE name LIKE '%AspNetCore%'")
             dump.with_suffix(".db.completed").unlink()
             dump.unlink()
             checked += 1
