@@ -23,6 +23,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
 	analyze/cli/html.c analyze/cli/html.h \
+	analyze/cli/losses.c analyze/cli/losses.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/output.c analyze/cli/output.h
 

@@ -1,3 +1,4 @@
+#include "cli/losses.h"
 #include "cli/output.h"
 #include "render/lists.h"
 
@@ -16,7 +17,7 @@ static int run_edges(const struct ga_arguments *arguments) {
     struct ga_dump dump;
     struct ga_edge_list list = {0};
     struct ga_error error;
-    bool ok = ga_dump_open(arguments->operands.items[0], &dump, &error) &&
+    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
               ga_edge_list_read(&dump, &list, &error);
     int status = ok ? print(&list, ga_arguments_has(arguments, "json")) : ga_output_failure(&error);
     ga_edge_list_free(&list);

@@ -9,7 +9,8 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error) {
+static bool import(const char *input_path, struct ga_input_choice choice, const char *dump_path,
+                   struct ga_error *error) {
     /* The writer refuses too, but only after the long part of the work. */
     struct stat status;
     if (lstat(dump_path, &status) == 0)
@@ -20,7 +21,7 @@ bool ga_import_file(const char *input_path, const char *dump_path, struct ga_err
     struct ga_progress progress;
     ga_progress_begin(&progress);
     ga_progress_say(&progress, "step 1 of 3: reading the heap");
-    bool ok = ga_input_read(input_path, &heap, error);
+    bool ok = ga_input_read(input_path, choice, &heap, error);
     if (ok) {
         ga_progress_say(&progress, "step 2 of 3: analysing %s objects",
                         ga_units_count(heap.object_count).text);
@@ -32,25 +33,60 @@ bool ga_import_file(const char *input_path, const char *dump_path, struct ga_err
         ok = ga_dump_write(dump_path, &heap, &analysis, error);
     }
     ga_progress_end(&progress);
+    for (size_t i = 0; ok && i < heap.warnings.count; i++) {
+        if (ga_starts_with(heap.warnings.items[i], GA_LOSS))
+            ga_output_message("%s", heap.warnings.items[i]);
+    }
     ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;
 }
 
+bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error) {
+    return import(input_path, (struct ga_input_choice){0}, dump_path, error);
+}
+
+static bool read_choice(const struct ga_arguments *arguments, struct ga_input_choice *choice,
+                        struct ga_error *error) {
+    *choice = (struct ga_input_choice){.has_gen = ga_arguments_has(arguments, "gen")};
+    size_t gen = 0;
+    if (!ga_arguments_number(arguments, "walk", ga_units_parse_count, &choice->walk, error) ||
+        !ga_arguments_choice(arguments, "gen", (const char *[]){"0", "1", "2", NULL}, &gen, error))
+        return false;
+    choice->gen = gen;
+    return choice->walk > 0 || !ga_arguments_has(arguments, "walk") ||
+           ga_fail(error, "--walk: walks are numbered from 1");
+}
+
+/* "a.nettrace.gz" gives "a.db", and "a.nettrace@2" gives "a@2.db". */
+static void name_dump(const char *input, struct ga_text *dump) {
+    size_t length = ga_input_path_length(input);
+    ga_text_add_bytes(dump, input, length);
+    if (ga_ends_with(ga_text_string(dump), ".gz"))
+        ga_text_truncate(dump, length - strlen(".gz"));
+    const char *ending = strrchr(ga_text_string(dump), '.');
+    if (ending != NULL && strchr(ending, '/') == NULL)
+        ga_text_truncate(dump, (size_t)(ending - ga_text_string(dump)));
+    ga_text_format(dump, "%s.db", input + length);
+}
+
 static int run_import(const struct ga_arguments *arguments) {
     const char *input = arguments->operands.items[0];
     const char *chosen = ga_arguments_value(arguments, "output");
-    const char *ending = strrchr(input, '.');
-    int stem = (int)(ending && !strchr(ending, '/') ? (size_t)(ending - input) : strlen(input));
+    struct ga_input_choice choice;
+    struct ga_error error;
+    if (!read_choice(arguments, &choice, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    if (chosen == NULL && strcmp(input, "-") == 0)
+        return ga_output_usage(arguments->command, "name the dump with -o DUMP");
     struct ga_text dump = {0};
     if (chosen != NULL)
         ga_text_add(&dump, chosen);
     else
-        ga_text_format(&dump, "%.*s.db", stem, input);
+        name_dump(input, &dump);
 
-    struct ga_error error;
     bool ok = (!dump.failed || ga_fail_memory(&error)) &&
-              ga_import_file(input, ga_text_string(&dump), &error);
+              import(input, choice, ga_text_string(&dump), &error);
     if (ok)
         ga_output_message("wrote %s", ga_text_string(&dump));
     ga_text_free(&dump);
@@ -60,17 +96,24 @@ static int run_import(const struct ga_arguments *arguments) {
 const struct ga_command ga_command_import = {
     .name = "import",
     .operands = "FILE",
-    .summary = "make a dump from a spool",
+    .summary = "make a dump from a .nettrace, a .gcdump or a spool",
     .description =
-        "The hook keeps a capture as a spool where there is no memory or disk to convert it. "
-        "A spool needs nothing else, so this can run on another machine.",
-    .example = "import genaware.4242.66.spool -o leak.db",
+        "Tells the kind of file by its content. It may be gzipped, and - is the standard input. "
+        "The commands that read a dump take a .nettrace or a .gcdump directly, but convert it "
+        "each time. A spool is a capture that the hook had no memory or disk to convert.",
+    .example = "import gcgenaware.4242.nettrace -o leak.db",
     .options =
         (const struct ga_option[]){
             {.name = "output",
              .letter = 'o',
              .value = "DUMP",
              .help = "the dump to create (default: FILE, ending in .db)"},
+            {.name = "walk",
+             .value = "N",
+             .help = "which of a trace's heap walks (default: the last whole one)"},
+            {.name = "gen",
+             .value = "N",
+             .help = "the generation that the built-in analysis was set to (default: 1)"},
             {0},
         },
     .least_operands = 1,

@@ -1,3 +1,4 @@
+#include "cli/losses.h"
 #include "cli/output.h"
 #include "render/results.h"
 
@@ -70,7 +71,7 @@ static int run_sql(const struct ga_arguments *arguments) {
     struct ga_text input = {0};
     struct ga_dump dump;
     struct ga_error error;
-    bool ok = ga_dump_open(arguments->operands.items[0], &dump, &error) &&
+    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
               (!from_stdin || read_stdin(&input, &error)) &&
               (!input.failed || ga_fail_memory(&error));
     int status = ok ? run_query(&dump, from_stdin ? ga_text_string(&input) : operand, &results)

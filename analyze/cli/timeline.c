@@ -1,5 +1,6 @@
 #include "render/timeline.h"
 #include "cli/html.h"
+#include "cli/losses.h"
 #include "cli/output.h"
 #include "render/html.h"
 
@@ -33,6 +34,15 @@ static int print(const struct ga_timeline *timeline, const struct ga_arguments *
     return ga_output_write(stdout, &page.text);
 }
 
+/* A history is no dump and does not open, but neither has it any losses. */
+static void print_losses(const char *path) {
+    struct ga_dump dump;
+    struct ga_error ignored;
+    if (ga_dump_open_collections(path, &dump, &ignored))
+        ga_losses_print(&dump, &ignored);
+    ga_dump_close(&dump);
+}
+
 static int run_timeline(const struct ga_arguments *arguments) {
     struct ga_error error;
     if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", "html", NULL}, &error))
@@ -41,6 +51,8 @@ static int run_timeline(const struct ga_arguments *arguments) {
     int status = ga_timeline_read(arguments->operands.items[0], &timeline, &error)
                      ? print(&timeline, arguments)
                      : ga_output_failure(&error);
+    if (status == GA_EXIT_DONE)
+        print_losses(timeline.path);
     ga_timeline_free(&timeline);
     return status;
 }
@@ -49,9 +61,10 @@ const struct ga_command ga_command_timeline = {
     .name = "timeline",
     .operands = "FILE",
     .summary = "chart every collection, and find spikes and growth",
-    .description = "Reads a history or a dump, and charts promoted and kept bytes, pauses, the "
-                   "heap by generation and RSS. Marks captures and spikes, gives the flags that "
-                   "would capture the spikes, and says whether growth is managed or native.",
+    .description =
+        "Reads a history, a dump or a .nettrace, and charts promoted and kept bytes, pauses, the "
+        "heap by generation and RSS. Marks captures and spikes, gives the flags that "
+        "would capture the spikes, and says whether growth is managed or native.",
     .example = "timeline genaware.4242.history",
     .options =
         (const struct ga_option[]){

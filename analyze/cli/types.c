@@ -1,3 +1,4 @@
+#include "cli/losses.h"
 #include "cli/output.h"
 #include "render/lists.h"
 
@@ -24,7 +25,7 @@ static int run_types(const struct ga_arguments *arguments) {
 
     struct ga_dump dump;
     struct ga_type_list list = {0};
-    bool ok = ga_dump_open(arguments->operands.items[0], &dump, &error) &&
+    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
               ga_type_list_read(&dump, (enum ga_type_order)order, &list, &error);
     int status = ok ? print(&list, arguments) : ga_output_failure(&error);
     ga_type_list_free(&list);

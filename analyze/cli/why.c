@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "cli/losses.h"
 #include "cli/output.h"
 #include "dump/type_search.h"
 #include "render/lists.h"
@@ -92,7 +93,7 @@ static int run_why(const struct ga_arguments *arguments) {
     struct ga_why why = {0};
     struct ga_error error;
     int status;
-    if (!ga_dump_open(arguments->operands.items[0], &dump, &error))
+    if (!ga_losses_open(arguments->operands.items[0], &dump, &error))
         status = ga_output_failure(&error);
     else if (typed[0] >= '0' && typed[0] <= '9')
         status = read_address(&dump, typed, detail.full, &why);

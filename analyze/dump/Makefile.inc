@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/dump/btree.c analyze/dump/btree.h \
+	analyze/dump/convert.c analyze/dump/convert.h \
 	analyze/dump/crossings.c analyze/dump/crossings.h \
 	analyze/dump/declarations.c analyze/dump/declarations.h \
 	analyze/dump/draft.c analyze/dump/draft.h \

@@ -1,5 +1,6 @@
 #include "dump/gate.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "dump/folder.h"
 #include "spool/history.h"
@@ -90,12 +91,28 @@ static int compare_excesses(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->fingerprint, b->fingerprint);
 }
 
+/* A file that could not have shown a leak must not pass for one that shows none. */
+static bool doubt(struct ga_fleet *fleet, const struct ga_report *report) {
+    struct ga_error error = {{0}};
+    if (ga_report_is_only_a_heap(report))
+        ga_error_set(&error,
+                     "%s does not tell what a collection kept, so it has no findings to check: "
+                     "compare it with an earlier heap by 'genaware diff'",
+                     report->path);
+    for (size_t i = report->warnings.count; i-- > 0;) {
+        if (ga_starts_with(report->warnings.items[i], GA_LOSS))
+            ga_error_set(&error, "%s: %s", report->path, report->warnings.items[i]);
+    }
+    return error.text[0] == '\0' || ga_fleet_add_unreadable(fleet, report->path, error.text);
+}
+
 bool ga_gate_judge(struct ga_gate *gate) {
     bool ok = true;
     for (size_t i = 0; ok && i < gate->fleet.reports.count; i++) {
         const struct ga_report *report = &gate->fleet.reports.items[i];
         const ga_finding_list *findings = &report->conclusions.findings;
         const ga_finding_list *retainers = &report->conclusions.retainers;
+        ok = doubt(&gate->fleet, report);
         for (size_t j = 0; ok && j < findings->count; j++) {
             if (findings->items[j].kind != GA_FINDING_STACK)
                 ok = weigh(gate, (struct ga_excess){&findings->items[j], report, false});

@@ -1,9 +1,11 @@
 #include "dump/open.h"
 
+#include "base/files.h"
 #include "base/text.h"
+#include "dump/convert.h"
 #include "dump/schema.h"
+#include "spool/format.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -31,45 +33,18 @@ static uint32_t big_endian(const struct header *header, size_t offset, size_t le
     return value;
 }
 
-static bool read_header(const char *path, struct header *header, struct ga_error *error) {
+/* False for all but a regular file that starts as one of SQLite's does. */
+static bool read_header(const char *path, struct header *header) {
     *header = (struct header){0};
     struct stat status;
-    if (stat(path, &status) != 0)
-        return ga_fail_errno(error, "cannot open %s", path);
-    if (S_ISDIR(status.st_mode))
-        return ga_fail(error, "%s is a folder: name one dump in it", path);
-    if (!S_ISREG(status.st_mode))
-        return ga_fail(error, "%s is not a regular file: save the dump to one first", path);
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
     header->file_size = (uint64_t)status.st_size;
-
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (file < 0)
-        return ga_fail_errno(error, "cannot open %s", path);
-    bool ok =
-        read(file, header->bytes, HEADER_SIZE) >= 0 || ga_fail_errno(error, "cannot read %s", path);
-    close(file);
-    return ok;
-}
-
-static bool explain_other_file(const char *path, const struct header *header,
-                               struct ga_error *error) {
-    if (ga_ends_with(path, ".completed"))
-        return ga_fail(error, "%s only marks a dump as whole: the dump is %.*s", path,
-                       (int)(strlen(path) - strlen(".completed")), path);
-    if (header->file_size == 0)
-        return ga_fail(error, "%s is empty", path);
-    if (ga_starts_with(header->bytes, "GASPOOL\n"))
-        return ga_fail(error, "%s is a spool, not yet a dump: run 'genaware import' on it", path);
-    if (ga_ends_with(path, ".history"))
-        return ga_fail(error, "%s is a history of collections, not a dump: dumps end in .db", path);
-    if (ga_starts_with(header->bytes, "\x1f\x8b"))
-        return ga_fail(error, "%s is compressed with gzip: unpack it first", path);
-    return ga_fail(error, "%s is not a genaware dump: it is not an SQLite file", path);
+    ga_files_read_small(path, header->bytes, sizeof header->bytes);
+    return memcmp(header->bytes, sqlite_magic, sizeof sqlite_magic) == 0;
 }
 
 static bool check_header(const char *path, const struct header *header, struct ga_error *error) {
-    if (memcmp(header->bytes, sqlite_magic, sizeof sqlite_magic) != 0)
-        return explain_other_file(path, header, error);
     if (header->file_size < HEADER_SIZE)
         return ga_fail(error, "%s is truncated: it ends inside its header", path);
     if (big_endian(header, AT_APPLICATION_ID, 4) != GA_DUMP_APPLICATION_ID)
@@ -115,20 +90,47 @@ static bool distrust(sqlite3 *database) {
                         NULL) == SQLITE_OK;
 }
 
-bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error) {
-    *dump = (struct ga_dump){.path = path};
-    struct header header;
-    if (!read_header(path, &header, error) || !check_header(path, &header, error))
+static bool open_file(struct ga_dump *dump, const struct header *header, struct ga_error *error) {
+    if (!check_header(dump->path, header, error))
         return false;
-
     struct ga_text uri = {0};
-    build_uri(&uri, path);
+    build_uri(&uri, dump->path);
     bool opened =
         !uri.failed && sqlite3_open_v2(ga_text_string(&uri), &dump->database,
                                        SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) == SQLITE_OK;
     ga_text_free(&uri);
-    if (!opened)
-        return ga_fail(error, "cannot open %s: %s", path, sqlite3_errmsg(dump->database));
+    return opened ||
+           ga_fail(error, "cannot open %s: %s", dump->path, sqlite3_errmsg(dump->database));
+}
+
+static bool open_converted(struct ga_dump *dump, const struct header *header, bool only_collections,
+                           struct ga_error *error) {
+    const char *path = dump->path;
+    if (ga_ends_with(path, ".completed") && header->file_size == 0 && access(path, F_OK) == 0)
+        return ga_fail(error, "%s only marks %s as whole: the %s is %.*s", path,
+                       ga_ends_with(path, ".nettrace.completed") ? "a trace" : "a dump",
+                       ga_ends_with(path, ".nettrace.completed") ? "trace" : "dump",
+                       (int)(strlen(path) - strlen(".completed")), path);
+    /* A spool is where a conversion was too much for the machine, so none starts unasked. */
+    if (ga_starts_with(header->bytes, GA_SPOOL_MAGIC))
+        return ga_fail(error, "%s is a spool, not yet a dump: run 'genaware import' on it", path);
+    const char *vfs = ga_convert(path, only_collections, error);
+    if (vfs == NULL)
+        return false;
+    /* That VFS makes no other files, so large sorts stay in memory. */
+    return (sqlite3_open_v2("dump", &dump->database, SQLITE_OPEN_READONLY, vfs) == SQLITE_OK &&
+            sqlite3_exec(dump->database, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL) ==
+                SQLITE_OK) ||
+           ga_fail(error, "cannot open %s: %s", path, sqlite3_errmsg(dump->database));
+}
+
+static bool open_any(const char *path, bool only_collections, struct ga_dump *dump,
+                     struct ga_error *error) {
+    *dump = (struct ga_dump){.path = path};
+    struct header header;
+    if (read_header(path, &header) ? !open_file(dump, &header, error)
+                                   : !open_converted(dump, &header, only_collections, error))
+        return false;
     if (!distrust(dump->database))
         return ga_fail(error, "%s is damaged: %s", path, sqlite3_errmsg(dump->database));
 
@@ -139,6 +141,14 @@ bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error
     return ga_rows_close(&rows, error);
 }
 
+bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error) {
+    return open_any(path, false, dump, error);
+}
+
+bool ga_dump_open_collections(const char *path, struct ga_dump *dump, struct ga_error *error) {
+    return open_any(path, true, dump, error);
+}
+
 void ga_dump_close(struct ga_dump *dump) {
     sqlite3_close(dump->database);
     *dump = (struct ga_dump){0};
@@ -146,7 +156,6 @@ void ga_dump_close(struct ga_dump *dump) {
 
 bool ga_dump_is_dump(const char *path) {
     struct header header;
-    struct ga_error ignored;
-    return read_header(path, &header, &ignored) &&
+    return read_header(path, &header) &&
            big_endian(&header, AT_APPLICATION_ID, 4) == GA_DUMP_APPLICATION_ID;
 }

@@ -12,9 +12,14 @@ struct ga_dump {
     const char *path; /* the caller's */
 };
 
-/* When the file is not a whole dump that this version reads, the error says what it is instead.
- * The caller closes the dump either way. */
+/* Takes a .nettrace or a .gcdump too, as ga_input_read does; see convert.h. When the file is none
+ * of these, or not a whole dump that this version reads, the error says what it is instead. The
+ * caller closes the dump either way. */
 bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error);
+
+/* The same, but of a trace it takes only the collections, and so needs no heap in it. */
+bool ga_dump_open_collections(const char *path, struct ga_dump *dump, struct ga_error *error);
+
 void ga_dump_close(struct ga_dump *dump);
 
 /* Whether a file starts as a dump of any version does. */

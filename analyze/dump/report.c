@@ -211,6 +211,12 @@ void ga_report_free(struct ga_report *report) {
     *report = (struct ga_report){0};
 }
 
+bool ga_report_is_only_a_heap(const struct ga_report *report) {
+    const char *kind = report->capture.trigger_kind;
+    return report->capture.promoted_bytes == GA_UNKNOWN && report->survivor_bytes == 0 &&
+           kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_NONE)) == 0;
+}
+
 bool ga_report_is_for_growth(const struct ga_report *report) {
     const char *kind = report->capture.trigger_kind;
     return kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_GROWTH)) == 0;

@@ -36,6 +36,9 @@ struct ga_report {
 bool ga_report_read(const char *path, struct ga_report *report, struct ga_error *error);
 void ga_report_free(struct ga_report *report);
 
+/* Whether it was imported from a file that does not tell what any collection kept. */
+bool ga_report_is_only_a_heap(const struct ga_report *report);
+
 /* Whether the automatic trigger fired because the heap had grown. */
 bool ga_report_is_for_growth(const struct ga_report *report);
 

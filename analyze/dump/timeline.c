@@ -100,8 +100,8 @@ static bool read_tables(const struct ga_dump *dump, struct ga_names *names,
 static bool read_dump(struct ga_timeline *timeline, struct ga_error *error) {
     struct ga_dump dump;
     struct ga_names names = {0};
-    bool ok =
-        ga_dump_open(timeline->path, &dump, error) && read_tables(&dump, &names, timeline, error);
+    bool ok = ga_dump_open_collections(timeline->path, &dump, error) &&
+              read_tables(&dump, &names, timeline, error);
     ga_names_free(&names);
     ga_dump_close(&dump);
     return ok;

@@ -28,17 +28,22 @@ static bool write_small_tables(const struct ga_draft *draft, const struct ga_hea
     return ga_inserter_close(&inserter, error);
 }
 
+bool ga_dump_fill(const struct ga_draft *draft, const struct ga_heap *heap,
+                  const struct ga_analysis *analysis, struct ga_error *error) {
+    struct ga_large_tables large = {0};
+    bool ok = create_schema(draft, &large, error) &&
+              ga_large_tables_write(&large, draft, heap, analysis, error) &&
+              write_small_tables(draft, heap, analysis, &large, error);
+    ga_large_tables_free(&large);
+    return ok;
+}
+
 bool ga_dump_write(const char *path, const struct ga_heap *heap, const struct ga_analysis *analysis,
                    struct ga_error *error) {
     struct ga_draft draft;
     if (!ga_draft_open(&draft, path, error))
         return false;
-    struct ga_large_tables large = {0};
-    bool ok = create_schema(&draft, &large, error) &&
-              ga_large_tables_write(&large, &draft, heap, analysis, error) &&
-              write_small_tables(&draft, heap, analysis, &large, error) &&
-              ga_draft_publish(&draft, error);
-    ga_large_tables_free(&large);
+    bool ok = ga_dump_fill(&draft, heap, analysis, error) && ga_draft_publish(&draft, error);
     ga_draft_close(&draft);
     return ok;
 }

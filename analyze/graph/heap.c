@@ -38,7 +38,8 @@ static bool check_objects(const struct ga_heap *heap, struct ga_error *error) {
         return ga_fail(error, "the objects do not own all references");
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         if (object > 0 &&
-            heap->address[object] < heap->address[object - 1] + heap->size[object - 1])
+            heap->address[object] <
+                heap->address[object - 1] + (heap->may_overlap ? 0 : heap->size[object - 1]))
             return ga_fail(error, "object %u overlaps the one before it", object);
         if (heap->type[object] >= heap->types.count)
             return ga_fail(error, "object %u has no type", object);

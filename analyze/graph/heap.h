@@ -120,6 +120,9 @@ struct ga_heap {
     struct ga_age *age;
     ga_ref_id *first_ref; /* object i has the references first_ref[i] to first_ref[i + 1] - 1 */
 
+    /* Sizes may include memory outside the heap, and unknown addresses are 0, as in a .gcdump. */
+    bool may_overlap;
+
     /* By reference. Null references are left out. */
     uint32_t ref_count;
     ga_object_id *ref_target;
@@ -147,6 +150,9 @@ static inline bool ga_heap_ref_counts(const struct ga_heap *heap, ga_ref_id ref)
     ga_field_id field = heap->ref_field[ref];
     return field == GA_NONE || !(heap->fields.items[field].flags & GA_FIELD_ROOTED);
 }
+
+/* Starts a warning that part of the input is missing. Those are shown before all else. */
+#define GA_LOSS "Incomplete: "
 
 /* Adds a warning. False when memory runs out. */
 #define ga_heap_warn(heap, ...)                                                                    \

@@ -18,4 +18,27 @@ libanalyze_a_SOURCES += \
 	analyze/input/spool_records.c analyze/input/spool_records.h \
 	analyze/input/spool_types.c analyze/input/spool_types.h
 
+# The files of other tools.
+libanalyze_a_SOURCES += \
+	analyze/input/foreign_heap.c analyze/input/foreign_heap.h \
+	analyze/input/foreign_names.c analyze/input/foreign_names.h \
+	analyze/input/foreign_roots.c analyze/input/foreign_roots.h \
+	analyze/input/foreign_text.c analyze/input/foreign_text.h \
+	analyze/input/foreign_types.c analyze/input/foreign_types.h \
+	analyze/input/gcdump.c analyze/input/gcdump.h \
+	analyze/input/gcdump_nodes.c analyze/input/gcdump_nodes.h \
+	analyze/input/gcdump_records.c analyze/input/gcdump_records.h \
+	analyze/input/gcdump_roots.c analyze/input/gcdump_roots.h \
+	analyze/input/kind.c analyze/input/kind.h \
+	analyze/input/nettrace.c analyze/input/nettrace.h \
+	analyze/input/nettrace_blocks.c analyze/input/nettrace_blocks.h \
+	analyze/input/nettrace_collections.c analyze/input/nettrace_collections.h \
+	analyze/input/nettrace_events.c analyze/input/nettrace_events.h \
+	analyze/input/nettrace_lists.c analyze/input/nettrace_lists.h \
+	analyze/input/nettrace_objects.c analyze/input/nettrace_objects.h \
+	analyze/input/nettrace_roots.c analyze/input/nettrace_roots.h \
+	analyze/input/nettrace_types.c analyze/input/nettrace_types.h \
+	analyze/input/nettrace_walks.c analyze/input/nettrace_walks.h \
+	analyze/input/nettrace_words.c analyze/input/nettrace_words.h
+
 check_PROGRAMS += tests/unit/addresses tests/unit/csharp tests/unit/spool

@@ -1,22 +1,54 @@
 #include "input/input.h"
 
+#include "input/gcdump.h"
+#include "input/kind.h"
+#include "input/nettrace.h"
 #include "input/spool.h"
-#include "spool/history.h"
 
-static bool read_file(const struct ga_input_file *file, struct ga_heap *heap,
-                      struct ga_error *error) {
-    if (ga_input_file_starts_with(file, "SQLite format 3"))
-        return ga_fail(
-            error, "%s is a SQLite file; a dump needs no import, and `genaware report` reads it",
-            file->path);
-    if (ga_input_file_starts_with(file, GA_HISTORY_MAGIC))
-        return ga_fail(error, "%s is a history of collections, and has no heap in it", file->path);
-    return ga_spool_read(file, heap, error);
+#include <string.h>
+#include <unistd.h>
+
+bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
+                    struct ga_heap *heap, struct ga_error *error) {
+    enum ga_input_kind kind = ga_input_kind_of(file->bytes, file->length);
+    if (kind == GA_INPUT_NETTRACE)
+        return ga_nettrace_read(file, choice, heap, error);
+    if (kind == GA_INPUT_GZIP && file->length == 1)
+        return ga_fail(error, "%s is a truncated gzip file: it ends at byte 1", file->path);
+    if (kind != GA_INPUT_SPOOL && kind != GA_INPUT_GCDUMP)
+        return ga_fail(error, "%s %s", file->path,
+                       ga_input_kind_explain(file->bytes, file->length));
+    if (choice.walk > 1 || choice.has_gen)
+        return ga_fail(error, "%s holds one heap: only in a .nettrace is there a %s to choose",
+                       file->path, choice.has_gen ? "generation" : "walk");
+    if (kind == GA_INPUT_SPOOL)
+        return ga_spool_read(file, heap, error);
+    if (choice.only_collections)
+        return ga_fail(error,
+                       "%s is a .gcdump, which has a heap but no collections: record them with "
+                       "`" GA_NETTRACE_RECORD_COLLECTIONS "`",
+                       file->path);
+    return ga_gcdump_read(file, heap, error);
 }
 
-bool ga_input_read(const char *path, struct ga_heap *heap, struct ga_error *error) {
-    struct ga_input_file file;
-    bool ok = ga_input_file_open(path, &file, error) && read_file(&file, heap, error);
+size_t ga_input_path_length(const char *path) {
+    const char *at = strrchr(path, '@');
+    bool names_walk = at != NULL && at[1] >= '1' && at[1] <= '9' &&
+                      at[1 + strspn(at + 1, "0123456789")] == '\0' && access(path, F_OK) != 0;
+    return names_walk ? (size_t)(at - path) : strlen(path);
+}
+
+bool ga_input_read(const char *path, struct ga_input_choice choice, struct ga_heap *heap,
+                   struct ga_error *error) {
+    size_t length = ga_input_path_length(path);
+    if (path[length] != '\0' && choice.walk == 0)
+        choice.walk = strtoull(path + length + 1, NULL, 10);
+    char *file_path = strndup(path, length);
+    struct ga_input_file file = {0};
+    bool ok = (file_path != NULL || ga_fail_memory(error)) &&
+              ga_input_file_open(file_path, &file, error) &&
+              ga_input_parse(&file, choice, heap, error);
     ga_input_file_close(&file);
+    free(file_path);
     return ok;
 }

@@ -3,7 +3,26 @@
 #define GA_INPUT_INPUT_H
 
 #include "graph/heap.h"
+#include "input/file.h"
 
-bool ga_input_read(const char *path, struct ga_heap *heap, struct ga_error *error);
+/* What to take from a trace. Zeroed, it asks for the usual. */
+struct ga_input_choice {
+    uint64_t walk; /* which heap walk, from 1; 0 for the last whole one */
+    bool has_gen;
+    uint64_t gen; /* the generation that was collected, where the trace does not say */
+    /* No objects, and so no need for a heap walk. A spool is still read whole. */
+    bool only_collections;
+};
+
+/* "-" is the standard input. Unless a file has that very name, "FILE@2" is walk 2 of FILE. */
+bool ga_input_read(const char *path, struct ga_input_choice choice, struct ga_heap *heap,
+                   struct ga_error *error);
+
+/* The same for bytes at hand. */
+bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
+                    struct ga_heap *heap, struct ga_error *error);
+
+/* The length of the path without its "@2". */
+size_t ga_input_path_length(const char *path);
 
 #endif

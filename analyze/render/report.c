@@ -42,6 +42,10 @@ void ga_render_collection(struct ga_page *page, const struct ga_report *report) 
     const struct ga_capture_row *capture = &report->capture;
     uint64_t promoted =
         capture->promoted_bytes != GA_UNKNOWN ? capture->promoted_bytes : report->survivor_bytes;
+    if (ga_report_is_only_a_heap(report)) {
+        ga_page_add(page, "A heap of %s.", ga_units_size(capture->bytes).text);
+        return;
+    }
     if (capture->collection != GA_UNKNOWN)
         ga_page_add(page, "Collection %" PRIu64, capture->collection);
     else
@@ -97,9 +101,21 @@ static void add_circumstances(struct ga_page *page, const struct ga_capture_row 
     ga_page_free(&line);
 }
 
+static void add_losses(struct ga_page *page, const struct ga_report *report) {
+    for (size_t i = 0; i < report->warnings.count; i++) {
+        if (!ga_starts_with(report->warnings.items[i], GA_LOSS))
+            continue;
+        ga_page_styled(page, GA_STYLE_WARNING, GA_LOSS);
+        ga_page_wrap(page, strlen(GA_LOSS), "%s", report->warnings.items[i] + strlen(GA_LOSS));
+        ga_page_gap(page);
+    }
+}
+
 static void add_warnings(struct ga_page *page, const struct ga_report *report) {
     ga_page_gap(page);
     for (size_t i = 0; i < report->warnings.count; i++) {
+        if (ga_starts_with(report->warnings.items[i], GA_LOSS))
+            continue;
         ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
         ga_page_wrap(page, strlen("Warning: "), "%s", report->warnings.items[i]);
     }
@@ -208,6 +224,7 @@ static void add_retainers(struct ga_page *page, const struct ga_report *report, 
 void ga_render_report(struct ga_page *page, const struct ga_report *report,
                       struct ga_detail detail) {
     bool retainers_lead = ga_report_leads_with_retainers(report);
+    add_losses(page, report);
     add_headline(page, report);
     if (report->capture.trigger_text != NULL)
         ga_page_wrap(page, 0, "%s", report->capture.trigger_text);

@@ -9,7 +9,7 @@ CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/genaware
 JOBS=$(nproc)
 SUPPORTED_DOTNETS=(8 9 10)
 BUILD_PACKAGES=(autoconf automake gcc libc6-dev libdw-dev libjansson-dev libsqlite3-dev make pkgconf
-    python3)
+    python3 zlib1g-dev)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
