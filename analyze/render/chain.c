@@ -73,9 +73,9 @@ static void add_step(struct ga_page *page, const struct ga_step *step, size_t co
         ga_page_pad(page, FIELD_COLUMN, 0);
         ga_page_styled(page, step->flags & GA_STEP_HOLDER ? GA_STYLE_STRONG : GA_STYLE_PLAIN,
                        "%s%s", strchr("[(+", step->field[0]) != NULL ? "" : ".", step->field);
-        if (step->repeat > 1)
-            ga_page_add(page, "  x %s", ga_units_count(step->repeat).text);
     }
+    if (step->repeat > 1)
+        ga_page_add(page, "  x %s", ga_units_count(step->repeat).text);
     add_marks(page, step, column);
     ga_page_end_line(page);
 }
