@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/names.h"
+#include "graph/profile.h"
 #include "spool/facts.h"
 
 /* Indexes into the heap's arrays, from 0. GA_NONE is none. */
@@ -135,6 +136,7 @@ struct ga_heap {
     GA_ARRAY(struct ga_collection) collections;
     GA_ARRAY(const char *) warnings; /* whole sentences */
     GA_ARRAY(struct ga_declaration) declarations;
+    struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
     bool native; /* from a runtime that embeds genaware, so that nothing of .NET applies */
     struct ga_names names;
 };

@@ -6,6 +6,8 @@
 
 /* Compilers nest generated names a few levels deep at most. */
 #define NESTING_MAX 8
+/* Of a method and its type together. The rest are not shown. */
+#define PARAMETERS_MAX 64
 
 struct slice {
     const char *start;
@@ -243,6 +245,59 @@ void ga_csharp_method_name(const char *type_name, const char *name, struct ga_te
     struct generated last;
     struct slice declaring = find_declaring_type(type_name, &last);
     add_method(text, declaring, is_state_machine(last) ? last.inner : slice_of(name), true);
+}
+
+/* Splits "A,B" in place and adds the parts to a list of `count`. Returns the new count. */
+static size_t split_parameters(char *rest, const char **parameters, size_t count) {
+    while (rest != NULL && *rest != '\0' && count < PARAMETERS_MAX)
+        parameters[count++] = strsep(&rest, ",");
+    return count;
+}
+
+static size_t count_parameters(struct slice type, size_t most) {
+    size_t count = 0;
+    while (type.length > 0 && count < most) {
+        struct slice part = next_part(&type);
+        struct slice name = before(part, '`');
+        size_t arity =
+            name.length < part.length ? strtoul(name.start + name.length + 1, NULL, 10) : 0;
+        count += arity < most - count ? arity : most - count;
+    }
+    return count;
+}
+
+/* A closure or a state machine takes over the parameters of its method, after those of its type. */
+static void add_generic_method(struct ga_text *text, const struct ga_csharp_frame *frame,
+                               const char *const *parameters, size_t of_type, size_t count) {
+    struct generated last;
+    struct slice declaring = find_declaring_type(frame->type, &last);
+    size_t declared = count_parameters(declaring, of_type);
+    add_parts(text, declaring, parameters, declared);
+    bool is_lambda =
+        add_source_method(text, is_state_machine(last) ? last.inner : slice_of(frame->method));
+    for (size_t i = declared; i < count; i++)
+        ga_text_format(text, "%s%s%s", i == declared ? "<" : ", ", parameters[i],
+                       i + 1 == count ? ">" : "");
+    if (is_lambda)
+        ga_text_add(text, " (lambda)");
+}
+
+void ga_csharp_frame_name(const struct ga_csharp_frame *frame, struct ga_text *text) {
+    char *type_list = strdup(frame->type_parameters);
+    char *method_list = strdup(frame->method_parameters);
+    struct ga_text unused = {0};
+    const char *parameters[PARAMETERS_MAX];
+    size_t of_type = split_parameters(type_list, parameters, 0);
+    size_t count = split_parameters(method_list, parameters, of_type);
+    if (frame->method[0] == '\0')
+        ga_csharp_type_name(&(struct ga_csharp_type){frame->type, NULL, parameters, of_type}, text,
+                            &unused);
+    else
+        add_generic_method(text, frame, parameters, of_type, count);
+    text->failed |= type_list == NULL || method_list == NULL;
+    ga_text_free(&unused);
+    free(method_list);
+    free(type_list);
 }
 
 /* What the compiler keeps in a field that has no name in the source. */

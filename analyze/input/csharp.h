@@ -22,6 +22,16 @@ uint32_t ga_csharp_type_name(const struct ga_csharp_type *type, struct ga_text *
 /* "Shop.Cart.Load", "Shop.Cart.Load (lambda)"; without type arguments, since code is shared. */
 void ga_csharp_method_name(const char *type_name, const char *name, struct ga_text *text);
 
+struct ga_csharp_frame {
+    const char *type;            /* "Shop.Cache`1+<Load>d__3`1" */
+    const char *type_parameters; /* "TRow,TKey" */
+    const char *method;          /* "" to name the type alone */
+    const char *method_parameters;
+};
+
+/* A method with its generic parameters: "Shop.Cache<TRow>.Load<TKey>". */
+void ga_csharp_frame_name(const struct ga_csharp_frame *frame, struct ga_text *text);
+
 /* A property for its backing field, a local for the field that it was hoisted to, and so on. */
 void ga_csharp_field_name(const char *name, struct ga_text *text);
 

@@ -5,6 +5,7 @@
 #include "input/addresses.h"
 #include "input/dwarf_names.h"
 #include "input/spool_members.h"
+#include "input/spool_samples.h"
 
 struct linker {
     struct ga_spool_records *records;
@@ -232,7 +233,7 @@ bool ga_spool_links_make(struct ga_spool_records *records, struct ga_heap *heap)
     ga_spool_members_start(&linker.members);
     bool ok = heap->first_ref != NULL && heap->ref_target != NULL && heap->ref_field != NULL &&
               !linker.members.failed && ga_addresses_index(&linker.addresses, heap) &&
-              link_all(&linker);
+              link_all(&linker) && ga_spool_samples_make(records, &linker.addresses, heap);
     ga_addresses_free(&linker.addresses);
     ok = ga_dwarf_close(linker.dwarf) && ok;
     return ga_spool_members_finish(&linker.members) && ok;

@@ -251,6 +251,17 @@ static void parse_label(struct parser *parser) {
         parser->records->labels.items[number] = label;
 }
 
+static void parse_profile(struct parser *parser) {
+    parser->records->profile_length = read_number(parser);
+    parser->records->profile = ga_reader_bytes(parser->reader, parser->records->profile_length);
+}
+
+static void parse_tracked(struct parser *parser) {
+    struct ga_tracked_record tracked = {.id = read_number(parser)};
+    tracked.address = read_number(parser);
+    PUSH(parser, &parser->records->tracked, tracked);
+}
+
 static void parse_module(struct parser *parser) {
     struct ga_spool_module module = {.start = read_address(parser)};
     module.length = read_address(parser);
@@ -317,6 +328,8 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_FIELD] = parse_field,
         [GA_SPOOL_LABEL] = parse_label,
         [GA_SPOOL_WARNING] = parse_warning,
+        [GA_SPOOL_PROFILE] = parse_profile,
+        [GA_SPOOL_TRACKED] = parse_tracked,
         [GA_SPOOL_MODULE] = parse_module,
         [GA_SPOOL_C_TYPE] = parse_c_type,
         [GA_SPOOL_ADDRESS] = parse_address,
@@ -350,5 +363,6 @@ void ga_spool_records_free(struct ga_spool_records *records) {
     ga_array_free(&records->stack_words);
     ga_array_free(&records->statics);
     ga_array_free(&records->dependents);
+    ga_array_free(&records->tracked);
     ga_array_free(&records->modules);
 }

@@ -45,6 +45,11 @@ struct ga_dependent_record {
     uint64_t value;
 };
 
+struct ga_tracked_record {
+    uint64_t id;
+    uint64_t address;
+};
+
 typedef GA_ARRAY(struct ga_spool_region) ga_region_list;
 typedef GA_ARRAY(struct ga_root_record) ga_root_records;
 
@@ -63,6 +68,9 @@ struct ga_spool_records {
     ga_root_records stack_words;
     ga_root_records statics;
     GA_ARRAY(struct ga_dependent_record) dependents;
+    GA_ARRAY(struct ga_tracked_record) tracked;
+    const uint8_t *profile; /* in the file; may be NULL */
+    size_t profile_length;
     GA_ARRAY(struct ga_spool_module) modules;
     const char *debug_folder; /* may be NULL */
 
