@@ -53,14 +53,17 @@ bool ga_builtin_read(struct ga_builtin *builtin, struct ga_names *names, struct 
     uint64_t microseconds;
     uint64_t milliseconds;
     uint64_t dump;
+    uint64_t trace;
     if (!read_number("GCGenAnalysisGen", GA_GEN_OLDEST, &gen, error) ||
         !read_number("GCGenAnalysisBytes", UINT32_MAX, &bytes, error) ||
         !read_number("GCGenAnalysisIndex", UINT32_MAX, &index, error) ||
         !read_number("GCGenAnalysisTimeUSec", UINT32_MAX, &microseconds, error) ||
         !read_number("GCGenAnalysisTimeMSec", UINT32_MAX, &milliseconds, error) ||
-        !read_number("GCGenAnalysisDump", UINT32_MAX, &dump, error))
+        !read_number("GCGenAnalysisDump", UINT32_MAX, &dump, error) ||
+        !read_number("GCGenAnalysisTrace", UINT32_MAX, &trace, error))
         return false;
-    builtin->wants_core = dump != GA_UNKNOWN && dump != 0;
+    if (dump != GA_UNKNOWN && dump != 0)
+        add_text(builtin, trace == 0 ? "core-only" : "core", "1");
 
     /* Index is the first collection that counts, and the runtime prefers a TimeUSec above 0. */
     uint64_t after = index == GA_UNKNOWN || index == 0 ? index : index - 1;

@@ -11,12 +11,11 @@
 
 struct ga_builtin {
     bool configured;
-    bool wants_core; /* GCGenAnalysisDump */
     size_t count;
     struct {
         const char *flag;
         const char *value; /* in the pool, or the environment */
-    } settings[5];
+    } settings[6];
 };
 
 /* Reads the environment. Fails on a number that is not 32-bit hexadecimal. */

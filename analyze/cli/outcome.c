@@ -18,6 +18,7 @@ enum {
 struct outcome {
     struct ga_fleet fleet;
     GA_ARRAY(const char *) spools;
+    GA_ARRAY(const char *) cores;
     GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
     bool keeps_spools;
     size_t watched;
@@ -80,6 +81,8 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
         return ga_array_push(&outcome->spools, shorten(entry->text));
     case GA_JOURNAL_HANDED_OVER:
         return convert_spool(outcome, shorten(entry->text));
+    case GA_JOURNAL_CORE:
+        return ga_array_push(&outcome->cores, shorten(entry->text));
     case GA_JOURNAL_IGNORED:
         if (outcome->first_ignored == NULL)
             outcome->first_ignored = entry->text;
@@ -159,9 +162,16 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
         ga_page_add(&page, "genaware: a capture is still a spool; finish it with: ");
         ga_render_command(&page, "import", outcome->spools.items[i], NULL);
     }
+    for (size_t i = 0; i < outcome->cores.count; i++) {
+        ga_page_add(
+            &page,
+            "genaware: wrote a core dump, which holds values; open it with: dotnet-dump analyze");
+        ga_page_shell_word(&page, outcome->cores.items[i]);
+        ga_page_end_line(&page);
+    }
     if (fleet->reports.count > 0)
         add_captures(&page, fleet);
-    else if (outcome->spools.count == 0)
+    else if (outcome->spools.count == 0 && outcome->cores.count == 0)
         tell_of_no_capture(outcome, settings);
     ga_output_write(stderr, &page.text);
 }
@@ -179,5 +189,6 @@ void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *se
         ga_output_no_memory();
     ga_fleet_free(&outcome.fleet);
     ga_array_free(&outcome.spools);
+    ga_array_free(&outcome.cores);
     ga_array_free(&outcome.summaries);
 }

@@ -54,7 +54,8 @@ static bool read_setting(const struct ga_arguments *arguments, const struct ga_b
         value = get_nonempty(setting->variable);
     if (value == NULL && (value = builtin_value(builtin, setting->flag)) != NULL) {
         ga_page_add(taken, " --%s", setting->flag);
-        ga_page_shell_word(taken, value);
+        if (setting->type != GA_SETTING_SWITCH)
+            ga_page_shell_word(taken, value);
     }
     if (value == NULL)
         return true;
@@ -77,8 +78,6 @@ bool ga_setup_read(const struct ga_arguments *arguments, struct ga_setup *setup,
     if (ok && builtin.configured) {
         ga_output_message("taking over from the built-in GCGenAnalysis%s%s",
                           taken.text.bytes.count > 0 ? ", as" : "", ga_text_string(&taken.text));
-        if (builtin.wants_core)
-            ga_output_message("warning: GCGenAnalysisDump is ignored: no core dump is written");
         ok = ga_setup_set(setup, GA_BUILTIN_OFF_VARIABLE, GA_BUILTIN_OFF_VALUE) ||
              ga_fail_memory(error);
     }

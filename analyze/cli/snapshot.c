@@ -4,6 +4,12 @@
 
 static int print_path(struct ga_visit *visit, void *context) {
     (void)context;
+    if (visit->core != NULL && visit->setup.settings.core_only) {
+        printf("%s\n", visit->core);
+        return GA_EXIT_DONE;
+    }
+    if (visit->core != NULL)
+        ga_output_message("wrote the core dump %s, which holds values", visit->core);
     if (visit->dumps.count == 0) {
         if (visit->outcome.bytes.count == 0)
             ga_output_message("%s before the snapshot was taken",

@@ -119,6 +119,17 @@ static void take_spool(struct ga_visit *visit, const char *staged) {
     unlinkat(visit->staging.folder_fd, basename(staged), 0);
 }
 
+static void take_core(struct ga_visit *visit, const char *staged) {
+    struct own_path copy;
+    if (copy_out(visit, staged, "core", &copy)) {
+        add_outcome(visit, GA_JOURNAL_CORE, copy.text);
+        visit->core = ga_names_add(&visit->setup.names, copy.text);
+    } else {
+        visit->failed = true;
+    }
+    unlinkat(visit->staging.folder_fd, basename(staged), 0);
+}
+
 static void take_entries(struct ga_visit *visit, struct ga_text *journal, size_t *position) {
     struct ga_journal_entry entry;
     ga_staging_read_journal(&visit->staging, journal);
@@ -127,6 +138,8 @@ static void take_entries(struct ga_visit *visit, struct ga_text *journal, size_t
             visit->history_name = ga_names_add(&visit->setup.names, entry.text);
         else if (entry.event == GA_JOURNAL_SPOOL)
             take_spool(visit, entry.text);
+        else if (entry.event == GA_JOURNAL_CORE)
+            take_core(visit, entry.text);
         else if (entry.event == GA_JOURNAL_PROBLEM)
             tell_problem(visit, entry.text);
     }

@@ -15,6 +15,7 @@ struct ga_visit {
     const char *history_name; /* in the staging folder; NULL until the hook is watching */
     struct ga_text outcome;   /* a journal whose paths are ours, for ga_outcome_tell */
     GA_ARRAY(const char *) dumps;
+    const char *core; /* the path of the last core dump, or NULL */
     bool failed;      /* a capture was lost, or the hook refused */
     bool interrupted; /* by a signal */
 };

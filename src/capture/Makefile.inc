@@ -2,6 +2,8 @@ libcore_a_SOURCES += \
 	src/capture/automatic.c src/capture/automatic.h \
 	src/capture/child.c src/capture/child.h \
 	src/capture/convert.c src/capture/convert.h \
+	src/capture/core.c src/capture/core.h \
+	src/capture/elf_core.c src/capture/elf_core.h \
 	src/capture/flights.c src/capture/flights.h \
 	src/capture/headroom.c src/capture/headroom.h \
 	src/capture/job.c src/capture/job.h \
@@ -10,6 +12,7 @@ libcore_a_SOURCES += \
 	src/capture/locate.c src/capture/locate.h \
 	src/capture/log.h \
 	src/capture/novelty.c src/capture/novelty.h \
+	src/capture/mappings.c src/capture/mappings.h \
 	src/capture/output.c src/capture/output.h \
 	src/capture/process.c src/capture/process.h \
 	src/capture/request.c src/capture/request.h \

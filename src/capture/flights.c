@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "capture/core.h"
 #include "capture/headroom.h"
 #include "capture/snapshot.h"
 
@@ -95,13 +96,15 @@ static void *fly(void *argument) {
     pthread_mutex_unlock(&flights->lock);
 
     ga_snapshot_name(&flight->snapshot);
+    uint64_t core = ga_output_core_size(&flights->site->output, job->collection.number);
     pthread_mutex_lock(&flights->lock);
-    charge_disk(flight, job->disk_estimate);
+    charge_disk(flight, job->disk_estimate + core);
     flights->walking = NULL;
     pthread_cond_broadcast(&flights->changed);
     pthread_mutex_unlock(&flights->lock);
 
     ga_snapshot_finish(&flight->snapshot);
+    ga_core_finish(job);
     uint64_t stored = ga_output_capture_size(&flights->site->output, job->collection.number);
     struct ga_pages pages = flight->pages;
     pthread_mutex_lock(&flights->lock);
@@ -148,6 +151,7 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
         return false;
     }
     ga_snapshot_begin(&flight->snapshot);
+    ga_core_prepare(&flight->snapshot.job);
     bool can_commit = ga_headroom_can_commit_clone("");
     if (flights->site->runtime->walks_in_process) {
         ga_snapshot_walk_here(&flight->snapshot);

@@ -19,6 +19,8 @@ struct ga_site {
     char program[PATH_MAX]; /* empty if it was not found */
     char *environment[2];   /* the converter's */
     bool keep_spool;
+    bool writes_core;
+    bool core_only;
     bool leaves_spools; /* for `genaware attach` to convert */
 };
 
@@ -32,6 +34,7 @@ struct ga_job {
     uint64_t disk_estimate;  /* of the dump, after the walk */
     uint64_t pause_us;
     uint64_t capture_us;
+    struct ga_pages threads; /* pid_t, for a core dump */
     int spool_fd;
     bool spool_is_linked;
     struct ga_walk walk;

@@ -19,6 +19,7 @@ enum ga_journal_event {
     GA_JOURNAL_IGNORED = 'I',  /* why a process is not watched: GENAWARE_CMD, or an SDK tool */
     GA_JOURNAL_DUMP = 'D',     /* the path of a whole dump */
     GA_JOURNAL_SPOOL = 'S',    /* the path of a spool that was kept in place of a dump */
+    GA_JOURNAL_CORE = 'C',     /* the path of a whole core dump */
     GA_JOURNAL_HANDED_OVER = 'H', /* the same, only because no converter could be started */
     GA_JOURNAL_PROBLEM = 'P',     /* a message, already printed */
 };

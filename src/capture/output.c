@@ -80,9 +80,16 @@ struct ga_path ga_output_capture_path(const struct ga_output *output, uint64_t c
     return path;
 }
 
+uint64_t ga_output_core_size(const struct ga_output *output, uint64_t collection) {
+    struct stat status;
+    if (lstat(ga_output_capture_path(output, collection, "core").text, &status) != 0)
+        return 0;
+    return (uint64_t)status.st_blocks * 512;
+}
+
 uint64_t ga_output_capture_size(const struct ga_output *output, uint64_t collection) {
     static const char *const endings[] = {"db", "spool"};
-    uint64_t total = 0;
+    uint64_t total = ga_output_core_size(output, collection);
     for (size_t i = 0; i < GA_COUNT_OF(endings); i++) {
         struct stat status;
         if (lstat(ga_output_capture_path(output, collection, endings[i]).text, &status) == 0)

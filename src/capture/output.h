@@ -30,7 +30,8 @@ struct ga_path ga_output_history_path(const struct ga_output *output);
 struct ga_path ga_output_capture_path(const struct ga_output *output, uint64_t collection,
                                       const char *ending);
 
-/* The disk that a capture's files take. */
+/* The disk that a capture's core dump takes, which has holes, and that all its files take. */
+uint64_t ga_output_core_size(const struct ga_output *output, uint64_t collection);
 uint64_t ga_output_capture_size(const struct ga_output *output, uint64_t collection);
 
 /* What may be written before the disk is nearly full; GA_UNKNOWN if that cannot be told. */

@@ -24,6 +24,8 @@ struct ga_settings {
     uint64_t disk;
     uint64_t exit_wait_us;
     bool keep_spool;
+    bool core;
+    bool core_only;
     bool sdk;
     bool supported_api;
     const char *debug_dir;

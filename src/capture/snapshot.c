@@ -5,6 +5,7 @@
 #include "base/units.h"
 #include "capture/child.h"
 #include "capture/convert.h"
+#include "capture/core.h"
 #include "capture/headroom.h"
 
 #include <errno.h>
@@ -32,6 +33,9 @@ static void run_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
     struct ga_error *error = &snapshot->error;
     ga_child_prepare(snapshot->channel, snapshot->journal_hold);
+    ga_core_write(job);
+    if (job->site->core_only)
+        return;
     job->walk.in_clone = true;
     if (!ga_job_walk(job, error)) {
         ga_job_abandon(job, error->text);
@@ -83,7 +87,9 @@ bool ga_snapshot_clone(struct ga_snapshot *snapshot) {
 }
 
 void ga_snapshot_walk_here(struct ga_snapshot *snapshot) {
-    snapshot->failed = !ga_job_walk(&snapshot->job, &snapshot->error);
+    ga_core_write(&snapshot->job);
+    snapshot->failed =
+        !snapshot->job.site->core_only && !ga_job_walk(&snapshot->job, &snapshot->error);
 }
 
 static bool check_cancelled(const struct ga_walk *walk, struct ga_error *error) {
@@ -158,7 +164,7 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
             kill(snapshot->clone, SIGKILL);
         if (!snapshot->names_sent)
             ga_files_close(&snapshot->channel);
-    } else if (!snapshot->failed) {
+    } else if (!snapshot->failed && !job->site->core_only) {
         snapshot->failed = !encode_names(snapshot, &snapshot->error) ||
                            !ga_job_add_names(job, &snapshot->names, &snapshot->error);
         if (snapshot->failed && is_exiting(job))
@@ -218,10 +224,10 @@ static void finish_clone(struct ga_snapshot *snapshot) {
 }
 
 void ga_snapshot_finish(struct ga_snapshot *snapshot) {
-    if (snapshot->clone == 0)
-        finish_without_clone(snapshot);
-    else
+    if (snapshot->clone != 0)
         finish_clone(snapshot);
+    else if (!snapshot->job.site->core_only)
+        finish_without_clone(snapshot);
     ga_files_close(&snapshot->channel);
     ga_files_close(&snapshot->journal_hold);
 }

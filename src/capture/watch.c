@@ -53,6 +53,8 @@ static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settin
                         struct ga_error *error) {
     struct ga_site *site = &watch->site;
     site->keep_spool = settings->keep_spool;
+    site->writes_core = settings->core || settings->core_only;
+    site->core_only = settings->core_only;
     site->leaves_spools = settings->attached;
     site->journal.silent = settings->attached;
     site->journal.pid = (uint64_t)getpid();
