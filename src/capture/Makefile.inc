@@ -19,6 +19,7 @@ libcore_a_SOURCES += \
 	src/capture/runtime.h \
 	src/capture/scribe.c src/capture/scribe.h \
 	src/capture/settings.c src/capture/settings.h \
+	src/capture/shared_copy.c src/capture/shared_copy.h \
 	src/capture/snapshot.c src/capture/snapshot.h \
 	src/capture/summary.c src/capture/summary.h \
 	src/capture/thread.c src/capture/thread.h \

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "base/units.h"
 #include "capture/elf_core.h"
+#include "capture/headroom.h"
+#include "capture/shared_copy.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -17,9 +19,8 @@
 /* Its name while it is written, on a filesystem that has no files without one. */
 #define PARTIAL "core.partial"
 
-void ga_core_prepare(struct ga_job *job) {
-    int fd =
-        job->site->writes_core ? open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+static void list_threads(struct ga_job *job) {
+    int fd = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     _Alignas(struct dirent) char entries[4096];
     bool ok = fd >= 0;
     for (long length; ok && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
@@ -33,6 +34,14 @@ void ga_core_prepare(struct ga_job *job) {
     if (!ok)
         ga_pages_free(&job->threads);
     ga_files_close(&fd);
+}
+
+void ga_core_prepare(struct ga_job *job) {
+    if (!job->site->writes_core)
+        return;
+    list_threads(job);
+    job->shared_copy_is_whole =
+        ga_shared_copy_take(&job->shared_copy, ga_headroom_measure("").bytes / 2);
 }
 
 static bool fill(struct ga_job *job, struct ga_elf_core *core, struct ga_error *error) {
@@ -59,7 +68,8 @@ static bool write_file(struct ga_job *job, const char *path, struct ga_error *er
     struct ga_elf_core core = {.fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600),
                                .pid = (pid_t)job->site->journal.pid,
                                .command = job->site->command,
-                               .threads = &job->threads};
+                               .threads = &job->threads,
+                               .shared_copy = &job->shared_copy};
     if (core.fd < 0)
         core.fd = ga_files_create(ga_job_path(job, PARTIAL).text);
     if (core.fd < 0)
@@ -84,10 +94,19 @@ void ga_core_write(struct ga_job *job) {
         return;
     struct ga_path path = ga_job_path(job, "core");
     struct ga_error error;
-    if (!write_file(job, path.text, &error))
+    bool written = write_file(job, path.text, &error);
+    ga_pages_free(&job->shared_copy);
+    if (!written) {
         ga_journal_problem(&job->site->journal, "collection %" PRIu64 " has no core dump: %s",
                            job->collection.number, error.text);
-    else if (!ga_journal_add(&job->site->journal, GA_JOURNAL_CORE, path.text))
+        return;
+    }
+    if (!job->shared_copy_is_whole)
+        ga_journal_problem(
+            &job->site->journal,
+            "%s may have no stacks: there was no memory to freeze the runtime's own data",
+            path.text);
+    if (!ga_journal_add(&job->site->journal, GA_JOURNAL_CORE, path.text))
         ga_journal_say("wrote %s; `dotnet-dump analyze` opens it", path.text);
 }
 
@@ -96,4 +115,5 @@ void ga_core_finish(struct ga_job *job) {
     if (job->site->writes_core)
         unlink(ga_job_path(job, PARTIAL).text);
     ga_pages_free(&job->threads);
+    ga_pages_free(&job->shared_copy);
 }

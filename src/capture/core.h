@@ -5,7 +5,7 @@
 
 #include "capture/job.h"
 
-/* In the pause: lists the threads, of which a clone has only one. */
+/* In the pause: keeps what a clone would lose, which is the threads and the shared memory. */
 void ga_core_prepare(struct ga_job *job);
 
 /* Before the walk, which gives pages back. It says how it went, and takes what it stored from the

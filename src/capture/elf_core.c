@@ -4,6 +4,7 @@
 #include "base/peek.h"
 #include "base/text.h"
 #include "capture/mappings.h"
+#include "capture/shared_copy.h"
 
 #include <elf.h>
 #include <errno.h>
@@ -187,13 +188,16 @@ static bool store_sparsely(struct ga_elf_core *core, const char *bytes, size_t s
 
 /* Through the kernel, because a page past the end of its file would be a signal. It stays a hole.
  */
-static bool copy_segment(struct writer *writer, const Elf64_Phdr *load) {
+static bool copy_segment(struct writer *writer, const Elf64_Phdr *load, bool is_shared) {
     for (uint64_t done = 0; done < load->p_filesz;) {
         uint64_t left = load->p_filesz - done;
         ssize_t size = pread(writer->memory_fd, writer->chunk.bytes,
                              left < CHUNK_SIZE ? left : CHUNK_SIZE, (off_t)(load->p_vaddr + done));
         if (size < 0 && errno != EIO)
             return false;
+        if (size > 0 && is_shared)
+            ga_shared_copy_apply(writer->core->shared_copy, load->p_vaddr + done,
+                                 writer->chunk.bytes, (size_t)size);
         if (size > 0 &&
             !store_sparsely(writer->core, writer->chunk.bytes, (size_t)size, load->p_offset + done))
             return false;
@@ -206,7 +210,8 @@ static bool copy_segments(struct writer *writer, char sharing) {
     const Elf64_Phdr *loads =
         (const Elf64_Phdr *)((const Elf64_Ehdr *)writer->headers.bytes + 1) + 1;
     for (size_t i = 0; i < writer->mapping_count; i++) {
-        if (writer->mappings[i].permissions[3] == sharing && !copy_segment(writer, &loads[i]))
+        if (writer->mappings[i].permissions[3] == sharing &&
+            !copy_segment(writer, &loads[i], sharing == 's'))
             return false;
     }
     return true;
@@ -223,7 +228,7 @@ static bool write_all(struct writer *writer) {
         return fail_with(ENOMEM);
     if (length > core->length_limit)
         return fail_with(EFBIG);
-    /* A clone does not freeze what is shared, so that goes first. */
+    /* What is shared, and has no copy, goes on changing, so it goes first. */
     return store(core, writer->headers.bytes, writer->headers.length, 0) &&
            store(core, writer->notes.bytes, writer->notes.length, writer->headers.length) &&
            copy_segments(writer, 's') && copy_segments(writer, 'p') &&

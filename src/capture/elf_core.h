@@ -12,10 +12,11 @@ struct ga_elf_core {
     int fd; /* an empty file */
     pid_t pid;
     const char *command;
-    const struct ga_pages *threads; /* pid_t */
-    uint64_t disk_limit;            /* to store more fails with EDQUOT */
-    uint64_t length_limit;          /* a longer file fails with EFBIG */
-    uint64_t stored;                /* so far; pages of zeros are holes, and do not count */
+    const struct ga_pages *threads;     /* pid_t */
+    const struct ga_pages *shared_copy; /* see shared_copy.h */
+    uint64_t disk_limit;                /* to store more fails with EDQUOT */
+    uint64_t length_limit;              /* a longer file fails with EFBIG */
+    uint64_t stored;                    /* so far; pages of zeros are holes, and do not count */
 };
 
 /* On failure errno says why. */

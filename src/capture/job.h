@@ -34,7 +34,9 @@ struct ga_job {
     uint64_t disk_estimate;  /* of the dump, after the walk */
     uint64_t pause_us;
     uint64_t capture_us;
-    struct ga_pages threads; /* pid_t, for a core dump */
+    struct ga_pages threads; /* pid_t; this and the next two are for a core dump */
+    struct ga_pages shared_copy;
+    bool shared_copy_is_whole;
     int spool_fd;
     bool spool_is_linked;
     struct ga_walk walk;

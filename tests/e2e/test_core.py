@@ -50,17 +50,27 @@ def test_dotnet_dump_sees_what_the_dump_has(genaware, runtime, dotnet, sample, t
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("gc", ["WORKSTATION", "SERVER", "SEGMENTS"])
-def test_a_young_collection_of_a_running_program(genaware, dotnet, sample, tmp_path, gc):
-    command = ["run", "--core", "--kept", "500KB", "--", *dotnet.command(sample("demo"))]
-    env = harness.SMALL_GEN0 | getattr(subject, gc)
-    genaware(*command, cwd=tmp_path, env=env).expect(0)
-    (dump,) = harness.dumps_in(tmp_path)
-    ((objects,),) = query(
-        dump, "SELECT sum(objects) FROM type_stats WHERE type = 'GenAwareDemo.ShortTermObject'"
-    )
+def test_what_the_runtime_loads_later_is_not_in_the_core(app, runtime, dotnet):
+    """Its table of precompiled methods is in shared memory, and points into private memory."""
+    app.faults.hold("setsid")
+    app.start(runtime, {"GENAWARE_CORE_ONLY": "1"}, faults=True).do("leak 0")
+    app.faults.reached("setsid")
+    app.do("spawn 3", "load")
+    app.faults.release("setsid")
+    app.settle()
+    (core,) = app.out.glob("*.core")
+    assert "Subject.Program.Main" in analyze(dotnet, core, "clrstack")
+    app.finish()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gc", ["SERVER", "SEGMENTS"])
+def test_a_young_collection_under_other_collectors(app, dotnet, gc):
+    dump = app.start(dotnet, {"GENAWARE_CORE": "1", **getattr(subject, gc)}).capture()
+    app.finish()
+    ((objects,),) = query(dump, "SELECT sum(objects) FROM type_stats WHERE type = 'Subject.Node'")
     output = analyze(dotnet, dump.with_suffix(".core"), "dumpheap -stat")
-    assert re.search(rf" {objects:,} +[\d,]+ GenAwareDemo\.ShortTermObject\n", output), output
+    assert re.search(rf" {objects:,} +[\d,]+ Subject\.Node\n", output), output
 
 
 @pytest.mark.parametrize(

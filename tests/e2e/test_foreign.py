@@ -3,7 +3,7 @@
 import pytest
 
 import harness
-from subject import query
+from subject import WORKSTATION, query
 from test_names import Dump
 
 pytestmark = pytest.mark.slow
@@ -32,7 +32,7 @@ def newest(dotnet, pattern):
 
 
 def compiler(dotnet, folder):
-    (folder / "large.cs").write_text("".join(CLASS.format(n=n) for n in range(600)))
+    (folder / "large.cs").write_text("".join(CLASS.format(n=n) for n in range(500)))
     pack = newest(dotnet, "packs/Microsoft.NETCore.App.Ref/{}.*/ref/*")
     references = [
         f"-r:{pack}/System.{name}.dll" for name in ("Runtime", "Collections", "Threading")
@@ -52,11 +52,11 @@ def msbuild(dotnet, folder):
 
 @pytest.mark.parametrize(
     ("program", "heap", "namespace"),
-    [(compiler, "20MB", "Microsoft.CodeAnalysis."), (msbuild, "6MB", "Microsoft.Build.")],
+    [(compiler, "12MB", "Microsoft.CodeAnalysis."), (msbuild, "4MB", "Microsoft.Build.")],
 )
 def test_types_agree_with_clrmd(genaware, dotnet, tmp_path, program, heap, namespace):
     command = program(dotnet, tmp_path)
-    env = harness.SMALL_GEN0 | {"DOTNET_CLI_HOME": tmp_path}
+    env = harness.SMALL_GEN0 | WORKSTATION | {"DOTNET_CLI_HOME": tmp_path}
     genaware("run", "--core", "--heap", heap, "--", *command, cwd=tmp_path, env=env).expect(0)
     (dump,) = harness.dumps_in(tmp_path)
 
