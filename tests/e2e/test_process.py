@@ -206,6 +206,17 @@ def test_unloading_waits_for_the_names(app, runtime):
 
 
 @pytest.mark.slow
+def test_unloading_does_not_wait_for_ever(app, dotnet):
+    app.faults.hold("madvise")
+    app.start(dotnet, faults=True).do("load", "leak 0")
+    app.faults.reached("madvise")
+    app.do("unload", "calm")
+    app.said("was not captured: the application had to unload code")
+    app.finish()
+    assert endings(app.out) == []
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("gc_mode", [subject.WORKSTATION, subject.DATAS], ids=["one", "server"])
 def test_captures_while_assemblies_keep_unloading(app, runtime, gc_mode):
     settings = {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "10", "GENAWARE_EVERY": "50ms"}
@@ -246,7 +257,8 @@ def test_beside_another_profiler(genaware, runtime, sample, tmp_path, gc_mode, m
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["self-contained", "single-file"])
 def test_published_application(genaware, tmp_path, layout):
-    program = harness.from_nuget("../programs/subject.cs", "--publish", layout)
+    source = harness.ROOT / "tests/programs/subject.cs"
+    program = harness.from_nuget(str(source), "--publish", layout)
     commands = ["leak 0", "ballast 8", "collect 2", "background"]
     result = genaware("run", "--", program, *commands, env=TRIGGER, cwd=tmp_path)
     assert result.expect(subject.EXIT_STATUS).stdout.endswith("True\n")

@@ -133,7 +133,7 @@ internal static class Program
         var lists = new object[300];
         for (int round = 0; !s_calm; round++)
         {
-            lists[round / 8 % lists.Length] = MakeList(100, 400);
+            lists[round / 8 % lists.Length] = MakeList(10, 4_000);
         }
     }
 
