@@ -2,13 +2,16 @@
 
 #include "dump/fold.h"
 
+/* More objects in a group than this are the contents of something, not owners in their own right. */
+#define FEW 4
+
 void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
                       struct ga_names *names, bool full) {
     *climber = (struct ga_climber){.full = full};
     climber->rows = ga_rows_open(
         dump, names,
         "SELECT g.parent_id, coalesce(g.root, t.name), g.field, g.folded_field, g.repeat_field,"
-        " g.repeat, g.internal FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id"
+        " g.repeat, g.internal, g.holder, g.objects FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id"
         " WHERE g.id = ?");
 }
 
@@ -36,6 +39,8 @@ static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *l
     link->repeat_field = ga_rows_text(rows);
     link->repeat = (uint32_t)ga_rows_count(rows);
     link->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
+    link->holder = ga_rows_text(rows);
+    link->objects = ga_rows_count(rows);
     if (link->parent_id == GA_UNKNOWN)
         link->flags = GA_STEP_ROOT;
     else if (link->parent_id >= id)
@@ -76,4 +81,15 @@ void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain) 
     reverse(chain);
     if (!climber->full)
         ga_fold_chain(chain);
+}
+
+const char *ga_climber_holder(struct ga_climber *climber, uint64_t id) {
+    const char *holder = NULL;
+    struct ga_link link;
+    for (; id != GA_UNKNOWN && find_link(climber, id, &link); id = link.parent_id) {
+        if (holder != NULL && link.holder != holder && link.objects <= FEW)
+            break;
+        holder = link.holder;
+    }
+    return holder;
 }

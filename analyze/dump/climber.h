@@ -14,6 +14,8 @@ struct ga_link {
     const char *repeat_field;
     uint32_t repeat;
     uint32_t flags;
+    const char *holder;
+    uint64_t objects;
 };
 
 struct ga_climber {
@@ -29,6 +31,10 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
 
 /* Fills an empty chain. Its generations are unknown. */
 void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain);
+
+/* The group's holder, climbing past the fields of objects that are many: the rows of two tables have
+ * the same fields, and it takes the tables' fields to tell them apart. May be NULL. */
+const char *ga_climber_holder(struct ga_climber *climber, uint64_t id);
 
 /* Frees it, and tells of any failure. */
 bool ga_climber_stop(struct ga_climber *climber, struct ga_error *error);

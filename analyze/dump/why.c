@@ -31,6 +31,7 @@ static void merge(struct ga_why_group *into, const struct ga_why_group *group) {
 static void add_group(struct ga_climber *climber, uint64_t id, struct ga_why_group group,
                       struct ga_why *why) {
     ga_climber_build(climber, id, &group.chain);
+    group.holder = ga_climber_holder(climber, id);
     uint64_t hash = hash_chain(&group.chain);
     uint32_t index = ga_map_get(&why->groups_by_chain, hash);
     if (index < why->groups.count && same_chain(&why->groups.items[index].chain, &group.chain))
@@ -64,15 +65,14 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
     ga_climber_start(&climber, dump, &why->names, full);
     struct ga_rows rows = ga_rows_open(
         dump, &why->names,
-        "SELECT id, holder, objects, bytes, (SELECT address FROM objects o WHERE o.id = example_id)"
+        "SELECT id, objects, bytes, (SELECT address FROM objects o WHERE o.id = example_id)"
         " FROM chain_groups WHERE objects > 0 AND type_id IN (SELECT id FROM types WHERE name = ?)"
         " ORDER BY bytes DESC, id");
     if (!rows.failed)
         sqlite3_bind_text(rows.statement, 1, why->type, -1, SQLITE_STATIC);
     while (!climber.rows.failed && ga_rows_next(&rows)) {
         uint64_t id = ga_rows_number(&rows);
-        struct ga_why_group group = {.holder = ga_rows_text(&rows)};
-        group.objects = ga_rows_count(&rows);
+        struct ga_why_group group = {.objects = ga_rows_count(&rows)};
         group.bytes = ga_rows_count(&rows);
         group.example = ga_rows_number(&rows);
         add_group(&climber, id, group, why);
@@ -109,8 +109,7 @@ static void read_object(struct ga_rows *rows, struct ga_climber *climber, struct
         why->garbage_bytes = why->bytes;
         return;
     }
-    struct ga_why_group group = {.holder = ga_rows_text(rows),
-                                 .objects = 1,
+    struct ga_why_group group = {.objects = 1,
                                  .bytes = why->bytes,
                                  .example = why->object.address};
     add_group(climber, group_id, group, why);
@@ -125,9 +124,9 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
     ga_climber_start(&climber, dump, &why->names, full);
     struct ga_rows rows = ga_rows_open(
         dump, &why->names,
-        "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id, g.holder"
+        "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id"
         " FROM objects o LEFT JOIN types t ON t.id = o.type_id"
-        " LEFT JOIN chain_groups g ON g.id = o.group_id WHERE o.id = ?");
+        " WHERE o.id = ?");
     if (ga_rows_find(&rows, id)) {
         why->object.address = ga_rows_number(&rows);
         why->object.size = ga_rows_count(&rows);

@@ -58,9 +58,11 @@ bool ga_holder_change_stands_out(const struct ga_comparison *comparison,
                                  const struct ga_holder_change *holder) {
     const struct ga_holder_change *first = &comparison->holders.items[0];
     int64_t delta = ga_bytes_delta(&holder->amounts);
-    const struct ga_holder_change *largest =
-        delta > 0 ? first : &comparison->holders.items[comparison->holders.count - 1];
-    uint64_t most = magnitude(ga_bytes_delta(&largest->amounts));
+    const struct ga_holder_change *last = &comparison->holders.items[comparison->holders.count - 1];
+    /* What a fix freed must not hide the growth that is left. */
+    uint64_t most = magnitude(ga_bytes_delta(&first->amounts));
+    if (delta < 0 && magnitude(ga_bytes_delta(&last->amounts)) > most)
+        most = magnitude(ga_bytes_delta(&last->amounts));
     return (holder == first && delta > 0) ||
            (magnitude(delta) >= SMALL_BYTES && magnitude(delta) >= most / SMALL_FRACTION);
 }
@@ -130,8 +132,12 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
         const struct ga_type_change *type =
             &types->items[holder->side == GA_NEW ? i : types->count - 1 - i];
         leading = i == 0 ? type : leading;
-        ga_page_add(page, "   %-9s%s x ", i == 0 ? "Objects:" : "",
-                    with_sign(ga_units_count, ga_objects_delta(&type->amounts)).text);
+        int64_t objects = ga_objects_delta(&type->amounts);
+        ga_page_add(page, "   %-9s", i == 0 ? "Objects:" : "");
+        if (objects != 0)
+            ga_page_add(page, "%s x ", with_sign(ga_units_count, objects).text);
+        else
+            ga_page_add(page, "resized ");
         ga_short_type(page, type->type);
         ga_page_line(page, " (%s)", with_sign(ga_units_size, ga_bytes_delta(&type->amounts)).text);
     }

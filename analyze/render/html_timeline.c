@@ -6,7 +6,8 @@
 #include "render/timeline.h"
 
 enum {
-    SLICES = 400
+    MOST_SLICES = 400,
+    FEW_SLICES = 120 /* make wider bars, for a short series */
 };
 
 static void add_slice(struct ga_json *json, const struct ga_slice *slice) {
@@ -23,20 +24,21 @@ static void add_slice(struct ga_json *json, const struct ga_slice *slice) {
 }
 
 static void add_slices(struct ga_html *html, const struct ga_timeline *timeline) {
-    struct ga_slice slices[SLICES];
-    ga_chart_slice(timeline, slices, SLICES);
+    struct ga_slice slices[MOST_SLICES];
+    size_t count = timeline->series.count < FEW_SLICES ? FEW_SLICES : MOST_SLICES;
+    ga_chart_slice(timeline, slices, count);
     uint64_t with_collections = 0;
     ga_json_open(&html->json, "slices", '[');
-    for (size_t i = 0; timeline->series.count > 0 && i < SLICES; i++) {
+    for (size_t i = 0; timeline->series.count > 0 && i < count; i++) {
         add_slice(&html->json, &slices[i]);
         with_collections += slices[i].first != GA_UNKNOWN;
     }
     ga_json_close(&html->json, ']');
     if (with_collections < timeline->trend.collections)
         ga_text_format(&html->left_out,
-                       "Single collections: the chart has the largest figures of each of %d slices "
+                       "Single collections: the chart has the largest figures of each of %zu slices "
                        "of time. genaware timeline --csv lists all %s.\n",
-                       SLICES, ga_units_count(timeline->trend.collections).text);
+                       count, ga_units_count(timeline->trend.collections).text);
 }
 
 static void add_marks(struct ga_html *html, const struct ga_timeline *timeline) {

@@ -1,4 +1,4 @@
-// The timeline: three panels over one axis of time, and the collections that are marked in it.
+// The timeline: four panels over one axis of time, and the collections that are marked in it.
 
 import {
   code,
@@ -14,16 +14,17 @@ import {
 } from "./elements.js";
 
 const WIDTH = 1100;
-const LEFT = 62;
+const LEFT = 124;
 const RIGHT = 8;
 const TOP = 20;
 const GAP = 14;
 const HEAP_PARTS = ["pinned", "large", "gen2", "gen1", "gen0"];
 const LABELS = { rss: "RSS", large: "large objects" };
 const PANELS = [
-  { height: 70, format: size, keys: ["promoted", "kept"], draw: drawEvents },
-  { height: 34, format: time, keys: ["pause"], draw: drawEvents },
-  { height: 70, format: size, keys: ["heap", "rss"], draw: drawLevels },
+  { title: "Promoted", height: 64, format: size, keys: ["promoted", "kept"], draw: drawBars },
+  { title: "Pause", height: 30, format: time, keys: ["pause"], draw: drawBars },
+  { title: "Heap", height: 50, format: size, keys: ["heap"], draw: drawHeap },
+  { title: "RSS", height: 30, format: size, keys: ["rss"], draw: drawBars },
 ];
 
 function leftOf(index, slices) {
@@ -42,7 +43,7 @@ function bars(name, slices, base, heightOf) {
   return shape("path", { class: name, d: pieces.join("") });
 }
 
-function drawEvents(panel, slices, base, scale) {
+function drawBars(panel, slices, base, scale) {
   return [
     panel.keys.map((key) => bars(key, slices, base, (slice) => slice[key] * scale)),
     panel.keys.includes("kept") &&
@@ -51,7 +52,7 @@ function drawEvents(panel, slices, base, scale) {
 }
 
 // Each part is drawn with those below it as one bar, and the taller ones first.
-function drawLevels(_panel, slices, base, scale) {
+function drawHeap(_panel, slices, base, scale) {
   const stacked = HEAP_PARTS.map((key, index) => {
     const parts = HEAP_PARTS.slice(0, index + 1);
     return bars(
@@ -61,14 +62,7 @@ function drawLevels(_panel, slices, base, scale) {
       (slice) => slice[key] && parts.reduce((sum, part) => sum + slice[part], 0) * scale,
     );
   });
-  const points = slices.flatMap((slice, index) =>
-    slice.rss === null ? [] : `${leftOf(index + 0.5, slices)} ${base - slice.rss * scale}`,
-  );
-  return [
-    bars("heap", slices, base, (slice) => slice.heap * scale),
-    stacked.reverse(),
-    points.length > 0 && shape("path", { class: "rss", d: `M${points.join("L")}` }),
-  ];
+  return [bars("heap", slices, base, (slice) => slice.heap * scale), stacked.reverse()];
 }
 
 function drawPanels(slices) {
@@ -88,6 +82,7 @@ function drawPanels(slices) {
           panel.format(top),
         ),
         shape("text", { x: LEFT - 6, y: base, "text-anchor": "end" }, "0"),
+        shape("text", { class: "title", x: 0, y: base - panel.height / 2 + 4 }, panel.title),
         panel.draw(panel, slices, base, panel.height / top),
       );
     }
@@ -170,7 +165,7 @@ function drawChart(timeline) {
       readout.textContent = describeSlice(slice);
     }
   });
-  const legend = ["promoted", "kept", "spike", "pause", ...HEAP_PARTS.toReversed(), "rss"]
+  const legend = ["promoted", "kept", "spike", ...HEAP_PARTS.toReversed()]
     .filter((key) => slices.some((slice) => slice[key]))
     .map((key) => element("span", { class: key }, LABELS[key] ?? key));
   return element(

@@ -31,8 +31,14 @@ export function shape(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// A long name may break after its dots and brackets.
 export function code(text) {
-  return element("code", {}, text);
+  const parts = text.split(/(?<=[.<+])/);
+  return element(
+    "code",
+    {},
+    parts.map((part, index) => [index > 0 && element("wbr", {}), part]),
+  );
 }
 
 export function faint(...children) {
