@@ -17,4 +17,5 @@ EXTRA_DIST += \
 	bench/capture.py bench/main.py bench/processes.py bench/setting.py bench/table.py \
 	bench/peers.py bench/scaling.py \
 	bench/tools.py bench/waiting.py \
+	bench/queries.py \
 	bench/programs/large-heap.cs bench/programs/many-collections.cs

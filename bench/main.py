@@ -11,6 +11,7 @@ from pathlib import Path
 import capture
 import embedding
 import peers
+import queries
 import scaling
 import table
 import waiting
@@ -26,6 +27,7 @@ ONCE = {
 FOR_EACH_HEAP = {
     "capture": capture.cost,
     "faults": capture.faults,
+    "queries": queries.cost,
     "peers": peers.compare,
     "shapes": scaling.shapes,
     "sizes": scaling.sizes,

@@ -2,7 +2,8 @@
 
 #include "dump/fold.h"
 
-/* More objects in a group than this are the contents of something, not owners in their own right. */
+/* More objects in a group than this are the contents of something, not owners in their own right.
+ */
 #define FEW 4
 
 void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
@@ -11,7 +12,8 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
     climber->rows = ga_rows_open(
         dump, names,
         "SELECT g.parent_id, coalesce(g.root, t.name), g.field, g.folded_field, g.repeat_field,"
-        " g.repeat, g.internal, g.holder, g.objects FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id"
+        " g.repeat, g.internal, g.holder, g.objects FROM chain_groups g LEFT JOIN types t ON t.id "
+        "= g.type_id"
         " WHERE g.id = ?");
 }
 
@@ -25,7 +27,7 @@ static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *l
     uint32_t index = ga_map_get(&climber->links_by_id, id);
     if (index < climber->links.count) {
         *link = climber->links.items[index];
-        return true;
+        return !climber->rows.failed;
     }
     struct ga_rows *rows = &climber->rows;
     if (!ga_rows_find(rows, id)) {

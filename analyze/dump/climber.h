@@ -32,8 +32,8 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
 /* Fills an empty chain. Its generations are unknown. */
 void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain);
 
-/* The group's holder, climbing past the fields of objects that are many: the rows of two tables have
- * the same fields, and it takes the tables' fields to tell them apart. May be NULL. */
+/* The group's holder, climbing past the fields of objects that are many: the rows of two tables
+ * have the same fields, and it takes the tables' fields to tell them apart. May be NULL. */
 const char *ga_climber_holder(struct ga_climber *climber, uint64_t id);
 
 /* Frees it, and tells of any failure. */

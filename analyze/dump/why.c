@@ -109,9 +109,7 @@ static void read_object(struct ga_rows *rows, struct ga_climber *climber, struct
         why->garbage_bytes = why->bytes;
         return;
     }
-    struct ga_why_group group = {.objects = 1,
-                                 .bytes = why->bytes,
-                                 .example = why->object.address};
+    struct ga_why_group group = {.objects = 1, .bytes = why->bytes, .example = why->object.address};
     add_group(climber, group_id, group, why);
 }
 
@@ -122,11 +120,11 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
         return false;
     struct ga_climber climber;
     ga_climber_start(&climber, dump, &why->names, full);
-    struct ga_rows rows = ga_rows_open(
-        dump, &why->names,
-        "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id"
-        " FROM objects o LEFT JOIN types t ON t.id = o.type_id"
-        " WHERE o.id = ?");
+    struct ga_rows rows =
+        ga_rows_open(dump, &why->names,
+                     "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id"
+                     " FROM objects o LEFT JOIN types t ON t.id = o.type_id"
+                     " WHERE o.id = ?");
     if (ga_rows_find(&rows, id)) {
         why->object.address = ga_rows_number(&rows);
         why->object.size = ga_rows_count(&rows);

@@ -35,10 +35,11 @@ static void add_slices(struct ga_html *html, const struct ga_timeline *timeline)
     }
     ga_json_close(&html->json, ']');
     if (with_collections < timeline->trend.collections)
-        ga_text_format(&html->left_out,
-                       "Single collections: the chart has the largest figures of each of %zu slices "
-                       "of time. genaware timeline --csv lists all %s.\n",
-                       count, ga_units_count(timeline->trend.collections).text);
+        ga_text_format(
+            &html->left_out,
+            "Single collections: the chart has the largest figures of each of %zu slices "
+            "of time. genaware timeline --csv lists all %s.\n",
+            count, ga_units_count(timeline->trend.collections).text);
 }
 
 static void add_marks(struct ga_html *html, const struct ga_timeline *timeline) {

@@ -4,6 +4,7 @@
 //   full        a blocking full collection
 //   background  starts a background collection
 //   pile N      adds N MB to that list, and collects nothing
+//   large N     keeps N arrays of 1 MB, and collects nothing
 //   native N    touches N MB of native memory, and collects nothing
 using System;
 using System.Collections.Generic;
@@ -19,6 +20,7 @@ internal sealed class Order
 internal static class Store
 {
     public static readonly List<Order> Orders = new(100_000);
+    public static readonly List<byte[]> Images = [];
 
     [ThreadStatic]
     public static Order Current;
@@ -73,6 +75,9 @@ internal static class Program
                     break;
                 case "background":
                     GC.Collect(2, GCCollectionMode.Forced, blocking: false);
+                    break;
+                case "large":
+                    Store.Images.Add(new byte[1_000_000]);
                     break;
                 case "native":
                     NativeMemory.Fill(NativeMemory.Alloc(1_000_000), 1_000_000, 1);
