@@ -14,7 +14,8 @@ enum {
     HOLDERS_EACH_WAY = 5,
     TYPES_OF_A_HOLDER = 3,
     SMALL_BYTES = 10000,
-    SMALL_FRACTION = 100
+    SMALL_GROWTH_FRACTION = 100,
+    SMALL_SHRINKING_FRACTION = 20
 };
 
 static uint64_t magnitude(int64_t delta) {
@@ -63,8 +64,9 @@ bool ga_holder_change_stands_out(const struct ga_comparison *comparison,
     uint64_t most = magnitude(ga_bytes_delta(&first->amounts));
     if (delta < 0 && magnitude(ga_bytes_delta(&last->amounts)) > most)
         most = magnitude(ga_bytes_delta(&last->amounts));
+    uint64_t fraction = delta > 0 ? SMALL_GROWTH_FRACTION : SMALL_SHRINKING_FRACTION;
     return (holder == first && delta > 0) ||
-           (magnitude(delta) >= SMALL_BYTES && magnitude(delta) >= most / SMALL_FRACTION);
+           (magnitude(delta) >= SMALL_BYTES && magnitude(delta) >= most / fraction);
 }
 
 static void add_side(struct ga_page *page, const char *label, const struct ga_report *report) {

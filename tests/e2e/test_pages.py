@@ -89,8 +89,8 @@ def check_drilling(page):
     at_first = rows()
     assert at_first[:2] == ["Profiler.Window", "Profiler.Table"]
     assert table.TRACE not in at_first
-    for name in ("Profiler.Row via", "Profiler.TimeRange via", "List<Profiler.Stack", "Trace[]"):
-        page.click("#dominators [aria-expanded=false]", name)
+    for depth in range(3, 8):
+        page.click(f"#dominators tr[data-depth='{depth}'] [aria-expanded=false]")
     deepest = page.texts("#dominators tr[data-depth='8'] td")
     assert deepest[0].startswith(table.TRACE)
     assert deepest[1:3] == ["20,000", "1.76 MB"]
