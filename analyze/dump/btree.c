@@ -54,11 +54,14 @@ static bool fits(uint64_t value, unsigned size) {
 }
 
 /* A record is the size of its header, a serial type for each value, and the values. This is most of
- * the cost of a dump; neighbouring rows are alike, so the branches are cheaper than arithmetic. */
-static uint32_t put_record(uint8_t *record, const uint64_t *values, size_t count) {
+ * the cost of a dump; neighbouring rows are alike, so the branches are cheaper than arithmetic, and
+ * more so when each column has branches of its own. */
+__attribute__((always_inline)) static inline uint32_t
+put_record(uint8_t *record, const uint64_t *values, size_t count) {
     uint8_t *types = record + 1;
     uint8_t *end = types + count;
     record[0] = count + 1;
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         uint64_t value = values[i];
         if (value <= 1) {
@@ -152,8 +155,7 @@ static uint32_t retire_page(struct ga_btree *tree, uint32_t level, uint8_t *divi
     return CHILD_SIZE + key_size;
 }
 
-/* Takes in the cell that has been encoded at the leaf's next_cell. */
-static void add_cell(struct ga_btree *tree, uint32_t size) {
+static void add_cell_to_full_leaf(struct ga_btree *tree, uint32_t size) {
     struct ga_btree_page *page = tree->levels;
     for (uint32_t level = 0; !has_room(page, level, size); level++, page++) {
         if (level + 1 == tree->height)
@@ -165,6 +167,14 @@ static void add_cell(struct ga_btree *tree, uint32_t size) {
         size = divider_size;
     }
     keep_cell(page, size);
+}
+
+/* Takes in the cell that has been encoded at the leaf's next_cell. */
+static inline void add_cell(struct ga_btree *tree, uint32_t size) {
+    if (has_room(tree->levels, 0, size))
+        keep_cell(tree->levels, size);
+    else
+        add_cell_to_full_leaf(tree, size);
 }
 
 void ga_btree_begin(struct ga_btree *tree, struct ga_pager *pages, enum ga_btree_kind kind,
