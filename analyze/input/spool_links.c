@@ -153,6 +153,12 @@ static void link_objects(struct linker *linker) {
 /* Returns how many references had no target. */
 static uint32_t drop_dangling_refs(struct ga_heap *heap) {
     ga_ref_id kept = 0;
+    /* Most heaps have none, and then nothing need move. */
+    while (kept < heap->ref_count && heap->ref_target[kept] != GA_NONE)
+        kept++;
+    if (kept == heap->ref_count)
+        return 0;
+    kept = 0;
     ga_ref_id ref = 0;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         for (; ref < heap->first_ref[object + 1]; ref++) {

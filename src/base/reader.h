@@ -39,9 +39,23 @@ uint64_t ga_reader_long_varint(struct ga_reader *reader);
 
 /* Seven bits a byte, lowest first. */
 static inline uint64_t ga_reader_varint(struct ga_reader *reader) {
-    if (reader->position < reader->length && reader->bytes[reader->position] < 0x80)
-        return reader->bytes[reader->position++];
-    return ga_reader_long_varint(reader);
+    if (ga_reader_left(reader) >= 8) {
+        const uint8_t *bytes = reader->bytes + reader->position;
+        uint64_t value = 0;
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < 8; i++) {
+            value |= (uint64_t)(bytes[i] & 0x7F) << 7 * i;
+            if (bytes[i] < 0x80) {
+                reader->position += i + 1;
+                return value;
+            }
+        }
+    }
+    /* Through a copy, so that the caller's reader can stay in registers. */
+    struct ga_reader copy = *reader;
+    uint64_t value = ga_reader_long_varint(&copy);
+    *reader = copy;
+    return value;
 }
 
 /* A varint that must be below `limit`. */
