@@ -96,7 +96,8 @@ class Application:
 
     def read(self) -> dict[str, float]:
         assert self.process.stdout is not None
-        line = self.process.stdout.readline()
+        # dotnet-dump makes the runtime write to the program's output.
+        line = next((line for line in self.process.stdout if "[createdump]" not in line), "")
         if not line:
             raise self.failure(f"exited with {self.process.wait()}")
         pairs = (word.split("=") for word in line.split() if "=" in word)
