@@ -136,7 +136,7 @@ class Application:
         self.process.returncode = os.waitstatus_to_exitcode(status)
         if self.process.returncode != 0:
             raise self.failure(f"exited with {self.process.returncode}")
-        return usage.ru_utime + usage.ru_stime
+        return float(usage.ru_utime + usage.ru_stime)
 
 
 @contextlib.contextmanager
@@ -202,7 +202,8 @@ class ConverterWatch:
 
     def look(self) -> None:
         if self.process is None and any(self.folder.glob("*.spool")):
-            self.process = next(filter(self.is_converter, Path("/proc").glob("[0-9]*")), None)
+            processes = Path("/proc").glob("[0-9]*")
+            self.process = next((found for found in processes if self.is_converter(found)), None)
         if self.process is None:
             return
         with contextlib.suppress(OSError):
