@@ -1,4 +1,5 @@
 #include "base/names.h"
+#include "base/reader.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "support/test.h"
@@ -99,6 +100,25 @@ static void equal_names_are_one_pointer(void **state) {
     ga_names_free(&names);
 }
 
+/* The decoder takes another path when few bytes are left. */
+static void varints_read_alike_at_any_distance_from_the_end(void **state) {
+    (void)state;
+    for (unsigned bit = 0; bit < 64; bit++) {
+        uint64_t value = (uint64_t)1 << bit | 0x5A5A5A5A5A5A5A5AU >> (63 - bit);
+        uint8_t bytes[20];
+        memset(bytes, 0xFF, sizeof bytes);
+        size_t size = bit / 7 + 1;
+        for (size_t i = 0; i < size; i++)
+            bytes[i] = (value >> 7 * i & 0x7F) | (i + 1 < size ? 0x80 : 0);
+        for (size_t length = 0; length <= sizeof bytes; length++) {
+            struct ga_reader reader = ga_reader_over(bytes, length);
+            assert_int_equal(ga_reader_varint(&reader), length < size ? 0 : value);
+            assert_ptr_equal(reader.problem, length < size ? ga_reader_truncated : NULL);
+            assert_int_equal(reader.position, length < size ? length : size);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sizes_read_as_people_type_them),
@@ -106,6 +126,7 @@ int main(void) {
         cmocka_unit_test(times_need_a_unit),
         cmocka_unit_test(figures_have_three_digits),
         cmocka_unit_test(map_agrees_with_an_array),
+        cmocka_unit_test(varints_read_alike_at_any_distance_from_the_end),
         cmocka_unit_test(equal_names_are_one_pointer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
