@@ -161,9 +161,14 @@ static void compare_random_heap(struct ga_random *random, uint32_t object_count)
     struct ga_dump_fixture fixture = {0};
     struct ga_heap *heap = ga_random_heap(&fixture.builder, random, object_count);
     ga_dump_fixture_prepare(&fixture);
+    struct ga_group group = {
+        .parent = GA_NONE, .type = GA_NONE, .root = "root", .holder = "root", .example = GA_NONE};
+    while (fixture.analysis.groups.count < 299)
+        assert_true(ga_array_push(&fixture.analysis.groups, group));
     for (ga_object_id object = 0; object < object_count; object++) {
         fixture.analysis.finding_of[object] = ga_random_below(random, 3) - 1;
-        fixture.analysis.group_of[object] = ga_random_below(random, 300) - 1;
+        fixture.analysis.group_of[object] =
+            ga_random_below(random, fixture.analysis.groups.count + 1) - 1;
         if (ga_random_below(random, 40) == 0)
             heap->age[object].gen_before = GA_GEN_UNKNOWN;
         if (ga_random_below(random, 40) == 0)
