@@ -28,7 +28,7 @@ static void build_heap(struct ga_builder *b) {
                                              .capture_us = 250,
                                              .trigger = GA_TRIGGER_SPIKE,
                                              .trigger_text = "It spiked."};
-    struct ga_collection known = {65, 2500, 1, 0, 0, 3, 4, 5, 6, {7, 8, 9}, 10, 11, 12, 13, 0};
+    struct ga_collection known = {65, 2500, 1, 0, 0, 3, 4, 5, 6, {7, 8, 9}, 10, 11, 12, 13, 0, 14};
     struct ga_collection unknown;
     memset(&unknown, 0xFF, sizeof unknown);
     unknown.number = 66;
