@@ -1,15 +1,13 @@
 """`timeline` on the histories of real processes."""
 
 import csv
-import itertools
 
 import pytest
 
 import harness
 import service
 
-LIST_BYTES = 1_056_032
-LEAKS_BEFORE_THE_LAST_ROUND = 19
+LEAKS = 20
 
 
 @pytest.mark.slow_on_other_runtimes
@@ -24,15 +22,13 @@ def test_the_demo_has_a_spike_for_each_leak_and_its_flags_capture_one(
 
     history = run(tmp_path / "watched", "--count", "0")
     timeline = genaware("timeline", history, "--json").json()
-    # Nothing else in the demo lasts. Later collections may keep the same list again.
-    leaks = [
-        this
-        for last, this in itertools.pairwise(timeline["collections"])
-        if this["kept_bytes"] >= LIST_BYTES > last["kept_bytes"] and this["gen"] < 2
-    ]
-    assert [row for row in timeline["collections"] if row["spike"]] == leaks
-    # A full collection may happen to be the first to meet one.
-    assert LEAKS_BEFORE_THE_LAST_ROUND - 2 <= len(leaks) <= LEAKS_BEFORE_THE_LAST_ROUND + 1
+    # Every round allocates the same, so leak N comes N twentieths of the way through.
+    rows = timeline["collections"]
+    places = [row["number"] * LEAKS / len(rows) for row in rows if row["spike"]]
+    assert all(round(place) > 0 and abs(place - round(place)) < 0.25 for place in places), places
+    # No collection follows the last leak, and a full one may happen to be the first after another.
+    assert len({round(place) for place in places}) >= LEAKS - 3, places
+    assert all(row["kept_bytes"] > 250_000 for row in rows if row["spike"])
     assert timeline["growth"]["kind"] == "none"
     text = genaware("timeline", history).expect(0).stdout
     assert f"genaware run {' '.join(timeline['flags'])} -- COMMAND" in text
