@@ -11,6 +11,14 @@ enum {
     SHARES_SHOWN = 3
 };
 
+static void add_holder(struct ga_page *page, const char *holder) {
+    struct ga_text name = {0};
+    ga_short_holder(&name, holder);
+    ga_page_styled(page, GA_STYLE_STRONG, "%s", ga_text_string(&name));
+    page->text.failed |= name.failed;
+    ga_text_free(&name);
+}
+
 static void add_holders(struct ga_page *page, const struct ga_finding *finding) {
     size_t count = finding->holders.count;
     size_t shown = count > HOLDERS_SHOWN ? HOLDERS_SHOWN - 1 : count;
@@ -18,7 +26,7 @@ static void add_holders(struct ga_page *page, const struct ga_finding *finding) 
         ga_page_add(page, "An unnamed holder");
     for (size_t i = 0; i < shown; i++) {
         ga_page_add(page, "%s", i == 0 ? "" : (i + 1 == count ? " and " : ", "));
-        ga_page_styled(page, GA_STYLE_STRONG, "%s", finding->holders.items[i]);
+        add_holder(page, finding->holders.items[i]);
     }
     if (shown < count)
         ga_page_add(page, " and %s others", ga_units_count(count - shown).text);
@@ -130,7 +138,8 @@ void ga_render_finding_body(struct ga_page *page, const struct ga_finding *findi
     ga_page_gap(page);
     for (size_t i = 0; finding->holders.count > HOLDERS_SHOWN && i < finding->holders.count; i++) {
         start_item(page, i, "Holders:");
-        ga_page_line(page, "%s", finding->holders.items[i]);
+        add_holder(page, finding->holders.items[i]);
+        ga_page_end_line(page);
     }
     add_types(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);
     ga_render_methods(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);

@@ -1,6 +1,7 @@
 #include "render/short_name.h"
 
 #define ASYNC_ENDING " (state machine)>"
+#define ARGUMENTS_MAX 100
 
 /* Where the last `parts` parts of a dotted name start. The dot of ".ctor" belongs to its part. */
 static size_t tail_start(const char *word, size_t length, unsigned parts) {
@@ -60,4 +61,19 @@ void ga_short_type(struct ga_page *page, const char *type) {
 
 void ga_short_member(struct ga_page *page, const char *member) {
     shorten(page, member, true);
+}
+
+void ga_short_holder(struct ga_text *text, const char *holder) {
+    size_t depth = 0;
+    size_t opened = 0;
+    for (; *holder != '\0'; holder++) {
+        if (*holder == '>' && depth > 0 && --depth == 0 &&
+            text->bytes.count > opened + ARGUMENTS_MAX) {
+            ga_text_truncate(text, opened);
+            ga_text_add(text, "...");
+        }
+        ga_text_add_bytes(text, holder, 1);
+        if (*holder == '<' && depth++ == 0)
+            opened = text->bytes.count;
+    }
 }

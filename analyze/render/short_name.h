@@ -11,4 +11,8 @@ void ga_short_type(struct ga_page *page, const char *type);
 /* A method or a field with its class, or a root's description: "stack of Program.Main". */
 void ga_short_member(struct ga_page *page, const char *member);
 
+/* Appends a holder with its namespaces, but with "<...>" for type arguments that would fill a line.
+ */
+void ga_short_holder(struct ga_text *text, const char *holder);
+
 #endif

@@ -84,8 +84,20 @@ static void wide_and_combining_characters_line_up(void **state) {
     ga_page_free(&page);
 }
 
+static void a_holder_loses_only_long_type_arguments(void **state) {
+    (void)state;
+    struct ga_text holder = {0};
+    struct ga_text shown = {0};
+    ga_text_format(&holder, "A.B<C<%0100d>, D>._rows -> E.F<G.H<I>>", 0);
+    ga_short_holder(&shown, ga_text_string(&holder));
+    assert_string_equal(ga_text_string(&shown), "A.B<...>._rows -> E.F<G.H<I>>");
+    ga_text_free(&holder);
+    ga_text_free(&shown);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_holder_loses_only_long_type_arguments),
         cmocka_unit_test(names_lose_their_namespaces),
         cmocka_unit_test(direction_overrides_and_broken_utf8_are_shown),
         cmocka_unit_test(csv_cells_are_never_formulas),
