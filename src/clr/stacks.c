@@ -12,10 +12,13 @@ struct span {
 
 /* A Thread has the top and the bottom of its stack side by side. */
 static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, uint64_t inside) {
+    /* Else flags could pass for an address, between 0 and some number that looks like a top. */
+    if (!ga_peek_is_readable(&scan->peek, inside, GA_CLR_WORD))
+        return 0;
     for (uint64_t word = 0; word < 64; word++) {
         uint64_t top = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
         uint64_t bottom = ga_clr_scan_word(scan, thread + (word + 1) * GA_CLR_WORD);
-        if (bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
+        if (bottom != 0 && bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
             (top | bottom) % GA_PAGE_SIZE == 0)
             return top;
     }
@@ -66,7 +69,9 @@ void ga_clr_stacks_write(struct ga_clr_scan *scan) {
     const ga_clr_thread *threads = scan->registry->threads.bytes;
     for (size_t i = 0; i < GA_PAGES_COUNT(&scan->registry->threads, *threads); i++) {
         struct span span = find_managed_stack(scan, threads[i]);
-        for (uint64_t address = span.start; address < span.end; address += GA_CLR_WORD) {
+        for (uint64_t address = span.start;
+             address < span.end && ga_peek_is_readable(&scan->peek, address, GA_CLR_WORD);
+             address += GA_CLR_WORD) {
             uint64_t value = ga_clr_scan_object(scan, address);
             if (value == 0)
                 continue;
