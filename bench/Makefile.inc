@@ -19,3 +19,8 @@ EXTRA_DIST += \
 	bench/tools.py bench/waiting.py \
 	bench/queries.py \
 	bench/programs/large-heap.cs bench/programs/many-collections.cs
+
+EXTRA_PROGRAMS += bench/read
+bench_read_LDADD = $(PROGRAM_LIBS)
+CLEANFILES += bench/read
+EXTRA_DIST += bench/importing.py

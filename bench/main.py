@@ -10,6 +10,7 @@ from pathlib import Path
 
 import capture
 import embedding
+import importing
 import peers
 import queries
 import scaling
@@ -27,6 +28,7 @@ ONCE = {
 FOR_EACH_HEAP = {
     "capture": capture.cost,
     "faults": capture.faults,
+    "import": importing.cost,
     "queries": queries.cost,
     "peers": peers.compare,
     "shapes": scaling.shapes,

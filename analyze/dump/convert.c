@@ -44,7 +44,7 @@ const char *ga_convert(const char *path, bool only_collections, struct ga_error 
     for (size_t i = 0; i < GA_CONVERT_KEPT; i++) {
         const struct conversion *known = &conversions[i];
         if (known->path != NULL && strcmp(known->path, path) == 0 &&
-            known->only_collections == only_collections)
+            (only_collections || !known->only_collections))
             return known->vfs.name;
     }
     struct conversion *conversion = &conversions[conversion_count++ % GA_CONVERT_KEPT];

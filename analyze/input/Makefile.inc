@@ -44,3 +44,4 @@ libanalyze_a_SOURCES += \
 	analyze/input/nettrace_words.c analyze/input/nettrace_words.h
 
 check_PROGRAMS += tests/unit/addresses tests/unit/csharp tests/unit/spool
+check_PROGRAMS += tests/unit/foreign

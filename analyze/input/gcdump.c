@@ -120,6 +120,10 @@ static bool name_types(const struct ga_gcdump *dump, ga_object_id top, struct ga
         if (type->name[0] == '\0') {
             ga_text_format(&name, "(type %zu)", i);
             gaps->unnamed++;
+        } else if (ga_starts_with(type->name, "UNKNOWN 0x")) {
+            const char *id = type->name + strlen("UNKNOWN ");
+            ga_text_format(&name, "(type %.*s)", (int)strcspn(id, " "), id);
+            gaps->unnamed++;
         } else if (is_dotnet && !is_title && i > 0 && strstr(type->name, " (Type ") == NULL) {
             ga_foreign_name_from_gcdump(type->name, &name);
             module = (uintptr_t)type->module;

@@ -227,11 +227,14 @@ static void read_old_facts(struct parser *parser, uint64_t version) {
     parser->dump->logged_limit |= !is_whole;
 }
 
-/* A whole file ends with the offset of its last eight bytes. */
+/* A whole file ends with a table of offsets, the table's own offset, and the offset of that. */
 static void check_end(struct ga_reader *reader) {
     if (ga_reader_left(reader) >= 8)
-        ga_reader_bytes(reader, ga_reader_left(reader) - 4);
-    if (ga_reader_fixed(reader, 4) != reader->length - 8)
+        ga_reader_bytes(reader, ga_reader_left(reader) - 8);
+    struct ga_reader table = ga_reader_over(reader->bytes, reader->length);
+    ga_reader_bytes(&table, ga_reader_fixed(reader, 4));
+    ga_reader_bytes(&table, 4 * ga_reader_fixed(&table, 4));
+    if (ga_reader_fixed(reader, 4) != reader->length - 8 || ga_reader_left(&table) != 8)
         ga_reader_fail(reader, ga_reader_truncated);
 }
 

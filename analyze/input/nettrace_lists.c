@@ -58,10 +58,23 @@ static bool add_runs(const struct ga_trace *trace, struct ga_bulk bulk, uint64_t
     return true;
 }
 
+/* Only a list's last event is not full. Sequence numbers cannot tell: they show a loss late. */
+static bool has_last_event(const struct ga_trace *trace, const struct ga_walk *walk,
+                           enum ga_event_id id) {
+    uint32_t full = 0;
+    uint32_t last = 0;
+    for (size_t i = walk->first; i < walk->end; i++) {
+        if (trace->events.items[i].id != id)
+            continue;
+        last = ga_trace_bulk(trace, &trace->events.items[i]).count;
+        full = last > full ? last : full;
+    }
+    return last < full;
+}
+
 /* The runs from `first_gap` on follow a loss, and those from `last_gap` on the last one. */
-static void count_back(const struct ga_walk *walk, struct ga_walk_lists *lists, size_t first_gap,
-                       size_t last_gap, uint64_t announced) {
-    bool has_end = walk->ended && !walk->lost_after_nodes && end_of_edges(lists) >= announced;
+static void count_back(struct ga_walk_lists *lists, size_t first_gap, size_t last_gap,
+                       uint64_t announced, bool has_end) {
     for (size_t i = first_gap; i < lists->nodes.count; i++) {
         struct ga_node_run *run = &lists->nodes.items[i];
         run->first_edge = i >= last_gap && has_end
@@ -94,7 +107,9 @@ static bool list_nodes(const struct ga_trace *trace, const struct ga_walk *walk,
             return false;
     }
     lists->is_uneven |= first_gap != SIZE_MAX || announced != end_of_edges(lists);
-    count_back(walk, lists, first_gap, last_gap, announced);
+    bool has_end = has_last_event(trace, walk, GA_EVENT_NODES) &&
+                   has_last_event(trace, walk, GA_EVENT_EDGES) && end_of_edges(lists) >= announced;
+    count_back(lists, first_gap, last_gap, announced, has_end);
     ga_array_sort(&lists->nodes, compare_runs);
     return true;
 }

@@ -12,19 +12,22 @@ struct finder {
     uint64_t collection;
     uint64_t gen;
     size_t collection_start;
-    size_t free_from; /* the events before this belong to earlier walks */
+    size_t free_from; /* the losses before this belong to earlier walks */
 };
 
-static void count_losses(const struct finder *finder, struct ga_walk *walk, size_t from) {
-    for (size_t i = from; i < walk->end; i++) {
+/* A loss may show only in the thread's next buffer or the next sequence point, well after the walk.
+ * So those up to the next collection count too. */
+static void count_losses(struct finder *finder, struct ga_walk *walk, size_t from) {
+    size_t i = from;
+    for (; i < finder->trace->events.count; i++) {
         const struct ga_event *event = &finder->trace->events.items[i];
-        if (event->thread != walk->thread)
-            continue;
-        if (event->id == GA_EVENT_LOSS)
+        if (i >= walk->end && (event->id == GA_EVENT_GC_START || event->id == GA_EVENT_NODES ||
+                               event->id == GA_EVENT_ANALYSIS_BEGIN))
+            break;
+        if (event->id == GA_EVENT_LOSS && event->thread == walk->thread)
             walk->lost_events += event->length;
-        if (event->id == GA_EVENT_LOSS || event->id == GA_EVENT_NODES)
-            walk->lost_after_nodes = event->id == GA_EVENT_LOSS;
     }
+    finder->free_from = i;
 }
 
 static bool close_walk(struct finder *finder, size_t end, bool ended) {
@@ -41,7 +44,6 @@ static bool close_walk(struct finder *finder, size_t end, bool ended) {
     else if (walk->collection != GA_UNKNOWN && finder->collection_start < from)
         from = finder->collection_start;
     count_losses(finder, walk, from > finder->free_from ? from : finder->free_from);
-    finder->free_from = end;
     return (walk->nodes == 0 && !walk->by_analysis) || ga_array_push(finder->walks, *walk);
 }
 

@@ -14,7 +14,6 @@ struct ga_walk {
     uint64_t nodes;
     bool ended;
     uint64_t lost_events;
-    bool lost_after_nodes; /* events are missing after the last node that is there */
 };
 
 typedef GA_ARRAY(struct ga_walk) ga_walk_list;

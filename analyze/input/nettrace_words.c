@@ -95,8 +95,9 @@ bool ga_trace_warn_of_losses(const struct ga_trace *trace, struct ga_heap *heap)
                          damage_of(trace).text)) &&
            (trace->lost_events == 0 ||
             ga_heap_warn(heap,
-                         GA_LOSS "the trace lost %s events, so collections may be missing. Record "
-                                 "it again with a larger buffer: " BUFFER_OF_A_TRACE ".",
+                         GA_LOSS
+                         "the trace lost %s events, so collections or names may be missing. Record "
+                         "it again with a larger buffer: " BUFFER_OF_A_TRACE ".",
                          ga_units_count(trace->lost_events).text));
 }
 
@@ -110,8 +111,8 @@ static void add_cause(const struct ga_trace *trace, const struct ga_walk *walk,
     if (trace->problem != NULL && !walk->ended)
         ga_text_format(text, "the trace %s, and its heap walk never ended", damage_of(trace).text);
     else if (walk->lost_events > 0)
-        ga_text_format(text, "the heap walk lost %s events%s",
-                       ga_units_count(walk->lost_events).text,
+        ga_text_format(text, "the heap walk lost %s event%s%s",
+                       ga_units_count(walk->lost_events).text, walk->lost_events > 1 ? "s" : "",
                        walk->ended ? "" : ", and never ended");
     else
         ga_text_add(text, walk->ended ? "the objects and references of the heap walk do not add up"
