@@ -135,7 +135,7 @@ static bool adopt(struct search *search, ga_object_id top) {
 }
 
 /* An object with no size only stands for something in its file. */
-static bool is_stray(const struct search *search, ga_object_id object) {
+static inline bool is_stray(const struct search *search, ga_object_id object) {
     return !ga_bits_get(search->reached, object) && is_old(search, object) &&
            search->heap->size[object] > 0;
 }

@@ -3,6 +3,10 @@
 #include "input/foreign_heap.h"
 #include "input/nettrace_lists.h"
 
+/* Most references point this near, where looking at the neighbours beats the index. */
+#define NEAR_BYTES 256
+#define RECENT_TYPES 256
+
 /* A dependent handle, which counts as a reference from its key to its value. */
 struct dependent {
     uint64_t key;
@@ -17,8 +21,10 @@ struct builder {
     struct ga_walk_lists lists;
     GA_ARRAY(struct dependent) dependents; /* by key */
     ga_field_id dependent_field;
-    size_t edge_run; /* that the last edge was in */
-    /* The targets of the last references, which are not looked up yet. */
+    size_t edge_run;     /* that the last edge was in */
+    ga_object_id source; /* whose references are being added */
+    /* References whose targets are not looked up yet. */
+    ga_ref_id waiting[GA_ADDRESSES_BATCH];
     uint64_t targets[GA_ADDRESSES_BATCH];
     size_t target_count;
     uint64_t unresolved;
@@ -64,6 +70,7 @@ static bool fill_objects(struct builder *builder, struct ga_trace_types *types) 
     size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
     ga_object_id object = 0;
     uint64_t end = 0;
+    struct ga_map_entry recent[RECENT_TYPES] = {0};
     for (size_t i = 0; i < builder->lists.nodes.count; i++) {
         const struct ga_node_run *run = &builder->lists.nodes.items[i];
         for (size_t j = 0; j < run->count; j++) {
@@ -75,9 +82,12 @@ static bool fill_objects(struct builder *builder, struct ga_trace_types *types) 
             }
             heap->address[object] = node.address;
             heap->size[object] = node.size;
-            heap->type[object] = ga_trace_types_find(types, node.type);
-            if (heap->type[object++] == GA_NONE)
+            struct ga_map_entry *type = &recent[(node.type >> 3) % RECENT_TYPES];
+            if (type->key != node.type || node.type == 0)
+                *type = (struct ga_map_entry){node.type, ga_trace_types_find(types, node.type)};
+            if (type->value == GA_NONE)
                 return false;
+            heap->type[object++] = type->value;
         }
     }
     heap->object_count = object;
@@ -85,16 +95,36 @@ static bool fill_objects(struct builder *builder, struct ga_trace_types *types) 
 }
 
 static void resolve_targets(struct builder *builder) {
-    struct ga_heap *heap = builder->heap;
-    ga_object_id *objects = heap->ref_target + heap->ref_count - builder->target_count;
+    ga_object_id objects[GA_ADDRESSES_BATCH];
     ga_addresses_find_batch(builder->addresses, builder->targets, builder->target_count, objects);
-    for (size_t i = 0; i < builder->target_count; i++)
+    for (size_t i = 0; i < builder->target_count; i++) {
+        builder->heap->ref_target[builder->waiting[i]] = objects[i];
         builder->unresolved += objects[i] == GA_NONE;
+    }
     builder->target_count = 0;
 }
 
+static inline ga_object_id find_near(const struct ga_heap *heap, ga_object_id from,
+                                     uint64_t target) {
+    const uint64_t *addresses = heap->address;
+    if (target - addresses[from] + NEAR_BYTES > (uint64_t)2 * NEAR_BYTES)
+        return GA_NONE;
+    while (addresses[from] < target && from + 1 < heap->object_count)
+        from++;
+    while (addresses[from] > target && from > 0)
+        from--;
+    return addresses[from] == target ? from : GA_NONE;
+}
+
 static inline void add_ref(struct builder *builder, uint64_t target, ga_field_id field) {
-    builder->heap->ref_field[builder->heap->ref_count++] = field;
+    struct ga_heap *heap = builder->heap;
+    ga_object_id near = find_near(heap, builder->source, target);
+    ga_ref_id ref = heap->ref_count++;
+    heap->ref_field[ref] = field;
+    heap->ref_target[ref] = near;
+    if (near != GA_NONE)
+        return;
+    builder->waiting[builder->target_count] = ref;
     builder->targets[builder->target_count++] = target;
     if (builder->target_count == GA_ADDRESSES_BATCH)
         resolve_targets(builder);
@@ -159,6 +189,7 @@ static void fill_refs(struct builder *builder) {
             position += run->first_edge == GA_EDGES_UNKNOWN ? 0 : node.edge_count;
             if (!take_node(node, &end))
                 continue;
+            builder->source = object;
             heap->first_ref[object++] = heap->ref_count;
             builder->gaps->lost_refs += node.edge_count - add_edges(builder, first, position);
             add_dependents(builder, node.address, &dependent);
