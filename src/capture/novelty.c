@@ -24,6 +24,12 @@ uint64_t ga_novelty_bytes(const struct ga_novelty *novelty,
 
 void ga_novelty_record(struct ga_novelty *novelty, const struct ga_collection *collection) {
     uint64_t bytes = ga_novelty_bytes(novelty, collection);
+    uint64_t earlier = kept_of(&novelty->previous);
     novelty->kept_in_gen1 = (collection->gen > 0 ? 0 : novelty->kept_in_gen1) + bytes;
+    /* A full collection's kept bytes may leave out an old holder that only a stack reaches. What
+     * was in gen0 before it is in gen1 all the same. */
+    if (collection->gen >= GA_GEN_OLDEST && kept_of(collection) < earlier &&
+        known_or(novelty->previous.gen_bytes[0], 0) >= earlier)
+        novelty->kept_in_gen1 = earlier;
     novelty->previous = *collection;
 }

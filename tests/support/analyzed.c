@@ -25,7 +25,11 @@ void ga_analyzed_free(struct ga_analyzed *test) {
 
 const struct ga_finding *ga_analyzed_run(struct ga_analyzed *test) {
     struct ga_error error;
-    assert_ok(ga_analysis_run(ga_build_finish(&test->builder), &test->analysis, &error), error);
+    assert_ok(ga_analysis_run(test->builder.heap.first_ref != NULL
+                                  ? &test->builder.heap
+                                  : ga_build_finish(&test->builder),
+                              &test->analysis, &error),
+              error);
     return test->analysis.conclusions.findings.items;
 }
 

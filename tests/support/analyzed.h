@@ -19,7 +19,8 @@ int ga_analyzed_teardown(void **state);
 #define ga_analyzed_test(name)                                                                     \
     cmocka_unit_test_setup_teardown(name, ga_analyzed_setup, ga_analyzed_teardown)
 
-/* Finishes the builder and analyses its heap. Returns the first finding, or NULL with none. */
+/* Finishes the builder, unless that is done, and analyses its heap. Returns the first finding, or
+ * NULL with none. */
 const struct ga_finding *ga_analyzed_run(struct ga_analyzed *test);
 
 /* Leaves it zeroed, ready for another heap. */

@@ -75,7 +75,11 @@ static void a_leak_is_marked_once_even_behind_work_in_flight(void **state) {
     keep(&series.at[120], 0, MB);
     keep(&series.at[125], 1, MB);
     keep(&series.at[150], 0, 200 * KB);
-    assert_string_equal(spikes_of(*state, &series), " 20 90 120");
+    keep(&series.at[170], 0, MB);
+    series.at[170].gen_bytes[0] = 2 * MB; /* held back in gen0 */
+    keep(&series.at[171], 2, 0);
+    keep(&series.at[172], 1, MB);
+    assert_string_equal(spikes_of(*state, &series), " 20 90 120 170");
     assert_contains(ga_session_output(*state, "timeline", "h"),
                     "genaware run --after 2 --kept 900KB -- COMMAND\n");
 }
