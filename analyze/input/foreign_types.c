@@ -157,9 +157,10 @@ bool ga_foreign_types_name(struct ga_foreign_types *types) {
         const struct ga_foreign_type *raw = &types->all.items[id];
         struct ga_type *type = &heap->types.items[id];
         uint32_t vote = ga_map_get(&by_module, raw->module);
+        const char *neighbour = vote == GA_NONE ? NULL : votes[vote].name;
         ga_text_truncate(&text, 0);
         if (lacks_outer(raw))
-            write_outer(types, id, kin[id].outer, vote == GA_NONE ? "" : votes[vote].name, &text);
+            write_outer(types, id, kin[id].outer, neighbour ? neighbour : "", &text);
         ga_text_add(&text, raw->name);
         if (raw->module == GA_FOREIGN_AS_IT_IS)
             type->name = ga_names_add(&heap->names, raw->name);
