@@ -10,8 +10,7 @@ struct span {
     uint64_t end;
 };
 
-/* A Thread has the top and the bottom of its stack side by side. Flags and sizes can look like such
- * a pair, and probing a gigabyte that is not there, word by word, takes minutes. */
+/* A Thread has the top and the bottom of its stack side by side. */
 static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, uint64_t inside) {
     /* Else flags could pass for an address, between 0 and some number that looks like a top. */
     if (!ga_peek_is_readable(&scan->peek, inside, GA_CLR_WORD))
@@ -20,8 +19,7 @@ static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, u
         uint64_t top = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
         uint64_t bottom = ga_clr_scan_word(scan, thread + (word + 1) * GA_CLR_WORD);
         if (bottom != 0 && bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
-            (top | bottom) % GA_PAGE_SIZE == 0 && bottom != 0 &&
-            ga_peek_is_readable(&scan->peek, inside, top - inside))
+            (top | bottom) % GA_PAGE_SIZE == 0)
             return top;
     }
     return 0;
