@@ -27,6 +27,7 @@ LDADD = libtestsupport.a $(PROGRAM_LIBS) $(CMOCKA_LIBS)
 include src/base/Makefile.inc
 include src/spool/Makefile.inc
 include src/capture/Makefile.inc
+include src/sampling/Makefile.inc
 include src/clr/Makefile.inc
 include src/embed/Makefile.inc
 include analyze/graph/Makefile.inc

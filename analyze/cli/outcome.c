@@ -19,6 +19,7 @@ struct outcome {
     struct ga_fleet fleet;
     GA_ARRAY(const char *) spools;
     GA_ARRAY(const char *) cores;
+    GA_ARRAY(const char *) profiles;
     GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
     bool keeps_spools;
     size_t watched;
@@ -83,6 +84,8 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
         return convert_spool(outcome, shorten(entry->text));
     case GA_JOURNAL_CORE:
         return ga_array_push(&outcome->cores, shorten(entry->text));
+    case GA_JOURNAL_PROFILE:
+        return ga_array_push(&outcome->profiles, shorten(entry->text));
     case GA_JOURNAL_IGNORED:
         if (outcome->first_ignored == NULL)
             outcome->first_ignored = entry->text;
@@ -152,6 +155,19 @@ static void add_captures(struct ga_page *page, const struct ga_fleet *fleet) {
     ga_page_end_line(page);
 }
 
+/* Of numbered profiles the journal has the first, which may have been rotated away. */
+static void add_profile(struct ga_page *page, const char *path,
+                        const struct ga_settings *settings) {
+    const char *number = strstr(basename(path), ".1.profile");
+    if (ga_setting_or(settings->profile_keep, 0) == 0) {
+        ga_page_add(page, "genaware: wrote a profile; see it with: ");
+        ga_render_command(page, "profile", path, NULL);
+    } else if (number != NULL) {
+        ga_page_line(page, "genaware: wrote profiles; `genaware profile` reads %.*s.*.profile",
+                     (int)(number - path), path);
+    }
+}
+
 static void tell(struct outcome *outcome, const struct ga_settings *settings) {
     const struct ga_fleet *fleet = &outcome->fleet;
     for (size_t i = 0; i < fleet->unreadable.count; i++)
@@ -162,6 +178,8 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
         ga_page_add(&page, "genaware: a capture is still a spool; finish it with: ");
         ga_render_command(&page, "import", outcome->spools.items[i], NULL);
     }
+    for (size_t i = 0; i < outcome->profiles.count; i++)
+        add_profile(&page, outcome->profiles.items[i], settings);
     for (size_t i = 0; i < outcome->cores.count; i++) {
         ga_page_add(
             &page,
@@ -190,5 +208,6 @@ void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *se
     ga_fleet_free(&outcome.fleet);
     ga_array_free(&outcome.spools);
     ga_array_free(&outcome.cores);
+    ga_array_free(&outcome.profiles);
     ga_array_free(&outcome.summaries);
 }

@@ -67,12 +67,17 @@ static bool copy_out(struct ga_visit *visit, const char *staged, const char *end
     int source = ga_staging_open(&visit->staging, staged);
     if (source < 0)
         return false;
-    int copy = ga_files_create(path->text);
-    bool ok = copy >= 0 && ga_files_copy(source, copy);
+    /* Under a hidden name until it is whole. */
+    char draft[PATH_MAX];
+    snprintf(draft, sizeof draft, "%s/.genaware.XXXXXX", visit->out ? visit->out : ".");
+    int copy = mkostemp(draft, O_CLOEXEC);
+    bool ok = copy >= 0 && ga_files_copy(source, copy) &&
+              (renameat2(AT_FDCWD, draft, AT_FDCWD, path->text, RENAME_NOREPLACE) == 0 ||
+               link(draft, path->text) == 0);
     if (!ok)
         ga_output_message("cannot write %s: %s", path->text, strerror(errno));
-    if (!ok && copy >= 0)
-        unlink(path->text);
+    if (copy >= 0)
+        unlink(draft);
     ga_files_close(&source);
     ga_files_close(&copy);
     return ok;
@@ -80,6 +85,8 @@ static bool copy_out(struct ga_visit *visit, const char *staged, const char *end
 
 void ga_visit_keep_history(struct ga_visit *visit) {
     struct own_path path;
+    if (visit->profile_name != NULL && copy_out(visit, visit->profile_name, "profile", &path))
+        add_outcome(visit, GA_JOURNAL_PROFILE, path.text);
     if (visit->history_name != NULL)
         add_outcome(visit, GA_JOURNAL_WATCHING,
                     copy_out(visit, visit->history_name, "history", &path) ? path.text : "");
@@ -130,6 +137,15 @@ static void take_core(struct ga_visit *visit, const char *staged) {
     unlinkat(visit->staging.folder_fd, basename(staged), 0);
 }
 
+/* A numbered profile is final, and the other kind is rewritten until the visit ends. */
+static void take_profile(struct ga_visit *visit, const char *staged) {
+    struct own_path copy;
+    if (ga_setting_or(visit->setup.settings.profile_keep, 0) == 0)
+        visit->profile_name = ga_names_add(&visit->setup.names, staged);
+    else if (copy_out(visit, staged, "profile", &copy))
+        add_outcome(visit, GA_JOURNAL_PROFILE, copy.text);
+}
+
 static void take_entries(struct ga_visit *visit, struct ga_text *journal, size_t *position) {
     struct ga_journal_entry entry;
     ga_staging_read_journal(&visit->staging, journal);
@@ -140,6 +156,8 @@ static void take_entries(struct ga_visit *visit, struct ga_text *journal, size_t
             take_spool(visit, entry.text);
         else if (entry.event == GA_JOURNAL_CORE)
             take_core(visit, entry.text);
+        else if (entry.event == GA_JOURNAL_PROFILE)
+            take_profile(visit, entry.text);
         else if (entry.event == GA_JOURNAL_PROBLEM)
             tell_problem(visit, entry.text);
     }

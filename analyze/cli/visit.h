@@ -13,6 +13,7 @@ struct ga_visit {
     struct ga_staging staging;
     const char *out;
     const char *history_name; /* in the staging folder; NULL until the hook is watching */
+    const char *profile_name; /* the same, until it has written one */
     struct ga_text outcome;   /* a journal whose paths are ours, for ga_outcome_tell */
     GA_ARRAY(const char *) dumps;
     const char *core; /* the path of the last core dump, or NULL */
@@ -33,7 +34,8 @@ struct ga_visit_plan {
 /* Runs the command whose first operand is a pid, and gives its exit status. */
 int ga_visit_run(const struct ga_arguments *arguments, const struct ga_visit_plan *plan);
 
-/* Copies the history from the staging folder to the output folder, and adds it to the outcome. */
+/* Copies the history and the profile from the staging folder to the output folder, and adds it to
+ * the outcome. */
 void ga_visit_keep_history(struct ga_visit *visit);
 
 #endif

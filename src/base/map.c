@@ -46,6 +46,12 @@ uint32_t ga_map_number(struct ga_map *map, uint64_t key) {
     return number;
 }
 
+void ga_map_clear(struct ga_map *map) {
+    if (map->count > 0)
+        memset(map->entries, 0xFF, map->capacity * sizeof *map->entries);
+    map->count = 0;
+}
+
 void ga_map_free(struct ga_map *map) {
     free(map->entries);
     *map = (struct ga_map){0};

@@ -29,6 +29,9 @@ bool ga_map_put(struct ga_map *map, uint64_t key, uint32_t value);
 /* Numbers keys from 0 in the order of their first call. GA_NONE when memory runs out. */
 uint32_t ga_map_number(struct ga_map *map, uint64_t key);
 
+/* Empties it, and keeps its memory. */
+void ga_map_clear(struct ga_map *map);
+
 void ga_map_free(struct ga_map *map);
 
 /* One key from two ids. */

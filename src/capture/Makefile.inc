@@ -11,8 +11,8 @@ libcore_a_SOURCES += \
 	src/capture/keys.c src/capture/keys.h \
 	src/capture/locate.c src/capture/locate.h \
 	src/capture/log.h \
-	src/capture/novelty.c src/capture/novelty.h \
 	src/capture/mappings.c src/capture/mappings.h \
+	src/capture/novelty.c src/capture/novelty.h \
 	src/capture/output.c src/capture/output.h \
 	src/capture/process.c src/capture/process.h \
 	src/capture/request.c src/capture/request.h \

@@ -29,6 +29,9 @@ struct ga_runtime {
     enum ga_spool_syntax syntax;
     bool walks_in_process; /* its heap cannot be walked in a clone */
 
+    /* The CPU time of the collector's own threads so far. May be NULL; never called in a pause. */
+    uint64_t (*collector_cpu_us)(void);
+
     /* Writes regions, survivors, roots and objects. It runs in a clone with one thread, or else in
      * the pause, and may use no malloc, lock or code of the runtime. */
     bool (*walk)(void *context, struct ga_walk *walk, struct ga_error *error);

@@ -35,8 +35,10 @@ static void write_changes(struct ga_scribe *scribe) {
 static void read_size(struct ga_scribe *scribe) {
     pthread_mutex_unlock(scribe->lock);
     uint64_t rss = ga_process_rss();
+    uint64_t gc_cpu_us = scribe->collector_cpu_us ? scribe->collector_cpu_us() : GA_UNKNOWN;
     pthread_mutex_lock(scribe->lock);
     scribe->reading.rss_bytes = rss;
+    scribe->reading.gc_cpu_us = gc_cpu_us;
 }
 
 /* Native memory can grow for hours with no collection to record it. */

@@ -12,9 +12,10 @@ struct ga_scribe {
     struct ga_log *log;
     const struct ga_summary *summary;
     int fd;
-    uint64_t started_us; /* what time_us counts from */
+    uint64_t started_us;                /* what time_us counts from */
+    uint64_t (*collector_cpu_us)(void); /* may be NULL */
 
-    struct ga_collection reading; /* the latest; the owner keeps all but rss_bytes current */
+    struct ga_collection reading; /* the latest; the owner keeps the count of assemblies current */
     uint64_t logged_rss;
     pthread_t thread;
     pthread_cond_t wake;
@@ -25,7 +26,7 @@ struct ga_scribe {
     bool stopped;
 };
 
-/* The first five members must be set. On failure errno says why. */
+/* The first six members must be set. On failure errno says why. */
 bool ga_scribe_start(struct ga_scribe *scribe);
 
 /* With the lock held: adds a collection to the log. It and the summary reach the file within 100

@@ -2,8 +2,13 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "spool/profile.h"
 
 #include <strings.h>
+
+#define SHORTEST_INTERVAL_US 1000
+#define FEWEST_STACKS 100
+#define MOST_STACKS 5000000
 
 #define AT(member) offsetof(struct ga_settings, member)
 
@@ -45,6 +50,28 @@ const struct ga_setting ga_setting_table[] = {
      AT(supported_api)},
     {"GENAWARE_DEBUG_DIR", "debug-dir", "FOLDER",
      "where a runtime written in C has its separate debug files", GA_SETTING_TEXT, AT(debug_dir)},
+    {"GENAWARE_SAMPLE", "sample", "KINDS",
+     "sample stacks: a list out of alloc, cpu, wall, exceptions, locks", GA_SETTING_KINDS,
+     AT(sample)},
+    {"GENAWARE_SAMPLE_EVERY", "sample-every", "TIME",
+     "the interval of cpu and wall; 0 for selected threads only (default: 50ms)",
+     GA_SETTING_INTERVAL, AT(sample_every_us)},
+    {"GENAWARE_SELECT", "select", "PATTERN",
+     "select the threads whose names match, as in 'worker-*'", GA_SETTING_TEXT, AT(sample_threads)},
+    {"GENAWARE_SELECT_EVERY", "select-every", "TIME",
+     "the interval for selected threads (default: 10ms)", GA_SETTING_INTERVAL,
+     AT(sample_threads_every_us)},
+    {"GENAWARE_STACKS", "stacks", "N",
+     "the most stacks to keep, at about 100 bytes each (default: 100000)", GA_SETTING_BUDGET,
+     AT(sample_stacks)},
+    {"GENAWARE_MESSAGES", "messages", NULL,
+     "record the messages of exceptions, which may hold private data", GA_SETTING_SWITCH,
+     AT(sample_messages)},
+    {"GENAWARE_PROFILE_EVERY", "profile-every", "TIME",
+     "how often the profile is written (default: 1m)", GA_SETTING_INTERVAL, AT(profile_every_us)},
+    {"GENAWARE_PROFILE_KEEP", "profile-keep", "N",
+     "write a numbered profile for each interval, and keep the last N", GA_SETTING_COUNT,
+     AT(profile_keep)},
     {"GENAWARE_JOURNAL", NULL, "FILE", "where the hook reports to `genaware run`", GA_SETTING_TEXT,
      AT(journal)},
 };
@@ -61,13 +88,17 @@ struct ga_settings ga_settings_none(void) {
     return settings;
 }
 
+static bool is_word(const char *text, size_t length, const char *word) {
+    return length == strlen(word) && strncasecmp(text, word, length) == 0;
+}
+
 static bool parse_switch(const char *text, bool *value, struct ga_error *error) {
     static const char *const words[] = {"0", "1", "off", "on", "false", "true", "no", "yes"};
     const char *word = text + strspn(text, " \t\"'");
     size_t length = strcspn(word, " \t\r\n\"'");
     bool alone = word[length + strspn(word + length, " \t\r\n\"'")] == '\0';
     for (size_t i = 0; alone && i < GA_COUNT_OF(words); i++) {
-        if (length == strlen(words[i]) && strncasecmp(word, words[i], length) == 0) {
+        if (is_word(word, length, words[i])) {
             *value = i % 2 == 1;
             return true;
         }
@@ -84,6 +115,48 @@ static bool parse_gen(const char *text, uint64_t *gen, struct ga_error *error) {
     return true;
 }
 
+static bool parse_interval(const char *text, uint64_t *microseconds, struct ga_error *error) {
+    uint64_t value;
+    if (!ga_units_parse_time(text, &value, error))
+        return false;
+    if (value > 0 && value < SHORTEST_INTERVAL_US)
+        return ga_fail(error, "'%s' is shorter than the least interval, 1ms", text);
+    *microseconds = value;
+    return true;
+}
+
+static bool parse_budget(const char *text, uint64_t *stacks, struct ga_error *error) {
+    uint64_t value;
+    if (!ga_units_parse_count(text, &value, error))
+        return false;
+    if (value < FEWEST_STACKS || value > MOST_STACKS)
+        return ga_fail(error, "'%s' is not between %s and %s", text,
+                       ga_units_count(FEWEST_STACKS).text, ga_units_count(MOST_STACKS).text);
+    *stacks = value;
+    return true;
+}
+
+/* Allocations and what lives of them come from the same samples, so either asks for both. */
+static bool parse_kinds(const char *text, uint64_t *kinds, struct ga_error *error) {
+    static const char separators[] = ",; \t\r\n\"'";
+    const uint64_t allocations = 1U << GA_SAMPLE_ALLOC | 1U << GA_SAMPLE_LIVE;
+    uint64_t found = 0;
+    size_t length;
+    for (; text += strspn(text, separators), (length = strcspn(text, separators)) > 0;
+         text += length) {
+        unsigned kind = 0;
+        while (kind < GA_SAMPLE_KIND_COUNT && !is_word(text, length, ga_sample_kind_name(kind)))
+            kind++;
+        if (kind < GA_SAMPLE_KIND_COUNT)
+            found |= 1U << kind;
+        else if (!is_word(text, length, "none"))
+            return ga_fail(error, "'%.*s' is not one of alloc, cpu, wall, exceptions and locks",
+                           (int)(length < 100 ? length : 100), text);
+    }
+    *kinds = found & allocations ? found | allocations : found;
+    return true;
+}
+
 bool ga_settings_set(struct ga_settings *settings, const struct ga_setting *setting,
                      const char *text, struct ga_error *error) {
     void *member = (char *)settings + setting->offset;
@@ -96,6 +169,12 @@ bool ga_settings_set(struct ga_settings *settings, const struct ga_setting *sett
         return ga_units_parse_size(text, member, error);
     case GA_SETTING_TIME:
         return ga_units_parse_time(text, member, error);
+    case GA_SETTING_INTERVAL:
+        return parse_interval(text, member, error);
+    case GA_SETTING_BUDGET:
+        return parse_budget(text, member, error);
+    case GA_SETTING_KINDS:
+        return parse_kinds(text, member, error);
     case GA_SETTING_SWITCH:
         return parse_switch(text, member, error);
     case GA_SETTING_TEXT:

@@ -29,6 +29,14 @@ struct ga_settings {
     bool sdk;
     bool supported_api;
     const char *debug_dir;
+    uint64_t sample; /* a bit for each ga_sample_kind */
+    uint64_t sample_every_us;
+    const char *sample_threads;
+    uint64_t sample_threads_every_us;
+    uint64_t sample_stacks;
+    bool sample_messages;
+    uint64_t profile_every_us;
+    uint64_t profile_keep;
     const char *journal;
 
     /* These two have no variable: see request.h. */
@@ -41,6 +49,9 @@ enum ga_setting_type {
     GA_SETTING_COUNT,
     GA_SETTING_SIZE,
     GA_SETTING_TIME,
+    GA_SETTING_INTERVAL, /* a time of at least 1 ms, or 0 for never */
+    GA_SETTING_BUDGET,   /* of stacks */
+    GA_SETTING_KINDS,
     GA_SETTING_TEXT,
     GA_SETTING_SWITCH, /* a flag without a value; the variable takes 1 or 0, on or off, and so on */
 };

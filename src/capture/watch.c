@@ -86,7 +86,8 @@ static bool start_history(struct ga_watch *watch, struct ga_error *error) {
                                        .log = &watch->log,
                                        .summary = &watch->summary,
                                        .fd = output->history_fd,
-                                       .started_us = watch->started_us};
+                                       .started_us = watch->started_us,
+                                       .collector_cpu_us = watch->site.runtime->collector_cpu_us};
     if (ga_scribe_start(&watch->scribe))
         return true;
     ga_error_set_errno(error, "cannot start a thread");
@@ -123,6 +124,10 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
 void ga_watch_announce(struct ga_watch *watch) {
     ga_journal_add(&watch->site.journal, GA_JOURNAL_WATCHING,
                    ga_output_history_path(&watch->site.output).text);
+}
+
+const struct ga_site *ga_watch_site(const struct ga_watch *watch) {
+    return &watch->site;
 }
 
 uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us) {
@@ -168,6 +173,7 @@ static struct ga_collection completed(const struct ga_watch *watch,
                                       const struct ga_collection *collection) {
     struct ga_collection whole = *collection;
     whole.rss_bytes = watch->scribe.reading.rss_bytes;
+    whole.gc_cpu_us = watch->scribe.reading.gc_cpu_us;
     whole.assemblies = watch->scribe.reading.assemblies;
     whole.trigger = collection->number == watch->firing_number ? watch->firing : GA_TRIGGER_NONE;
     return whole;

@@ -4,8 +4,7 @@
 #ifndef GA_CAPTURE_WATCH_H
 #define GA_CAPTURE_WATCH_H
 
-#include "capture/journal.h"
-#include "capture/runtime.h"
+#include "capture/job.h"
 #include "capture/settings.h"
 
 struct ga_watch;
@@ -18,6 +17,9 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
 
 /* After an attach: tells the journal, once collections are sure to reach the watch. */
 void ga_watch_announce(struct ga_watch *watch);
+
+/* Its folder, journal and names, which last as long as the watch. */
+const struct ga_site *ga_watch_site(const struct ga_watch *watch);
 
 /* A reading of ga_clock_us as a collection's time_us. */
 uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us);

@@ -4,9 +4,11 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/census.c src/clr/census.h \
 	src/clr/closures.c src/clr/closures.h \
 	src/clr/collections.c src/clr/collections.h \
+	src/clr/collector_cpu.c src/clr/collector_cpu.h \
 	src/clr/com.h \
 	src/clr/delegates.c src/clr/delegates.h \
 	src/clr/fields.c src/clr/fields.h \
+	src/clr/frames.c src/clr/frames.h \
 	src/clr/hook.c src/clr/hook.h \
 	src/clr/info.c src/clr/info.h \
 	src/clr/loaders.c src/clr/loaders.h \
@@ -18,9 +20,14 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/objects.c src/clr/objects.h \
 	src/clr/precode.h \
 	src/clr/precode_x86_64.c \
+	src/clr/probes.c src/clr/probes.h \
 	src/clr/profiler.c \
 	src/clr/program.c src/clr/program.h \
 	src/clr/registry.c src/clr/registry.h \
+	src/clr/roster.c src/clr/roster.h \
+	src/clr/rounds.c src/clr/rounds.h \
+	src/clr/sampler.c src/clr/sampler.h \
+	src/clr/sampling.c src/clr/sampling.h \
 	src/clr/scan.h \
 	src/clr/stacks.c src/clr/stacks.h \
 	src/clr/statics.c src/clr/statics.h \

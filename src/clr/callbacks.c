@@ -1,7 +1,9 @@
 #include "clr/callbacks.h"
 
+#include "base/unicode.h"
 #include "clr/census.h"
 #include "clr/method_table.h"
+#include "clr/sampling.h"
 
 enum {
     SHUTDOWN = 4,
@@ -13,6 +15,8 @@ enum {
     RUNTIME_SUSPEND_STARTED = 42,
     RUNTIME_RESUME_STARTED = 45,
     OBJECT_REFERENCES = 52,
+    EXCEPTION_THROWN = 54,
+    THREAD_NAME_CHANGED = 72,
     GARBAGE_COLLECTION_FINISHED = 75,
     ROOT_REFERENCES_2 = 77,
     MOVED_REFERENCES_2 = 87,
@@ -54,6 +58,7 @@ static struct ga_clr_collections *next_running(struct ga_clr_collections *previo
 
 static ga_hresult shut_down(struct ga_com *self) {
     (void)self;
+    ga_clr_sampling_exit();
     ga_clr_hook_for_each_watch(hook, ga_watch_exit);
     return GA_S_OK;
 }
@@ -77,6 +82,9 @@ static ga_hresult module_unload_started(struct ga_com *self, ga_clr_module modul
         each->background.saw_unload = true;
     }
     ga_clr_hook_for_each_watch(hook, ga_watch_await_names);
+    GA_CLR_WITH_SAMPLER(sampler) {
+        ga_clr_sampler_before_unload(sampler);
+    }
     return GA_S_OK;
 }
 
@@ -90,18 +98,53 @@ static ga_hresult class_load_finished(struct ga_com *self, ga_clr_class class, g
 static ga_hresult thread_created(struct ga_com *self, ga_clr_thread thread) {
     (void)self;
     ga_clr_registry_add_thread(&hook->registry, thread);
+    GA_CLR_WITH_SAMPLER(sampler) {
+        ga_clr_roster_add(&sampler->roster, thread, true);
+    }
     return GA_S_OK;
 }
 
 static ga_hresult thread_destroyed(struct ga_com *self, ga_clr_thread thread) {
     (void)self;
     ga_clr_registry_remove_thread(&hook->registry, thread);
+    GA_CLR_WITH_SAMPLER(sampler) {
+        ga_clr_roster_remove(&sampler->roster, thread);
+    }
     return GA_S_OK;
+}
+
+static ga_hresult thread_name_changed(struct ga_com *self, ga_clr_thread thread, uint32_t length,
+                                      const uint16_t *units) {
+    (void)self;
+    GA_CLR_WITH_SAMPLER(sampler) {
+        char name[3 * GA_THREAD_NAME_SIZE + 1];
+        ga_unicode_from_utf16(units, length < GA_THREAD_NAME_SIZE ? length : GA_THREAD_NAME_SIZE,
+                              name);
+        ga_clr_roster_rename(&sampler->roster, thread, name);
+    }
+    return GA_S_OK;
+}
+
+static ga_hresult exception_thrown(struct ga_com *self, uint64_t object) {
+    (void)self;
+    GA_CLR_WITH_SAMPLER(sampler) {
+        ga_clr_probes_exception(&sampler->probes, object);
+    }
+    return GA_S_OK;
+}
+
+/* The workstation collector runs on the thread of the application that set it off. */
+static void note_collecting(bool collecting) {
+    GA_CLR_WITH_SAMPLER(sampler) {
+        if (sampler->rounds.wants_cpu)
+            ga_clr_roster_set_collecting(&sampler->roster, collecting);
+    }
 }
 
 static ga_hresult suspend_started(struct ga_com *self, uint32_t reason) {
     (void)self;
     ga_clr_mask_settle(&hook->mask);
+    note_collecting(reason == SUSPEND_FOR_GC);
     EACH_RUNNING(each) {
         ga_clr_collections_suspending(each, reason == SUSPEND_FOR_GC ||
                                                 reason == SUSPEND_FOR_GC_PREPARATION);
@@ -111,6 +154,7 @@ static ga_hresult suspend_started(struct ga_com *self, uint32_t reason) {
 
 static ga_hresult resume_started(struct ga_com *self) {
     (void)self;
+    note_collecting(false);
     EACH_RUNNING(each) {
         ga_clr_collections_resuming(each);
     }
@@ -125,6 +169,9 @@ static ga_hresult object_references(struct ga_com *self) {
 
 static ga_hresult collection_finished(struct ga_com *self) {
     (void)self;
+    GA_CLR_WITH_SAMPLER(sampler) {
+        sampler->probes.collections++;
+    }
     EACH_RUNNING(each) {
         ga_clr_collections_finished(each);
     }
@@ -183,6 +230,9 @@ static ga_hresult event_delivered(struct ga_com *self, uint64_t provider, uint32
     (void)metadata;
     if (!is_runtime_provider(provider))
         return GA_S_OK;
+    GA_CLR_WITH_SAMPLER(sampler) {
+        ga_clr_probes_event(&sampler->probes, id, data, length);
+    }
     EACH_RUNNING(each) {
         ga_clr_collections_event(each, id, data, length);
     }
@@ -198,6 +248,8 @@ void ga_clr_callbacks_install(struct ga_clr_hook *process_hook,
     table[CLASS_LOAD_FINISHED] = (ga_com_function)class_load_finished;
     table[THREAD_CREATED] = (ga_com_function)thread_created;
     table[THREAD_DESTROYED] = (ga_com_function)thread_destroyed;
+    table[THREAD_NAME_CHANGED] = (ga_com_function)thread_name_changed;
+    table[EXCEPTION_THROWN] = (ga_com_function)exception_thrown;
     table[RUNTIME_SUSPEND_STARTED] = (ga_com_function)suspend_started;
     table[RUNTIME_RESUME_STARTED] = (ga_com_function)resume_started;
     table[OBJECT_REFERENCES] = (ga_com_function)object_references;

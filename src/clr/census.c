@@ -6,6 +6,7 @@
 #define MODULE_SPAN 1280
 #define TABLE_SIZE_MAX (1U << 24)
 #define CHAIN_MAX 4096
+#define LISTING_ATTEMPTS 1000
 
 /* A table is recognised by this many classes among its first entries. */
 #define SAMPLE_SIZE 512
@@ -118,12 +119,25 @@ static void read_tables(struct census *census, struct ga_clr_registry *registry,
         read(census, modules[i], offset);
 }
 
-size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_registry *registry) {
+/* False if a thread ended meanwhile: it might be on the list, and would then stay there for good.
+ */
+static bool list_threads(struct ga_com *info, struct ga_clr_registry *registry) {
     struct ga_pages list = {0};
+    uint64_t ended = registry->ended_threads;
     ga_clr_info_threads(info, &list);
-    for (size_t i = 0; i < GA_PAGES_COUNT(&list, ga_clr_thread); i++)
-        ga_clr_registry_add_thread(registry, ((const ga_clr_thread *)list.bytes)[i]);
+    pthread_mutex_lock(&registry->lock);
+    bool is_current = ended == registry->ended_threads;
+    if (is_current && list.length > 0)
+        registry->lost += !ga_pages_append(&registry->threads, list.bytes, list.length);
+    pthread_mutex_unlock(&registry->lock);
     ga_pages_free(&list);
+    return is_current;
+}
+
+size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_registry *registry) {
+    for (int attempt = 0; attempt < LISTING_ATTEMPTS && !list_threads(info, registry); attempt++)
+        continue;
+    struct ga_pages list = {0};
 
     struct census census = {.version = version};
     pthread_mutex_lock(&census_lock);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/reader.h"
+#include "clr/sampler.h"
 
 enum {
     GC_START = 1,
@@ -93,6 +94,7 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     if (ga_clr_mask_monitor_gc(collections->mask, true)) {
         collections->stage = GA_CLR_ARMED;
         ga_clr_moment_begin(&collections->moment, collections->info);
+        collections->moment.wants_weak_roots = collections->sampler != NULL;
     } else {
         ga_watch_decline(collections->watch, &bounds,
                          "the runtime will not report roots, as when another profiler gets them");
@@ -220,6 +222,8 @@ static void capture(struct ga_clr_collections *collections) {
                          "there was no memory to list its roots and survivors");
     } else {
         collections->runtime->gc_mode = moment->thread != 0 ? "workstation" : "server";
+        if (collections->sampler != NULL)
+            ga_clr_sampler_note_capture(collections->sampler, moment);
         pthread_mutex_lock(&collections->registry->lock);
         ga_watch_capture(collections->watch, &collection, collections->decided_us);
         pthread_mutex_unlock(&collections->registry->lock);

@@ -39,9 +39,12 @@ struct ga_clr_progress {
     uint32_t heaps_left;                          /* that have not sent their history */
 };
 
+struct ga_clr_sampler;
+
 struct ga_clr_collections {
     struct ga_com *info;
-    struct ga_watch *_Atomic watch; /* changes only under the lock */
+    struct ga_watch *_Atomic watch;         /* changes only under the lock */
+    struct ga_clr_sampler *_Atomic sampler; /* the same; NULL unless this session has it */
     struct ga_clr_registry *registry;
     struct ga_runtime *runtime;
     struct ga_clr_mask *mask;

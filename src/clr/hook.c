@@ -1,7 +1,9 @@
 #include "clr/hook.h"
 
+#include "clr/collector_cpu.h"
 #include "clr/naming.h"
 #include "clr/program.h"
+#include "clr/sampling.h"
 #include "clr/versions.h"
 #include "clr/walk.h"
 
@@ -16,7 +18,11 @@ static bool walk_heap(void *context, struct ga_walk *walk, struct ga_error *erro
 
 static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_writer *names,
                       struct ga_error *error) {
-    struct ga_clr_hook *hook = ((struct ga_clr_session *)context)->hook;
+    struct ga_clr_session *session = context;
+    struct ga_clr_hook *hook = session->hook;
+    struct ga_clr_sampler *sampler = session->collections.sampler;
+    if (sampler != NULL && !ga_clr_sampler_add_to_spool(sampler, names))
+        return ga_fail_memory(error);
     return ga_clr_name(hook->info, hook->version, &hook->registry, walk, names, error);
 }
 
@@ -45,6 +51,7 @@ static void init_sessions(struct ga_clr_hook *hook, struct ga_com *info) {
         session->runtime = (struct ga_runtime){.context = session,
                                                .name = hook->runtime_name,
                                                .syntax = GA_SPOOL_SYNTAX_CLR,
+                                               .collector_cpu_us = ga_clr_collector_cpu_us,
                                                .walk = walk_heap,
                                                .name_keys = name_heap};
         session->collections = (struct ga_clr_collections){.info = info,
@@ -89,7 +96,9 @@ static bool start_events(struct ga_clr_hook *hook, struct ga_error *error) {
         return true;
     ga_hresult status = ga_clr_mask_set_idle(&hook->mask, false);
     if (status >= 0)
-        status = ga_clr_info_start_gc_events(hook->info, &hook->event_session);
+        status = ga_clr_info_start_events(
+            hook->info, (struct ga_clr_events){GA_CLR_KEYWORD_GC, GA_CLR_LEVEL_INFORMATIONAL},
+            &hook->event_session);
     hook->has_events = status >= 0;
     return hook->has_events ||
            ga_fail(error, "the runtime refused to send its GC events (0x%08X)", (unsigned)status);
@@ -116,8 +125,10 @@ bool ga_clr_hook_start_session(struct ga_clr_hook *hook, enum ga_clr_session_kin
     }
     ga_watch_set_assemblies(watch, hook->module_count);
     ga_clr_collections_start(&session->collections, watch, settings);
-    if (start_events(hook, error))
+    if (start_events(hook, error)) {
+        ga_clr_sampling_start(session, settings);
         return true;
+    }
     ga_clr_hook_stop_session(hook, kind);
     return false;
 }
@@ -126,6 +137,7 @@ void ga_clr_hook_stop_session(struct ga_clr_hook *hook, enum ga_clr_session_kind
     struct ga_clr_collections *collections = &hook->sessions[kind].collections;
     struct ga_watch *watch = collections->watch;
     ga_watch_close(watch);
+    ga_clr_sampling_stop(&hook->sessions[kind]);
     pthread_rwlock_wrlock(&hook->sessions_lock);
     ga_clr_collections_stop(collections);
     pthread_rwlock_unlock(&hook->sessions_lock);

@@ -5,6 +5,7 @@
 
 enum {
     IS_ARRAY_CLASS = 11,
+    GET_THREAD_INFO = 12,
     GET_CURRENT_THREAD_ID = 13,
     GET_FUNCTION_INFO = 15,
     GET_MODULE_META_DATA = 21,
@@ -19,9 +20,13 @@ enum {
     SET_EVENT_MASK_2 = 82,
     IS_FUNCTION_DYNAMIC = 87,
     GET_FUNCTION_FROM_IP_3 = 88,
+    SUSPEND_RUNTIME = 97,
+    RESUME_RUNTIME = 98,
     EVENT_PIPE_START_SESSION = 101,
     EVENT_PIPE_STOP_SESSION = 103,
     EVENT_PIPE_GET_PROVIDER_INFO = 105,
+    CREATE_HANDLE = 108,
+    DESTROY_HANDLE = 109,
     GET_NON_GC_HEAP_BOUNDS = 112,
 };
 
@@ -49,23 +54,58 @@ ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask) {
                                                                      (uint32_t)(mask >> 32));
 }
 
-ga_hresult ga_clr_info_start_gc_events(struct ga_com *info, uint64_t *session) {
+ga_hresult ga_clr_info_start_events(struct ga_com *info, struct ga_clr_events events,
+                                    uint64_t *session) {
     struct provider {
         const char16_t *name;
         uint64_t keywords;
         uint32_t level;
         const char16_t *filter;
-    } gc_informational = {runtime_provider, 0x1, 4, NULL};
+    } provider = {runtime_provider, events.keywords, events.level, NULL};
     return GA_COM_METHOD(info, EVENT_PIPE_START_SESSION, uint32_t, struct provider *, int,
-                         uint64_t *)(info, 1, &gc_informational, false, session);
+                         uint64_t *)(info, 1, &provider, false, session);
 }
 
 void ga_clr_info_stop_events(struct ga_com *info, uint64_t session) {
     GA_COM_METHOD(info, EVENT_PIPE_STOP_SESSION, uint64_t)(info, session);
 }
 
+static bool call(struct ga_com *info, unsigned slot) {
+    return ((ga_hresult(*)(struct ga_com *))info->table[slot])(info) >= 0;
+}
+
 bool ga_clr_info_force_gc(struct ga_com *info) {
-    return ((ga_hresult(*)(struct ga_com *))info->table[FORCE_GC])(info) >= 0;
+    return call(info, FORCE_GC);
+}
+
+bool ga_clr_info_suspend(struct ga_com *info) {
+    return call(info, SUSPEND_RUNTIME);
+}
+
+void ga_clr_info_resume(struct ga_com *info) {
+    call(info, RESUME_RUNTIME);
+}
+
+uint32_t ga_clr_info_thread_id(struct ga_com *info, ga_clr_thread thread) {
+    uint32_t tid = 0;
+    return GA_COM_METHOD(info, GET_THREAD_INFO, ga_clr_thread, uint32_t *)(info, thread, &tid) >= 0
+               ? tid
+               : 0;
+}
+
+uint64_t ga_clr_info_create_weak_handle(struct ga_com *info, uint64_t object) {
+    enum {
+        WEAK = 1
+    };
+    uint64_t handle = 0;
+    return GA_COM_METHOD(info, CREATE_HANDLE, uint64_t, uint32_t, uint64_t *)(info, object, WEAK,
+                                                                              &handle) >= 0
+               ? handle
+               : 0;
+}
+
+void ga_clr_info_destroy_handle(struct ga_com *info, uint64_t handle) {
+    GA_COM_METHOD(info, DESTROY_HANDLE, uint64_t)(info, handle);
 }
 
 static void enumerate(struct ga_com *info, unsigned slot, struct ga_pages *list) {
@@ -190,13 +230,15 @@ static ga_hresult add_frame(ga_clr_function function, uint64_t address, uint64_t
     return more ? GA_S_OK : GA_E_FAIL;
 }
 
-void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames) {
-    enum {
-        WITH_REGISTERS = 1
-    };
-    GA_COM_METHOD(info, DO_STACK_SNAPSHOT, ga_clr_thread, __typeof__(&add_frame), uint32_t, void *,
+void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread, ga_clr_frame_visitor *visit,
+                            bool with_registers, void *argument) {
+    GA_COM_METHOD(info, DO_STACK_SNAPSHOT, ga_clr_thread, ga_clr_frame_visitor *, uint32_t, void *,
                   void *, uint32_t)
-    (info, 0, add_frame, WITH_REGISTERS, frames, NULL, 0);
+    (info, thread, visit, with_registers, argument, NULL, 0);
+}
+
+void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames) {
+    ga_clr_info_walk_stack(info, 0, add_frame, true, frames);
 }
 
 bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
@@ -248,7 +290,7 @@ bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_
 
 struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module) {
     static const struct ga_guid id = {
-        0x7DAC8207, 0xD3AE, 0x4C75, {0x9B, 0x67, 0x92, 0x80, 0x1A, 0x49, 0x7D, 0x44}};
+        0xFCE5EFA0, 0x8BBA, 0x4F8E, {0xA0, 0x36, 0x8F, 0x20, 0x22, 0xB0, 0x84, 0x66}};
     struct ga_com *import = NULL;
     ga_hresult status =
         GA_COM_METHOD(info, GET_MODULE_META_DATA, ga_clr_module, uint32_t, const struct ga_guid *,

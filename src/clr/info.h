@@ -49,8 +49,18 @@ struct ga_clr_version ga_clr_info_version(struct ga_com *info);
 /* The mask is `low | high << 32`. */
 ga_hresult ga_clr_info_set_mask(struct ga_com *info, uint64_t mask);
 
-/* Starts the session that delivers the collector's events. */
-ga_hresult ga_clr_info_start_gc_events(struct ga_com *info, uint64_t *session);
+/* Events of the runtime's own provider. */
+struct ga_clr_events {
+    uint64_t keywords;
+    uint32_t level;
+};
+
+#define GA_CLR_KEYWORD_GC 0x1
+#define GA_CLR_LEVEL_INFORMATIONAL 4
+#define GA_CLR_LEVEL_VERBOSE 5
+
+ga_hresult ga_clr_info_start_events(struct ga_com *info, struct ga_clr_events events,
+                                    uint64_t *session);
 void ga_clr_info_stop_events(struct ga_com *info, uint64_t session);
 bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider);
 
@@ -71,6 +81,25 @@ ga_clr_thread ga_clr_info_current_thread(struct ga_com *info);
 /* Appends the struct ga_clr_frame of the current thread, innermost first, up to a limit. */
 void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames);
 
+/* Calls `visit` for each frame, innermost first, until it fails. The thread is 0 for the current
+ * one. A run of native frames has the function 0. */
+typedef ga_hresult ga_clr_frame_visitor(ga_clr_function function, uint64_t address,
+                                        uint64_t frame_info, uint32_t context_size,
+                                        const uint64_t *context, void *argument);
+void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread, ga_clr_frame_visitor *visit,
+                            bool with_registers, void *argument);
+
+/* Stops every managed thread; false during a collection. From a thread of the hook. */
+bool ga_clr_info_suspend(struct ga_com *info);
+void ga_clr_info_resume(struct ga_com *info);
+
+/* The kernel's id, or 0. */
+uint32_t ga_clr_info_thread_id(struct ga_com *info, ga_clr_thread thread);
+
+/* 0 on failure. */
+uint64_t ga_clr_info_create_weak_handle(struct ga_com *info, uint64_t object);
+void ga_clr_info_destroy_handle(struct ga_com *info, uint64_t handle);
+
 /* False for a class that is no array. The element is 0 where it has no class. */
 bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
                        uint32_t *rank);
@@ -89,7 +118,7 @@ bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function);
 bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
                           ga_clr_module *module, ga_clr_token *token);
 
-/* An IMetaDataImport that the caller releases, or NULL. */
+/* An IMetaDataImport2 that the caller releases, or NULL. */
 struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module);
 
 #endif

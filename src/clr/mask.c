@@ -4,9 +4,11 @@
 #include "clr/info.h"
 
 #include <link.h>
+#include <unistd.h>
 
 #define MONITOR_CLASS_LOADS 0x2
 #define MONITOR_MODULE_LOADS 0x4
+#define MONITOR_EXCEPTIONS 0x40
 #define MONITOR_GC 0x80
 #define MONITOR_THREADS 0x200
 #define MONITOR_COM_WRAPPERS 0x2000
@@ -63,7 +65,8 @@ static int find_marked_words(struct dl_phdr_info *image, size_t size, void *argu
 }
 
 bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error) {
-    *mask = (struct ga_clr_mask){.info = info, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *mask =
+        (struct ga_clr_mask){.info = info, .lock = PTHREAD_MUTEX_INITIALIZER, .waiting = WAITING};
     ga_hresult status = ga_clr_info_set_mask(info, WAITING);
     return status >= 0 ||
            ga_fail(error, "the runtime refused the event mask (0x%08X)", (unsigned)status);
@@ -105,7 +108,7 @@ bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *e
 
 static bool switch_monitoring(struct ga_clr_mask *mask, bool on) {
     if (mask->own_word == NULL)
-        return ga_clr_info_set_mask(mask->info, on ? WAITING | MONITOR_GC : WAITING) >= 0;
+        return ga_clr_info_set_mask(mask->info, mask->waiting | (on ? MONITOR_GC : 0)) >= 0;
     if (on) {
         /* The runtime collects survivors in one buffer for all profilers, so that two of them would
          * each get a part. */
@@ -135,10 +138,24 @@ ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle) {
     if (idle)
         mask->lingers = false;
     return ga_clr_info_set_mask(mask->info,
-                                idle ? IDLE : WAITING | (mask->lingers ? MONITOR_GC : 0));
+                                idle ? IDLE : mask->waiting | (mask->lingers ? MONITOR_GC : 0));
 }
 
 void ga_clr_mask_settle(struct ga_clr_mask *mask) {
-    if (mask->lingers && ga_clr_info_set_mask(mask->info, WAITING) >= 0)
+    if (mask->lingers && ga_clr_info_set_mask(mask->info, mask->waiting) >= 0)
         mask->lingers = false;
+}
+
+ga_hresult ga_clr_mask_monitor_exceptions(struct ga_clr_mask *mask, bool on) {
+    uint64_t wanted = WAITING | (on ? MONITOR_EXCEPTIONS : 0);
+    if (wanted == mask->waiting)
+        return GA_S_OK;
+    for (pthread_mutex_lock(&mask->lock); mask->users > 0; pthread_mutex_lock(&mask->lock)) {
+        pthread_mutex_unlock(&mask->lock);
+        usleep(1000);
+    }
+    mask->waiting = wanted;
+    ga_hresult status = ga_clr_mask_set_idle(mask, false);
+    pthread_mutex_unlock(&mask->lock);
+    return status;
 }

@@ -18,8 +18,9 @@ struct ga_clr_mask {
     uint64_t *own_word;    /* both NULL in the supported way */
     uint64_t *shared_word; /* the union of all profilers' masks */
     pthread_mutex_t lock;
-    unsigned users;      /* the sessions that want MONITOR_GC now */
-    atomic_bool lingers; /* MONITOR_GC is still on, from turning background GC off */
+    _Atomic uint64_t waiting; /* the mask between captures */
+    unsigned users;           /* the sessions that want MONITOR_GC now */
+    atomic_bool lingers;      /* MONITOR_GC is still on, from turning background GC off */
 };
 
 /* These three are for Initialize: the first, then the second or, if that fails, the third. */
@@ -33,6 +34,9 @@ void ga_clr_mask_settle(struct ga_clr_mask *mask);
 
 /* While no session runs, the hook only follows classes and threads. */
 ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle);
+
+/* For a sampler, from a thread that may wait for a capture's collection to end. */
+ga_hresult ga_clr_mask_monitor_exceptions(struct ga_clr_mask *mask, bool on);
 
 /* Inside a collection. Each call that turns it on needs one that turns it off. It fails while
  * another profiler has it on. */

@@ -10,6 +10,8 @@ enum {
     GET_METHOD_PROPS = 30,
     GET_FIELD_PROPS = 57,
     GET_NESTED_CLASS_PROPS = 62,
+    ENUM_GENERIC_PARAMS = 65,
+    GET_GENERIC_PARAM_PROPS = 66,
 };
 
 /* The runtime's own limit on a name. */
@@ -149,6 +151,34 @@ const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, g
     }
     ((void (*)(struct ga_com *, void *))import->table[CLOSE_ENUM])(import, enumerator);
     return found;
+}
+
+const char *ga_clr_metadata_generic_parameters(struct ga_clr_metadata *metadata,
+                                               ga_clr_module module, ga_clr_token token) {
+    struct ga_com *import = import_of(metadata, module);
+    if (import == NULL)
+        return "";
+    void *enumerator = NULL;
+    ga_clr_token parameters[16];
+    uint32_t count = 0;
+    if (GA_COM_METHOD(import, ENUM_GENERIC_PARAMS, void **, ga_clr_token, ga_clr_token *, uint32_t,
+                      uint32_t *)(import, &enumerator, token, parameters, GA_COUNT_OF(parameters),
+                                  &count) < 0)
+        count = 0;
+    ((void (*)(struct ga_com *, void *))import->table[CLOSE_ENUM])(import, enumerator);
+    const char *list = "";
+    for (uint32_t i = 0; i < count && list != NULL; i++) {
+        struct wide_name name;
+        ga_hresult status = GA_COM_METHOD(import, GET_GENERIC_PARAM_PROPS, ga_clr_token, void *,
+                                          void *, void *, void *, char16_t *, uint32_t,
+                                          uint32_t *)(import, parameters[i], NULL, NULL, NULL, NULL,
+                                                      name.units, NAME_MAX_UNITS, &name.length);
+        const char *parameter = narrow(metadata, status, &name);
+        list = parameter
+                   ? ga_names_format(&metadata->names, "%s%s%s", list, i ? "," : "", parameter)
+                   : NULL;
+    }
+    return list ? list : "";
 }
 
 void ga_clr_metadata_free(struct ga_clr_metadata *metadata) {

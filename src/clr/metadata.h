@@ -40,6 +40,10 @@ const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, g
 ga_clr_token ga_clr_metadata_outer_type(struct ga_clr_metadata *metadata, ga_clr_module module,
                                         ga_clr_token type);
 
+/* Of a TypeDef or a method: "TKey,TValue". Never NULL. */
+const char *ga_clr_metadata_generic_parameters(struct ga_clr_metadata *metadata,
+                                               ga_clr_module module, ga_clr_token token);
+
 void ga_clr_metadata_free(struct ga_clr_metadata *metadata);
 
 #endif

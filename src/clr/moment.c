@@ -50,6 +50,9 @@ static enum ga_root_kind root_kind(uint32_t kind, uint32_t flags) {
 void ga_clr_moment_add_roots(struct ga_clr_moment *moment, uint32_t count, const uint64_t *objects,
                              const uint32_t *kinds, const uint32_t *flags, const uint64_t *ids) {
     for (uint32_t i = 0; i < count; i++) {
+        struct ga_clr_weak_root weak = {ids[i], objects[i]};
+        if (objects[i] != 0 && (flags[i] & FLAG_WEAK) && moment->wants_weak_roots)
+            add(moment, &moment->weak_roots, &weak, sizeof weak);
         if (objects[i] == 0 || (flags[i] & FLAG_WEAK))
             continue;
         struct ga_clr_root root = {objects[i], kinds[i] == KIND_STACK ? ids[i] : 0,
@@ -116,5 +119,6 @@ void ga_clr_moment_free(struct ga_clr_moment *moment) {
     ga_pages_free(&moment->roots);
     ga_pages_free(&moment->dependents);
     ga_pages_free(&moment->frames);
+    ga_pages_free(&moment->weak_roots);
     *moment = (struct ga_clr_moment){0};
 }

@@ -16,6 +16,11 @@ struct ga_clr_dependent {
     uint64_t value;
 };
 
+struct ga_clr_weak_root {
+    uint64_t handle;
+    uint64_t address;
+};
+
 /* The caller provides the locking. Running out of memory is remembered in `incomplete`. */
 struct ga_clr_moment {
     struct ga_pages regions_before; /* struct ga_spool_region */
@@ -24,6 +29,8 @@ struct ga_clr_moment {
     struct ga_pages roots;          /* struct ga_clr_root */
     struct ga_pages dependents;     /* struct ga_clr_dependent */
     struct ga_pages frames;         /* struct ga_clr_frame, of the thread that collects */
+    struct ga_pages weak_roots;     /* struct ga_clr_weak_root, if they are wanted */
+    bool wants_weak_roots;
     ga_clr_thread thread;
     bool incomplete;
 };

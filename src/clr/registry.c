@@ -46,6 +46,7 @@ void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thre
             threads[kept++] = threads[i];
     }
     ga_pages_truncate(&registry->threads, kept * sizeof *threads);
+    registry->ended_threads++;
     pthread_mutex_unlock(&registry->lock);
 }
 

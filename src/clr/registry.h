@@ -15,8 +15,9 @@ struct ga_clr_loaded_class {
 /* The functions take the lock. Hold it while cloning, so that the clone's copy is whole. */
 struct ga_clr_registry {
     pthread_mutex_t lock;
-    struct ga_pages classes;           /* struct ga_clr_loaded_class */
-    struct ga_pages threads;           /* ga_clr_thread */
+    struct ga_pages classes; /* struct ga_clr_loaded_class */
+    struct ga_pages threads; /* ga_clr_thread */
+    _Atomic uint64_t ended_threads;
     uint64_t lost;                     /* for want of memory */
     atomic_bool lacks_earlier_classes; /* those from before an attach */
 };

@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PUT_ALL(writer, ...)                                                                       \
-    put_all(writer, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}) / 8)
-
 void ga_spool_open(struct ga_spool_writer *writer, int fd, uint64_t limit) {
     memset(writer, 0, offsetof(struct ga_spool_writer, buffer));
     writer->fd = fd;
@@ -50,12 +47,12 @@ void ga_spool_add_bytes(struct ga_spool_writer *writer, const void *bytes, size_
     }
 }
 
-static void put_all(struct ga_spool_writer *writer, const uint64_t *values, size_t count) {
+void ga_spool_put_all(struct ga_spool_writer *writer, const uint64_t *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         ga_spool_put(writer, values[i]);
 }
 
-static void put_text(struct ga_spool_writer *writer, const char *text) {
+void ga_spool_put_text(struct ga_spool_writer *writer, const char *text) {
     size_t length = text ? strnlen(text, GA_SPOOL_TEXT_MAX) : 0;
     ga_spool_put(writer, length);
     ga_spool_add_bytes(writer, text, length);
@@ -68,17 +65,17 @@ static uint64_t optional(uint32_t index) {
 void ga_spool_add_capture(struct ga_spool_writer *writer, const struct ga_spool_capture *capture) {
     const struct ga_collection *collection = capture->collection;
     ga_spool_add_bytes(writer, GA_SPOOL_MAGIC, strlen(GA_SPOOL_MAGIC));
-    PUT_ALL(writer, GA_SPOOL_VERSION, GA_SPOOL_CAPTURE, capture->pid, capture->unix_time_ms,
-            collection->number, collection->gen, collection->promoted_bytes, capture->trigger,
-            capture->syntax);
-    put_text(writer, capture->runtime);
-    put_text(writer, capture->gc_mode);
-    put_text(writer, capture->command);
-    put_text(writer, capture->trigger_text);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_VERSION, GA_SPOOL_CAPTURE, capture->pid,
+                     capture->unix_time_ms, collection->number, collection->gen,
+                     collection->promoted_bytes, capture->trigger, capture->syntax);
+    ga_spool_put_text(writer, capture->runtime);
+    ga_spool_put_text(writer, capture->gc_mode);
+    ga_spool_put_text(writer, capture->command);
+    ga_spool_put_text(writer, capture->trigger_text);
 }
 
 void ga_spool_add_pause(struct ga_spool_writer *writer, uint64_t pause_us, uint64_t capture_us) {
-    PUT_ALL(writer, GA_SPOOL_PAUSE, pause_us, capture_us);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_PAUSE, pause_us, capture_us);
 }
 
 void ga_spool_add_collection(struct ga_spool_writer *writer,
@@ -86,50 +83,50 @@ void ga_spool_add_collection(struct ga_spool_writer *writer,
     uint64_t members[sizeof *collection / sizeof(uint64_t)];
     memcpy(members, collection, sizeof members);
     size_t count = sizeof members / sizeof members[0];
-    PUT_ALL(writer, GA_SPOOL_COLLECTION, count);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_COLLECTION, count);
     for (size_t i = 0; i < count; i++)
         ga_spool_put(writer, members[i] + 1);
 }
 
 void ga_spool_add_region(struct ga_spool_writer *writer, bool after,
                          const struct ga_spool_region *region) {
-    PUT_ALL(writer, GA_SPOOL_REGION, after, region->start, region->length, region->gen,
-            region->space);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_REGION, after, region->start, region->length, region->gen,
+                     region->space);
 }
 
 void ga_spool_add_survivors(struct ga_spool_writer *writer, const struct ga_spool_survivors *run) {
-    PUT_ALL(writer, GA_SPOOL_SURVIVORS, run->old_start, run->new_start, run->length);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_SURVIVORS, run->old_start, run->new_start, run->length);
 }
 
 void ga_spool_add_root(struct ga_spool_writer *writer, enum ga_root_kind kind, uint64_t address,
                        uint32_t label) {
-    PUT_ALL(writer, GA_SPOOL_ROOT, kind, address, optional(label));
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_ROOT, kind, address, optional(label));
 }
 
 void ga_spool_add_stack_word(struct ga_spool_writer *writer, uint64_t address, uint32_t label) {
-    PUT_ALL(writer, GA_SPOOL_STACK_WORD, address, optional(label));
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_STACK_WORD, address, optional(label));
 }
 
 void ga_spool_add_dependent(struct ga_spool_writer *writer, uint64_t key, uint64_t value) {
-    PUT_ALL(writer, GA_SPOOL_DEPENDENT, key, value);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_DEPENDENT, key, value);
 }
 
 void ga_spool_add_static(struct ga_spool_writer *writer, uint64_t slot, uint32_t label,
                          enum ga_root_kind kind, bool rooted) {
-    PUT_ALL(writer, GA_SPOOL_STATIC, slot, label, kind, rooted);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_STATIC, slot, label, kind, rooted);
 }
 
 void ga_spool_add_loader(struct ga_spool_writer *writer, uint32_t type, uint64_t address) {
-    PUT_ALL(writer, GA_SPOOL_LOADER, type, address);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_LOADER, type, address);
 }
 
 void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
                        const struct ga_spool_type *type) {
-    PUT_ALL(writer, GA_SPOOL_TYPE, index, type->flags, optional(type->base),
-            optional(type->element), type->rank, type->element_size, type->element_refs,
-            type->data_offset, type->header_size);
-    put_text(writer, type->name);
-    put_text(writer, type->sample_method);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_TYPE, index, type->flags, optional(type->base),
+                     optional(type->element), type->rank, type->element_size, type->element_refs,
+                     type->data_offset, type->header_size);
+    ga_spool_put_text(writer, type->name);
+    ga_spool_put_text(writer, type->sample_method);
     uint32_t count = type->argument_count < GA_SPOOL_TYPE_ARGUMENTS_MAX
                          ? type->argument_count
                          : GA_SPOOL_TYPE_ARGUMENTS_MAX;
@@ -139,39 +136,39 @@ void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
 }
 
 void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field) {
-    PUT_ALL(writer, GA_SPOOL_FIELD, field->type, field->offset, field->owner, field->leaf_owner,
-            field->depth);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_FIELD, field->type, field->offset, field->owner,
+                     field->leaf_owner, field->depth);
     for (uint32_t i = 0; i < field->depth; i++)
-        put_text(writer, field->path[i]);
+        ga_spool_put_text(writer, field->path[i]);
 }
 
 void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t type,
                         enum ga_spool_label_kind kind, const char *name) {
-    PUT_ALL(writer, GA_SPOOL_LABEL, label, optional(type), kind);
-    put_text(writer, name);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_LABEL, label, optional(type), kind);
+    ga_spool_put_text(writer, name);
 }
 
 void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_module *module) {
-    PUT_ALL(writer, GA_SPOOL_MODULE, module->start, module->length, module->bias, module->file_size,
-            module->file_time_ns);
-    put_text(writer, module->path);
-    put_text(writer, module->build_id);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_MODULE, module->start, module->length, module->bias,
+                     module->file_size, module->file_time_ns);
+    ga_spool_put_text(writer, module->path);
+    ga_spool_put_text(writer, module->build_id);
 }
 
 void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t named_at,
                          uint64_t host_address, uint64_t object_size, const char *name) {
-    PUT_ALL(writer, GA_SPOOL_C_TYPE, type, named_at, host_address, object_size);
-    put_text(writer, name);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_C_TYPE, type, named_at, host_address, object_size);
+    ga_spool_put_text(writer, name);
 }
 
 void ga_spool_add_address(struct ga_spool_writer *writer, uint32_t label,
                           enum ga_spool_label_kind kind, uint64_t address) {
-    PUT_ALL(writer, GA_SPOOL_ADDRESS, label, kind, address);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_ADDRESS, label, kind, address);
 }
 
 void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folder) {
     ga_spool_put(writer, GA_SPOOL_DEBUG_FOLDER);
-    put_text(writer, folder);
+    ga_spool_put_text(writer, folder);
 }
 
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) {
@@ -181,11 +178,11 @@ void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ..
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     ga_spool_put(writer, GA_SPOOL_WARNING);
-    put_text(writer, text);
+    ga_spool_put_text(writer, text);
 }
 
 void ga_spool_add_end(struct ga_spool_writer *writer, bool named) {
-    PUT_ALL(writer, GA_SPOOL_END, named);
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_END, named);
 }
 
 void ga_spool_begin_objects(struct ga_spool_writer *writer) {

@@ -117,6 +117,13 @@ void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folde
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) GA_PRINTF(2);
 void ga_spool_add_end(struct ga_spool_writer *writer, bool named);
 
+/* The parts of records, for those that have no function here. A NULL text is an empty one. */
+#define GA_SPOOL_PUT_ALL(writer, ...)                                                              \
+    ga_spool_put_all(writer, (const uint64_t[]){__VA_ARGS__},                                      \
+                     sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
+void ga_spool_put_all(struct ga_spool_writer *writer, const uint64_t *values, size_t count);
+void ga_spool_put_text(struct ga_spool_writer *writer, const char *text);
+
 /* Records that another writer encoded. */
 void ga_spool_add_bytes(struct ga_spool_writer *writer, const void *bytes, size_t length);
 

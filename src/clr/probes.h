@@ -1,0 +1,31 @@
+/* Samples that the application's own threads take, in the runtime's callbacks: allocations,
+ * exceptions and waits for locks. They allocate nothing, and look up no names. */
+#ifndef GA_CLR_PROBES_H
+#define GA_CLR_PROBES_H
+
+#include "clr/roster.h"
+#include "sampling/chance.h"
+#include "sampling/ledger.h"
+
+struct ga_clr_probes {
+    struct ga_com *info;
+    struct ga_clr_roster *roster;
+    struct ga_queue *queue;
+    const _Atomic double *follow_chance;
+    uint32_t kinds;
+    enum ga_alloc_method alloc_method;
+    bool wants_messages;
+    _Atomic uint64_t collections; /* that have finished */
+    _Atomic uint64_t random;
+    struct ga_limiter limiters[GA_SAMPLE_KIND_COUNT];
+};
+
+/* Sets `alloc_method` and the limiters; the caller has set what comes before them. Gives the events
+ * to ask the runtime for, which may be none. */
+struct ga_clr_events ga_clr_probes_prepare(struct ga_clr_probes *probes, unsigned version);
+
+void ga_clr_probes_event(struct ga_clr_probes *probes, uint32_t id, const uint8_t *data,
+                         size_t length);
+void ga_clr_probes_exception(struct ga_clr_probes *probes, uint64_t object);
+
+#endif

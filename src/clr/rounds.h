@@ -1,0 +1,20 @@
+/* Samples the stacks of threads, for `cpu` and `wall`, from a thread of the hook. */
+#ifndef GA_CLR_ROUNDS_H
+#define GA_CLR_ROUNDS_H
+
+#include "clr/roster.h"
+#include "sampling/encode.h"
+#include "sampling/schedule.h"
+
+struct ga_clr_rounds {
+    struct ga_clr_roster *roster;
+    struct ga_queue *queue;
+    bool wants_cpu;
+    bool wants_wall;
+    uint64_t collector_cpu_us; /* that has been sampled */
+};
+
+/* Suspends the runtime once, unless no thread is due. Returns how long that took, or 0. */
+uint64_t ga_clr_rounds_run(struct ga_clr_rounds *rounds, const struct ga_round *round);
+
+#endif
