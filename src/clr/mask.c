@@ -8,6 +8,9 @@
 
 #define MONITOR_CLASS_LOADS 0x2
 #define MONITOR_MODULE_LOADS 0x4
+#define MONITOR_ASSEMBLY_LOADS 0x8
+#define MONITOR_DOMAIN_LOADS 0x10
+#define MONITOR_COMPILATION 0x20
 #define MONITOR_EXCEPTIONS 0x40
 #define MONITOR_GC 0x80
 #define MONITOR_THREADS 0x200
@@ -20,12 +23,9 @@
 #define IDLE (MONITOR_CLASS_LOADS | MONITOR_MODULE_LOADS | MONITOR_THREADS)
 #define WAITING (IDLE | MONITOR_SUSPENDS | ENABLE_STACK_SNAPSHOT | BASIC_GC | MONITOR_EVENT_PIPE)
 
-/* A bit that does nothing on Linux, so no other profiler has a reason to set it, and that the
- * notification slot allows. */
-#define MARKER MONITOR_COM_WRAPPERS
-
 struct search {
     uint64_t code_address;
+    uint64_t marked_mask;
     uint64_t *words[16];
     size_t count;
 };
@@ -56,7 +56,7 @@ static int find_marked_words(struct dl_phdr_info *image, size_t size, void *argu
             uint64_t word = __atomic_load_n((uint64_t *)at, __ATOMIC_RELAXED);
             /* No mask has its top byte set, which rules out pointers' tags and words of all ones.
              */
-            if ((word & (WAITING | MARKER)) == (WAITING | MARKER) && word >> 44 == 0 &&
+            if ((word & search->marked_mask) == search->marked_mask && word >> 44 == 0 &&
                 search->count < GA_COUNT_OF(search->words))
                 search->words[search->count++] = (uint64_t *)at;
         }
@@ -72,9 +72,10 @@ bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_
            ga_fail(error, "the runtime refused the event mask (0x%08X)", (unsigned)status);
 }
 
-bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
-    struct search search = {.code_address = (uint64_t)mask->info->table[GA_COM_RELEASE]};
-    if (ga_clr_info_set_mask(mask->info, WAITING | MARKER) < 0)
+static bool find_words_by(struct ga_clr_mask *mask, uint64_t marker) {
+    struct search search = {.code_address = (uint64_t)mask->info->table[GA_COM_RELEASE],
+                            .marked_mask = WAITING | marker};
+    if (ga_clr_info_set_mask(mask->info, search.marked_mask) < 0)
         return false;
     dl_iterate_phdr(find_marked_words, &search);
     uint64_t marked[GA_COUNT_OF(search.words)];
@@ -85,7 +86,7 @@ bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
 
     size_t changed = 0;
     for (size_t i = 0; i < search.count; i++) {
-        if ((*search.words[i] ^ marked[i]) == MARKER)
+        if ((*search.words[i] ^ marked[i]) == marker)
             search.words[changed++] = search.words[i];
     }
     /* The profilers' own words come before the shared one, in the runtime's ProfControlBlock. */
@@ -94,6 +95,19 @@ bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
     mask->own_word = search.words[0];
     mask->shared_word = search.words[1];
     return true;
+}
+
+/* A marker is a harmless bit that is set and cleared again. One fails if another profiler has it
+ * too, and the first, which no profiler on Linux has, is refused after an attach. */
+bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
+    static const uint64_t markers[] = {MONITOR_COM_WRAPPERS, MONITOR_DOMAIN_LOADS,
+                                       MONITOR_ASSEMBLY_LOADS, MONITOR_COMPILATION,
+                                       MONITOR_EXCEPTIONS};
+    for (size_t i = 0; i < GA_COUNT_OF(markers); i++) {
+        if (find_words_by(mask, markers[i]))
+            return true;
+    }
+    return false;
 }
 
 bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error) {

@@ -32,7 +32,9 @@ def idle(runtime, inner_tmp):
 @pytest.fixture
 def snapshot(genaware, tmp_path):
     def take(pid):
-        dump = Path(genaware("snapshot", pid, "--out", tmp_path).expect(0).stdout.rstrip("\n"))
+        result = genaware("snapshot", pid, "--out", tmp_path).expect(0)
+        assert result.stderr == ""
+        dump = Path(result.stdout.rstrip("\n"))
         assert dump in harness.dumps_in(tmp_path)
         return dump
 
@@ -90,7 +92,9 @@ def test_classes_from_before_the_attach_have_names(idle, snapshot):
         ("static", "Service.Pool<Service.Pairing>.Spare"),
         ("thread-static", "Service.Store.Current"),
     }
-    assert service.rows(dump, "SELECT name FROM fields WHERE name LIKE 'Pair%'") == [("Pair.value",)]
+    assert service.rows(dump, "SELECT name FROM fields WHERE name LIKE 'Pair%'") == [
+        ("Pair.value",)
+    ]
 
 
 @pytest.mark.parametrize("gc", [{}, {"DOTNET_gcServer": "1"}], ids=["workstation", "server"])
@@ -107,6 +111,28 @@ def test_attach_shows_collections_and_leaves_with_its_captures(runtime, tmp_path
             assert "1. Service.Store.Orders holds" in stderr
             assert len(harness.dumps_in(tmp_path)) == turn
         assert target.finish() == ""
+
+
+def test_background_gc_stays_on(idle, tmp_path):
+    with attached(idle.pid, tmp_path, "--heap", "1GB") as attach:
+        idle.do("pile 20", "full 2", "background", "full")
+        attach.send_signal(signal.SIGINT)
+        assert "gen2 (bg)" in attach.communicate(timeout=harness.TIMEOUT)[0]
+
+
+def test_beside_another_profiler(runtime, snapshot, tmp_path):
+    """The other one is a copy of the hook, which the dynamic linker takes for another library."""
+    other = tmp_path / "other" / "libother.so"
+    other.parent.mkdir()
+    other.write_bytes(
+        harness.HOOK.read_bytes().replace(b"libgenaware-clr.so", b"libanother-prof.so")
+    )
+    env = {"CORECLR_PROFILER_PATH": other, "GENAWARE_OUT": other.parent, "GENAWARE_HEAP": "1GB"}
+    with service.running(runtime, env=harness.HOOK_ENV | env) as target:
+        for orders in (1002, 2002):
+            target.do("leak")
+            assert orders_in(snapshot(target.pid)) == orders
+        target.finish()
 
 
 def test_ctrl_c_leaves_the_hook_idle(idle, tmp_path, inner_tmp, genaware):
@@ -155,13 +181,17 @@ def test_a_process_that_was_launched_with_the_hook(runtime, tmp_path, snapshot):
             attach.communicate(timeout=harness.TIMEOUT)
         (launched,) = harness.wait_for_dumps(own)
         figures = "SELECT collection, objects, promoted_bytes FROM capture"
-        assert service.rows(harness.dumps_in(tmp_path)[-1], figures) == service.rows(launched, figures)
+        assert service.rows(harness.dumps_in(tmp_path)[-1], figures) == service.rows(
+            launched, figures
+        )
         assert orders_in(snapshot(target.pid)) == 1002
         target.finish()
 
 
 def needs_namespaces():
-    probe = subprocess.run(["unshare", "-pfm", "--mount-proc", "true"], capture_output=True, check=False)
+    probe = subprocess.run(
+        ["unshare", "-pfm", "--mount-proc", "true"], capture_output=True, check=False
+    )
     if os.geteuid() != 0 or probe.returncode != 0:
         pytest.skip("needs root, and leave to make namespaces")
 
@@ -185,7 +215,9 @@ def test_across_the_namespaces_of_a_container(dotnet, snapshot, genaware, tmp_pa
         with attached(pid, tmp_path / "attach", "--kept", "500KB") as attach:
             target.do("leak 1")
             assert "Service.Store.Orders" in attach.communicate(timeout=harness.TIMEOUT)[1]
-        assert {row["pid"]: row["state"] for row in genaware("ps", "--json").json()["processes"]}[pid] == "hooked"
+        assert {row["pid"]: row["state"] for row in genaware("ps", "--json").json()["processes"]}[
+            pid
+        ] == "hooked"
         assert leftovers(Path(f"/proc/{pid}/root/tmp")) == []
         assert target.finish() == ""
 
@@ -195,7 +227,11 @@ def test_root_and_another_user(dotnet, snapshot, inner_tmp):
         pytest.skip("needs root to be two users")
     as_nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "cwd": inner_tmp}
     inner_tmp.chmod(0o777)
-    for file in (harness.GENAWARE, harness.HOOK, *harness.sample("on-command").parent.glob("on-command.*")):
+    for file in (
+        harness.GENAWARE,
+        harness.HOOK,
+        *harness.sample("on-command").parent.glob("on-command.*"),
+    ):
         shutil.copy(file, inner_tmp)
     with service.running(dotnet) as roots:
         result = harness.run([inner_tmp / "genaware", "snapshot", roots.pid], **as_nobody).expect(3)
@@ -203,7 +239,9 @@ def test_root_and_another_user(dotnet, snapshot, inner_tmp):
         assert "run this as that user, or as root" in result.stderr
     if not all(folder.stat().st_mode & 0o001 for folder in dotnet.path.parents):
         pytest.skip("this dotnet is in a folder that other users cannot enter")
-    process = harness.start(dotnet.command(inner_tmp / "on-command.dll"), env={"TMPDIR": inner_tmp}, **as_nobody)
+    process = harness.start(
+        dotnet.command(inner_tmp / "on-command.dll"), env={"TMPDIR": inner_tmp}, **as_nobody
+    )
     try:
         assert orders_in(snapshot(service.Service(process).pid)) == 2
     finally:
@@ -226,7 +264,10 @@ def test_ps_tells_the_state_of_each_process(dotnet, genaware):
 @pytest.mark.parametrize("command", ["attach", "snapshot"])
 def test_each_refusal_says_what_to_do(dotnet, genaware, command):
     assert "not a process id" in genaware(command, "app.dll").expect(2).stderr
-    assert "there is no process 2147483647; `genaware ps`" in genaware(command, 2**31 - 1).expect(3).stderr
+    assert (
+        "there is no process 2147483647; `genaware ps`"
+        in genaware(command, 2**31 - 1).expect(3).stderr
+    )
     assert "has no .NET runtime" in genaware(command, os.getpid()).expect(3).stderr
     for variable in ("DOTNET_EnableDiagnostics", "DOTNET_EnableDiagnostics_Profiler"):
         with service.running(dotnet, env={variable: "0"}) as target:
@@ -234,4 +275,7 @@ def test_each_refusal_says_what_to_do(dotnet, genaware, command):
             assert f"{variable}=0" in stderr
             assert "estart it" in stderr
     with service.running(dotnet) as target:
-        assert "cannot write to /dev/null/x" in genaware(command, target.pid, "--out", "/dev/null/x").expect(3).stderr
+        assert (
+            "cannot write to /dev/null/x"
+            in genaware(command, target.pid, "--out", "/dev/null/x").expect(3).stderr
+        )

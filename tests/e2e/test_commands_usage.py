@@ -39,7 +39,11 @@ def test_manual_pairs_each_setting_with_its_variable(genaware):
     pairs = re.findall(r"^\.It Fl -([\w-]+)( Ar \w+)? , Ev (\w+)$", MANUAL, re.M)
     assert {flag for flag, _, _ in pairs} == flags_in_manual(r"\.Sh SETTINGS")
     for flag, value, variable in pairs:
-        words = [f"--{flag}", {"sample": "cpu", "stacks": "100"}.get(flag, "0")] if value else [f"--{flag}"]
+        words = (
+            [f"--{flag}", {"sample": "cpu", "stacks": "100"}.get(flag, "0")]
+            if value
+            else [f"--{flag}"]
+        )
         assert variable in genaware("env", "--json", "--hook=/h", *words).json()["variables"]
 
 

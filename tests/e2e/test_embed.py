@@ -149,7 +149,11 @@ def test_the_libraries_export_their_interfaces_and_need_libc_only():
     functions = "start collected stop add_object add_reference add_root"
     exports = {
         "libgenaware.so.1": {f"genaware_{name}" for name in functions.split()},
-        "libgenaware-clr.so": {"DllGetClassObject"},
+        "libgenaware-clr.so": {
+            "DllGetClassObject",
+            "genaware_select_thread",
+            "genaware_unselect_thread",
+        },
     }
     for name, expected in exports.items():
         symbols = tool("nm", "-D", "--defined-only", harness.BUILD / name)
