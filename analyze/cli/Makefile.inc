@@ -10,6 +10,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/env.c \
 	analyze/cli/help.c analyze/cli/help.h \
 	analyze/cli/import.c analyze/cli/import.h \
+	analyze/cli/profile.c \
 	analyze/cli/report.c \
 	analyze/cli/run.c \
 	analyze/cli/sql.c \

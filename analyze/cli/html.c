@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "cli/output.h"
 #include "dump/open.h"
+#include "spool/profile.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -15,7 +16,10 @@ static bool holds_a_capture(const char *path) {
         if (ga_ends_with(path, endings[i]))
             return true;
     }
-    return ga_dump_is_dump(path);
+    char start[sizeof GA_PROFILE_MAGIC] = "";
+    if (ga_ends_with(path, ".profile"))
+        ga_files_read_small(path, start, sizeof start);
+    return strcmp(start, GA_PROFILE_MAGIC) == 0 || ga_dump_is_dump(path);
 }
 
 static bool is_an_input(const struct ga_arguments *arguments, const struct stat *target) {
@@ -47,14 +51,14 @@ static bool replace(const char *path, const struct ga_text *html, struct ga_erro
     return ok;
 }
 
-static int save(const struct ga_arguments *arguments, const char *path,
+static int save(const struct ga_arguments *arguments, const char *flag, const char *path,
                 const struct ga_text *html) {
     struct stat status;
     if (*path == '\0')
-        return ga_output_usage(arguments->command, "--html needs the name of a file");
+        return ga_output_usage(arguments->command, "--%s needs the name of a file", flag);
     if (stat(path, &status) == 0 && (holds_a_capture(path) || is_an_input(arguments, &status)))
         return ga_output_usage(arguments->command,
-                               "--html would overwrite the capture %s: name the page to write",
+                               "--%s would overwrite the capture %s: name the file to write", flag,
                                path);
     /* A link, a device or a pipe is written through, and stays what it is. */
     struct ga_error error;
@@ -68,10 +72,14 @@ static int save(const struct ga_arguments *arguments, const char *path,
 }
 
 int ga_html_save(const struct ga_arguments *arguments, struct ga_text *html) {
-    const char *path = ga_arguments_value(arguments, "html");
+    return ga_html_save_as(arguments, "html", html);
+}
+
+int ga_html_save_as(const struct ga_arguments *arguments, const char *flag, struct ga_text *html) {
+    const char *path = ga_arguments_value(arguments, flag);
     if (html->failed || strcmp(path, "-") == 0)
         return ga_output_write(stdout, html);
-    int status = save(arguments, path, html);
+    int status = save(arguments, flag, path, html);
     ga_text_free(html);
     return status;
 }

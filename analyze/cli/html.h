@@ -12,4 +12,7 @@
  * existing file as it was. */
 int ga_html_save(const struct ga_arguments *arguments, struct ga_text *html);
 
+/* The same for another flag that names a file, and for any bytes. */
+int ga_html_save_as(const struct ga_arguments *arguments, const char *flag, struct ga_text *html);
+
 #endif

@@ -61,7 +61,9 @@ static void note_write_error(void) {
 
 int ga_output_write(FILE *stream, struct ga_text *text) {
     int status = text->failed ? ga_output_no_memory() : GA_EXIT_DONE;
-    if (!text->failed && (fputs(ga_text_string(text), stream) < 0 || fflush(stream) != 0) &&
+    size_t length = text->bytes.count;
+    if (!text->failed &&
+        (fwrite(ga_text_string(text), 1, length, stream) < length || fflush(stream) != 0) &&
         stream == stdout)
         note_write_error();
     ga_text_free(text);

@@ -9,7 +9,9 @@ libanalyze_a_SOURCES += \
 	analyze/dump/heap_tables.c analyze/dump/heap_tables.h \
 	analyze/dump/inserter.c analyze/dump/inserter.h \
 	analyze/dump/large_tables.c analyze/dump/large_tables.h \
+	analyze/dump/name_list.c analyze/dump/name_list.h \
 	analyze/dump/pages.c analyze/dump/pages.h \
+	analyze/dump/profile_tables.c analyze/dump/profile_tables.h \
 	analyze/dump/schema.c analyze/dump/schema.h \
 	analyze/dump/stored.h \
 	analyze/dump/type_sums.c analyze/dump/type_sums.h \
@@ -33,6 +35,7 @@ libanalyze_a_SOURCES += \
 	analyze/dump/gate.c analyze/dump/gate.h \
 	analyze/dump/open.c analyze/dump/open.h \
 	analyze/dump/overview.c analyze/dump/overview.h \
+	analyze/dump/profile.c analyze/dump/profile.h \
 	analyze/dump/query.c analyze/dump/query.h \
 	analyze/dump/report.c analyze/dump/report.h \
 	analyze/dump/rows.c \

@@ -1,6 +1,6 @@
 #include "dump/finding_tables.h"
 
-#include <jansson.h>
+#include "dump/name_list.h"
 
 /* Findings and retainers have one shape. */
 struct table_names {
@@ -9,17 +9,6 @@ struct table_names {
     const char *methods;
     const char *chains;
 };
-
-/* The caller frees it. NULL when memory runs out. */
-static char *holders_as_json(const struct ga_finding *finding) {
-    json_t *array = json_array();
-    bool ok = array != NULL;
-    for (size_t i = 0; ok && i < finding->holders.count; i++)
-        ok = json_array_append_new(array, json_string_nocheck(finding->holders.items[i])) == 0;
-    char *text = ok ? json_dumps(array, JSON_COMPACT) : NULL;
-    json_decref(array);
-    return text;
-}
 
 static void insert_chain(struct ga_inserter *inserter, const char *table, uint32_t id,
                          const ga_chain *chain) {
@@ -38,7 +27,7 @@ static void insert_chain(struct ga_inserter *inserter, const char *table, uint32
 
 static void insert_finding(struct ga_inserter *inserter, const struct table_names *tables,
                            uint32_t id, const struct ga_finding *finding) {
-    char *holders = holders_as_json(finding);
+    char *holders = ga_name_list_encode(&finding->holders);
     if (holders == NULL)
         ga_inserter_fail_memory(inserter);
     ga_insert(inserter, tables->main, ga_value_id(id),
@@ -59,6 +48,24 @@ static void insert_finding(struct ga_inserter *inserter, const struct table_name
                   ga_value_number(share->count));
     }
     insert_chain(inserter, tables->chains, id, &finding->chain);
+}
+
+static void insert_origins(struct ga_inserter *inserter, const ga_finding_list *list,
+                           bool are_retainers) {
+    for (uint32_t id = 0; id < list->count; id++) {
+        for (size_t i = 0; i < list->items[id].allocated_at.count; i++) {
+            const struct ga_alloc_origin *origin = &list->items[id].allocated_at.items[i];
+            char *frames = ga_name_list_encode(&origin->frames);
+            if (frames == NULL)
+                ga_inserter_fail_memory(inserter);
+            struct ga_value share = {SQLITE_FLOAT, .real = origin->share};
+            ga_insert(inserter, "allocated_at", ga_value_id(are_retainers ? GA_NONE : id),
+                      ga_value_id(are_retainers ? id : GA_NONE), ga_value_text(origin->method),
+                      ga_value_text(frames), share, ga_value_number(origin->bytes),
+                      ga_value_number(origin->samples), ga_value_number(origin->older_samples));
+            free(frames);
+        }
+    }
 }
 
 static void insert_groups(struct ga_inserter *inserter, const struct ga_analysis *analysis) {
@@ -90,5 +97,7 @@ void ga_finding_tables_insert(struct ga_inserter *inserter, const struct ga_anal
                   ga_value_number(row->arrays), ga_value_number(row->slots),
                   ga_value_number(row->young_refs));
     }
+    insert_origins(inserter, &conclusions->findings, false);
+    insert_origins(inserter, &conclusions->retainers, true);
     insert_groups(inserter, analysis);
 }

@@ -58,7 +58,8 @@ static void insert_collections(struct ga_inserter *inserter, const struct ga_hea
                   ga_value_number(gc->gen_bytes[0]), ga_value_number(gc->gen_bytes[1]),
                   ga_value_number(gc->gen_bytes[2]), ga_value_number(gc->large_bytes),
                   ga_value_number(gc->pinned_bytes), ga_value_number(gc->rss_bytes),
-                  ga_value_number(gc->assemblies), ga_value_text(trigger));
+                  ga_value_number(gc->assemblies), ga_value_text(trigger),
+                  ga_value_number(gc->gc_cpu_us));
     }
 }
 

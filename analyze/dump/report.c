@@ -1,9 +1,8 @@
 #include "dump/report.h"
 
 #include "dump/declarations.h"
-#include "dump/open.h"
+#include "dump/name_list.h"
 
-#include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,26 +55,10 @@ static void read_kind(struct ga_rows *rows, struct ga_finding *finding) {
     ga_rows_reject(rows, "a finding is of no known kind");
 }
 
-static void read_holders(struct ga_rows *rows, struct ga_finding *finding) {
-    json_t *list = json_loads(ga_rows_name(rows), 0, NULL);
-    bool valid = json_is_array(list);
-    for (size_t i = 0; valid && i < json_array_size(list); i++) {
-        const char *holder = json_string_value(json_array_get(list, i));
-        valid = holder != NULL;
-        if (valid) {
-            holder = ga_names_add(rows->names, holder);
-            ga_rows_keep(rows, holder != NULL && ga_array_push(&finding->holders, holder));
-        }
-    }
-    if (!valid)
-        ga_rows_reject(rows, "the holders of a finding are not a list of names");
-    json_decref(list);
-}
-
 static void read_finding(struct ga_rows *rows, struct ga_finding *finding) {
     read_kind(rows, finding);
     finding->fingerprint = ga_rows_name(rows);
-    read_holders(rows, finding);
+    ga_name_list_read(rows, &finding->holders, "the holders of a finding are not a list of names");
     finding->objects = ga_rows_count(rows);
     finding->bytes = ga_rows_count(rows);
     finding->edges = ga_rows_count(rows);
@@ -116,7 +99,18 @@ static void read_step(struct ga_rows *rows, struct ga_finding *finding) {
     ga_rows_keep(rows, ga_array_push(&finding->chain, step));
 }
 
-/* Findings and retainers are stored alike: a main table, and three that add to its rows. */
+static void read_origin(struct ga_rows *rows, struct ga_finding *finding) {
+    struct ga_alloc_origin origin = {.method = ga_rows_name(rows)};
+    ga_name_list_read(rows, &origin.frames, "the frames of a stack are not a list of names");
+    origin.share = (double)ga_rows_count(rows) / 1e6;
+    origin.bytes = ga_rows_count(rows);
+    origin.samples = ga_rows_count(rows);
+    origin.older_samples = ga_rows_count(rows);
+    if (!ga_rows_keep(rows, ga_array_push(&finding->allocated_at, origin)))
+        ga_array_free(&origin.frames);
+}
+
+/* Findings and retainers are stored alike: a main table, and others that add to its rows. */
 static const struct {
     const char *columns;
     const char *order;
@@ -127,6 +121,8 @@ static const struct {
     {"method, count", "rowid", read_method},
     {"type, field, gen_before, gen, repeat, folded_field, method, root, crosses, holder, internal",
      "step", read_step},
+    {"method, frames, min(share + 0, 1) * 1e6, bytes, samples, older_samples", "rowid",
+     read_origin},
 };
 
 struct tables {
@@ -135,9 +131,11 @@ struct tables {
 };
 
 static const struct tables finding_tables = {
-    "finding_id", {"findings", "finding_types", "finding_methods", "retention_chains"}};
+    "finding_id",
+    {"findings", "finding_types", "finding_methods", "retention_chains", "allocated_at"}};
 static const struct tables retainer_tables = {
-    "retainer_id", {"retainers", "retainer_types", "retainer_methods", "retainer_chains"}};
+    "retainer_id",
+    {"retainers", "retainer_types", "retainer_methods", "retainer_chains", "allocated_at"}};
 
 static bool read_list(const struct ga_dump *dump, const struct tables *tables,
                       struct ga_names *names, ga_finding_list *list, struct ga_error *error) {
@@ -181,6 +179,20 @@ static bool read_scanned_arrays(const struct ga_dump *dump, struct ga_conclusion
     return ga_rows_close(&rows, error);
 }
 
+static bool read_cost(const struct ga_dump *dump, struct ga_cost *cost, struct ga_error *error) {
+    struct ga_rows rows = ga_rows_open(
+        dump, NULL, "SELECT number, time_ms, gen, pause_us, gc_cpu_us FROM collections ORDER BY 1");
+    while (ga_rows_next(&rows)) {
+        struct ga_collection collection = {.number = ga_rows_number(&rows)};
+        collection.time_us = ga_rows_milliseconds(&rows);
+        collection.gen = ga_rows_number(&rows);
+        collection.pause_us = ga_rows_number(&rows);
+        collection.gc_cpu_us = ga_rows_number(&rows);
+        ga_cost_add(cost, &collection);
+    }
+    return ga_rows_close(&rows, error);
+}
+
 bool ga_report_read(const char *path, struct ga_report *report, struct ga_error *error) {
     struct ga_conclusions *conclusions = &report->conclusions;
     struct ga_names *names = &conclusions->names;
@@ -194,7 +206,9 @@ bool ga_report_read(const char *path, struct ga_report *report, struct ga_error 
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&
               ga_declarations_read(&dump, conclusions, error) &&
-              read_scanned_arrays(&dump, conclusions, error);
+              read_scanned_arrays(&dump, conclusions, error) &&
+              read_cost(&dump, &report->cost, error) &&
+              ga_sampling_read(&dump, &report->sampling, error);
     ga_dump_close(&dump);
 
     for (size_t i = 0; i < conclusions->findings.count; i++) {
@@ -207,6 +221,7 @@ bool ga_report_read(const char *path, struct ga_report *report, struct ga_error 
 
 void ga_report_free(struct ga_report *report) {
     ga_array_free(&report->warnings);
+    ga_sampling_free(&report->sampling);
     ga_conclusions_free(&report->conclusions);
     *report = (struct ga_report){0};
 }

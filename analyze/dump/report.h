@@ -2,6 +2,8 @@
 #ifndef GA_DUMP_REPORT_H
 #define GA_DUMP_REPORT_H
 
+#include "dump/profile.h"
+#include "findings/cost.h"
 #include "findings/finding.h"
 
 /* The row of the capture table. A number may be GA_UNKNOWN, and a string NULL. */
@@ -28,6 +30,8 @@ struct ga_report {
     const char *path;
     struct ga_capture_row capture;
     GA_ARRAY(const char *) warnings;
+    struct ga_cost cost;
+    struct ga_sampling sampling;       /* with a pool of its own */
     struct ga_conclusions conclusions; /* its pool holds every string here */
     uint64_t survivor_bytes;           /* the sum of the findings */
     uint64_t kept_bytes;               /* the same, without those of kind `stack` */

@@ -25,7 +25,7 @@ const char *const ga_dump_schema[] = {
     " background INTEGER, pause_us INTEGER, promoted_bytes INTEGER, kept_bytes INTEGER,"
     " heap_bytes INTEGER, gen0_bytes INTEGER, gen1_bytes INTEGER, gen2_bytes INTEGER,"
     " large_bytes INTEGER, pinned_bytes INTEGER, rss_bytes INTEGER, assemblies INTEGER,"
-    " trigger_kind TEXT)",
+    " trigger_kind TEXT, gc_cpu_us INTEGER)",
     "CREATE TABLE capture(pid INTEGER, runtime TEXT, collection INTEGER, gen INTEGER,"
     " objects INTEGER, bytes INTEGER, promoted_bytes INTEGER, pause_ms REAL, capture_ms REAL,"
     " live_bytes INTEGER, refs INTEGER, gc_mode TEXT, command TEXT, time TEXT,"
@@ -49,6 +49,19 @@ const char *const ga_dump_schema[] = {
     " root INTEGER, crosses INTEGER, holder INTEGER, internal INTEGER)",
     "CREATE TABLE scanned_arrays(holder TEXT, type TEXT, arrays INTEGER, slots INTEGER,"
     " young_refs INTEGER)",
+
+    "CREATE TABLE allocated_at(finding_id INTEGER, retainer_id INTEGER, method TEXT, frames TEXT,"
+    " share REAL, bytes INTEGER, samples INTEGER, older_samples INTEGER)",
+
+    "CREATE TABLE profile(unix_time_ms INTEGER, duration_ms REAL, alloc_method TEXT,"
+    " suspensions INTEGER, suspended_us INTEGER, longest_suspension_us INTEGER)",
+    "CREATE TABLE sample_kinds(kind TEXT, unit TEXT, lost INTEGER, trimmed INTEGER)",
+    "CREATE TABLE frames(id INTEGER PRIMARY KEY, caller_id INTEGER, name TEXT)",
+    "CREATE TABLE samples(kind TEXT, frame_id INTEGER, method TEXT, thread TEXT, label TEXT,"
+    " detail TEXT, note TEXT, value INTEGER, count INTEGER, samples INTEGER, age INTEGER,"
+    " object_id INTEGER)",
+    "CREATE TABLE recent_samples(kind TEXT, frame_id INTEGER, method TEXT, thread TEXT, label TEXT,"
+    " detail TEXT, note TEXT, value INTEGER, count INTEGER, samples INTEGER, before_ms REAL)",
 
     "CREATE TABLE chain_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
     " root TEXT, field TEXT, folded_field TEXT, holder TEXT, internal INTEGER,"

@@ -20,6 +20,8 @@ bool ga_timeline_add(struct ga_timeline *timeline, const struct ga_collection *c
 }
 
 bool ga_timeline_finish(struct ga_timeline *timeline, struct ga_error *error) {
+    for (size_t i = 0; i < timeline->series.count; i++)
+        ga_cost_add(&timeline->cost, &timeline->series.items[i].figures);
     return ga_trend_compute(&timeline->series, &timeline->trend) || ga_fail_memory(error);
 }
 
@@ -73,6 +75,7 @@ static struct ga_collection read_collection(struct ga_rows *rows) {
     figures.rss_bytes = ga_rows_number(rows);
     figures.assemblies = ga_rows_number(rows);
     figures.trigger = trigger_code(ga_rows_text(rows));
+    figures.gc_cpu_us = ga_rows_number(rows);
     return figures;
 }
 
@@ -88,8 +91,8 @@ static bool read_tables(const struct ga_dump *dump, struct ga_names *names,
     rows = ga_rows_open(dump, names,
                         "SELECT number, time_ms, gen, reason, background, pause_us, promoted_bytes,"
                         " kept_bytes, heap_bytes, gen0_bytes, gen1_bytes, gen2_bytes, large_bytes,"
-                        " pinned_bytes, rss_bytes, assemblies, trigger_kind FROM collections"
-                        " ORDER BY rowid");
+                        " pinned_bytes, rss_bytes, assemblies, trigger_kind, gc_cpu_us"
+                        " FROM collections ORDER BY rowid");
     while (ga_rows_next(&rows)) {
         struct ga_collection figures = read_collection(&rows);
         ga_rows_keep(&rows, ga_timeline_add(timeline, &figures));

@@ -2,6 +2,7 @@
 #ifndef GA_DUMP_TIMELINE_H
 #define GA_DUMP_TIMELINE_H
 
+#include "findings/cost.h"
 #include "findings/trend.h"
 
 struct ga_timeline {
@@ -12,6 +13,7 @@ struct ga_timeline {
     bool unfinished;   /* the history of a process that still runs, or was killed */
     ga_series series;  /* in the order of time */
     struct ga_trend trend;
+    struct ga_cost cost;
 };
 
 /* Tells the kind of file by its content. */

@@ -2,6 +2,7 @@
 
 #include "dump/finding_tables.h"
 #include "dump/heap_tables.h"
+#include "dump/profile_tables.h"
 #include "dump/schema.h"
 
 static bool create_schema(const struct ga_draft *draft, struct ga_large_tables *large,
@@ -25,6 +26,7 @@ static bool write_small_tables(const struct ga_draft *draft, const struct ga_hea
     ga_inserter_open(&inserter, draft);
     ga_heap_tables_insert(&inserter, heap, analysis, large);
     ga_finding_tables_insert(&inserter, analysis);
+    ga_profile_tables_insert(&inserter, &heap->profile);
     return ga_inserter_close(&inserter, error);
 }
 

@@ -41,3 +41,9 @@ libanalyze_a_SOURCES += \
 	analyze/findings/comparison.c analyze/findings/comparison.h \
 	analyze/findings/dominator_groups.c analyze/findings/dominator_groups.h \
 	analyze/findings/trend.c analyze/findings/trend.h
+
+# Samples, and the collector's cost.
+libanalyze_a_SOURCES += \
+	analyze/findings/cost.c analyze/findings/cost.h \
+	analyze/findings/origins.c analyze/findings/origins.h \
+	analyze/findings/stack_sums.c analyze/findings/stack_sums.h

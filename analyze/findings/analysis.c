@@ -3,6 +3,7 @@
 #include "findings/attribution.h"
 #include "findings/describe.h"
 #include "findings/groups.h"
+#include "findings/origins.h"
 #include "findings/retainers.h"
 #include "findings/scanned.h"
 
@@ -28,7 +29,9 @@ static bool explain_survivors(struct ga_sites *sites, struct ga_analysis *analys
 static bool list_retainers(struct ga_sites *sites, struct ga_analysis *analysis) {
     struct ga_shares shares = {0};
     bool ok = ga_retainers_find(sites, &analysis->dominators, &shares) &&
-              ga_describe_shares(sites, &shares, &analysis->conclusions.retainers);
+              ga_describe_shares(sites, &shares, &analysis->conclusions.retainers) &&
+              ga_origins_find(sites->holders->study->heap, shares.of_object, NULL,
+                              &analysis->conclusions.retainers);
     ga_shares_free(&shares);
     return ok;
 }
@@ -56,6 +59,8 @@ bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct 
               ga_holders_init(&study, &holders) && ga_sites_init(&holders, &sites) &&
               explain_survivors(&sites, analysis) && list_retainers(&sites, analysis) &&
               ga_groups_compute(&sites, GA_GROUPS_LIMIT, analysis) &&
+              ga_origins_find(heap, analysis->finding_of, analysis->group_of,
+                              &analysis->conclusions.findings) &&
               warn_of_shortened_paths(heap, &sites) && !holders.failed;
     ga_sites_free(&sites);
     ga_holders_free(&holders);

@@ -18,6 +18,9 @@ void ga_finding_free(struct ga_finding *finding) {
     ga_array_free(&finding->declarations);
     ga_array_free(&finding->types);
     ga_array_free(&finding->methods);
+    for (size_t i = 0; i < finding->allocated_at.count; i++)
+        ga_array_free(&finding->allocated_at.items[i].frames);
+    ga_array_free(&finding->allocated_at);
     ga_array_free(&finding->chain);
     *finding = (struct ga_finding){0};
 }

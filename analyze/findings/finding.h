@@ -49,17 +49,30 @@ struct ga_method_share {
     uint64_t count; /* delegates or state machines */
 };
 
+typedef GA_ARRAY(const char *) ga_name_list;
+
+/* A method that allocated some of a finding's objects. The figures are estimates. */
+struct ga_alloc_origin {
+    const char *method;  /* see ga_profile_method */
+    ga_name_list frames; /* of its heaviest stack, innermost first */
+    double share;        /* of the finding's bytes, from 0 to 1 */
+    uint64_t bytes;
+    uint64_t samples;
+    uint64_t older_samples; /* those that are not of its objects, but of others held the same way */
+};
+
 struct ga_finding {
     enum ga_finding_kind kind;
     const char *fingerprint;
-    GA_ARRAY(const char *) holders; /* more than one in a joint finding */
+    ga_name_list holders; /* more than one in a joint finding */
     /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
     GA_ARRAY(struct ga_declaration) declarations;
     uint64_t bytes;
     uint64_t objects;
-    uint64_t edges;                           /* references and roots that lead into it */
-    GA_ARRAY(struct ga_type_share) types;     /* largest first */
-    GA_ARRAY(struct ga_method_share) methods; /* most frequent first */
+    uint64_t edges;                                /* references and roots that lead into it */
+    GA_ARRAY(struct ga_type_share) types;          /* largest first */
+    GA_ARRAY(struct ga_method_share) methods;      /* most frequent first */
+    GA_ARRAY(struct ga_alloc_origin) allocated_at; /* largest first */
     ga_chain chain;
     const char *pattern; /* this and the advice are NULL for an unknown shape */
     const char *advice;

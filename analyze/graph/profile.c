@@ -2,6 +2,17 @@
 
 #include "base/text.h"
 
+const char *ga_sample_kind_unit(enum ga_sample_kind kind) {
+    if (kind == GA_SAMPLE_ALLOC || kind == GA_SAMPLE_LIVE)
+        return "bytes";
+    return kind == GA_SAMPLE_EXCEPTIONS ? "count" : "nanoseconds";
+}
+
+const char *ga_alloc_method_name(enum ga_alloc_method method) {
+    static const char *const names[] = {NULL, "random", "ticks"};
+    return names[method];
+}
+
 void ga_profile_add_source(struct ga_profile *profile, const struct ga_profile *header) {
     if (profile->sources++ == 0 || header->unix_time_ms >= profile->unix_time_ms) {
         profile->pid = header->pid;

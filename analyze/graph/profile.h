@@ -72,6 +72,12 @@ static inline bool ga_profile_has(const struct ga_profile *profile, enum ga_samp
     return (profile->kinds >> kind & 1) != 0;
 }
 
+/* "bytes", "nanoseconds" or "count". */
+const char *ga_sample_kind_unit(enum ga_sample_kind kind);
+
+/* "random", "ticks", or NULL. */
+const char *ga_alloc_method_name(enum ga_alloc_method method);
+
 /* A sum that stops at what SQL and JSON can hold, since the terms come from a file. */
 static inline uint64_t ga_profile_sum(uint64_t a, uint64_t b) {
     return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "spool/format.h"
 #include "spool/history.h"
+#include "spool/profile.h"
 
 #include <string.h>
 
@@ -32,6 +33,8 @@ static const struct signature others[] = {
     {0, BYTES(GA_HISTORY_MAGIC),
      "is a history of collections, not a dump, and has no heap in it: `genaware timeline` shows "
      "it, and dumps end in .db"},
+    {0, BYTES(GA_PROFILE_MAGIC),
+     "is a profile, not a dump, and has no heap in it: `genaware profile` shows it"},
     {0, BYTES("PK\3\4"), "is a zip archive: unpack it, and name the .nettrace or .gcdump in it"},
     {0, BYTES("PK\5\6"), "is a zip archive with nothing in it"},
     {0, BYTES("7z\xBC\xAF"), archive},
@@ -72,6 +75,8 @@ enum ga_input_kind ga_input_kind_of(const uint8_t *bytes, size_t length) {
         return GA_INPUT_GZIP;
     if (may_start(bytes, length, BYTES(GA_SPOOL_MAGIC)))
         return GA_INPUT_SPOOL;
+    if (may_start(bytes, length, BYTES(GA_PROFILE_MAGIC)))
+        return GA_INPUT_PROFILE;
     if (may_start(bytes, length, BYTES(GA_NETTRACE_MAGIC)))
         return GA_INPUT_NETTRACE;
     if (may_start(bytes, length, BYTES(GA_SERIALIZATION_MAGIC)) && !is_netperf(bytes, length))

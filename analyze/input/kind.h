@@ -13,6 +13,7 @@ enum ga_input_kind {
     GA_INPUT_OTHER,
     GA_INPUT_GZIP,
     GA_INPUT_SPOOL,
+    GA_INPUT_PROFILE,
     GA_INPUT_NETTRACE,
     GA_INPUT_GCDUMP
 };
@@ -20,7 +21,7 @@ enum ga_input_kind {
 /* A file that ends inside a signature counts as that kind, and so is reported as truncated. */
 enum ga_input_kind ga_input_kind_of(const uint8_t *bytes, size_t length);
 
-/* For GA_INPUT_OTHER: what follows the file's name in a message, with what to do. */
+/* For a kind with no heap: what follows the file's name in a message, with what to do. */
 const char *ga_input_kind_explain(const uint8_t *bytes, size_t length);
 
 #endif

@@ -11,9 +11,13 @@ libanalyze_a_SOURCES += \
 	analyze/render/json.c analyze/render/json.h \
 	analyze/render/lists.h \
 	analyze/render/page.c analyze/render/page.h \
+	analyze/render/profile.c analyze/render/profile.h \
+	analyze/render/profile_flame.c \
+	analyze/render/profile_pprof.c \
 	analyze/render/report.c analyze/render/report.h \
 	analyze/render/report_json.c \
 	analyze/render/results.c analyze/render/results.h \
+	analyze/render/sampling.c analyze/render/sampling.h \
 	analyze/render/short_name.c analyze/render/short_name.h \
 	analyze/render/table.c analyze/render/table.h \
 	analyze/render/timeline.c analyze/render/timeline.h \
@@ -31,6 +35,7 @@ page_files = \
 	analyze/render/web/page.html \
 	analyze/render/web/page.css \
 	analyze/render/web/elements.js \
+	analyze/render/web/profile.js \
 	analyze/render/web/chain.js \
 	analyze/render/web/chart.js \
 	analyze/render/web/types.js \

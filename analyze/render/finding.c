@@ -2,13 +2,15 @@
 
 #include "base/units.h"
 #include "render/chain.h"
+#include "render/sampling.h"
 #include "render/short_name.h"
 
 enum {
     INDENT = 3,
     LIST_COLUMN = 13,
     HOLDERS_SHOWN = 4,
-    SHARES_SHOWN = 3
+    SHARES_SHOWN = 3,
+    CALLERS_SHOWN = 2
 };
 
 static void add_holder(struct ga_page *page, const char *holder) {
@@ -144,6 +146,9 @@ void ga_render_finding_body(struct ga_page *page, const struct ga_finding *findi
     add_types(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);
     ga_render_methods(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);
     ga_page_gap(page);
+    ga_render_origins(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN,
+                      detail.full ? SIZE_MAX : CALLERS_SHOWN);
+    ga_page_gap(page);
     if (finding->holders.count > 1)
         ga_page_wrap(page, INDENT, "Each of them reaches these objects, so all have to let go.");
     if (finding->advice != NULL)
@@ -205,7 +210,5 @@ void ga_render_finding_json(struct ga_json *json, const struct ga_finding *findi
     ga_render_chain_json(json, &finding->chain);
     ga_json_string(json, "pattern", finding->pattern);
     ga_json_string(json, "advice", finding->advice);
-    /* Dumps of this format hold no allocation samples. */
-    ga_json_open(json, "allocated_at", '[');
-    ga_json_close(json, ']');
+    ga_render_origins_json(json, finding);
 }

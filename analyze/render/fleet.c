@@ -1,6 +1,6 @@
 #include "render/report.h"
 
-#include "base/units.h"
+#include "render/sampling.h"
 
 enum {
     MOST_SHOWN = 10,
@@ -208,6 +208,7 @@ void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
         ga_page_end_line(page);
         ga_render_declarations(page, ranked->largest);
         ga_render_methods(page, ranked->largest, 2);
+        ga_render_origins(page, ranked->largest, 1, 0);
         if (ranked->largest->advice != NULL)
             ga_page_wrap(page, INDENT, "%s", ranked->largest->advice);
     }

@@ -53,11 +53,8 @@ static void gather(struct flame *flame, const ga_chain_tree *tree, bool full) {
     free(frame_of);
 }
 
-static void add_line(struct ga_text *out, const struct flame *flame, uint32_t last) {
-    const char *names[MOST_FRAMES];
-    size_t count = 0;
-    for (uint32_t frame = last; frame != GA_NONE; frame = flame->frames.items[frame].parent)
-        names[count++] = flame->frames.items[frame].name;
+void ga_render_folded_line(struct ga_text *out, const char *const *names, size_t count,
+                           uint64_t value) {
     while (count-- > 0) {
         size_t start = out->bytes.count;
         ga_escape_terminal(out, names[count]);
@@ -68,7 +65,15 @@ static void add_line(struct ga_text *out, const struct flame *flame, uint32_t la
         }
         ga_text_add(out, count > 0 ? ";" : " ");
     }
-    ga_text_format(out, "%" PRIu64 "\n", flame->frames.items[last].bytes);
+    ga_text_format(out, "%" PRIu64 "\n", value);
+}
+
+static void add_line(struct ga_text *out, const struct flame *flame, uint32_t last) {
+    const char *names[MOST_FRAMES];
+    size_t count = 0;
+    for (uint32_t frame = last; frame != GA_NONE; frame = flame->frames.items[frame].parent)
+        names[count++] = flame->frames.items[frame].name;
+    ga_render_folded_line(out, names, count, flame->frames.items[last].bytes);
 }
 
 void ga_render_folded(struct ga_text *out, const ga_chain_tree *tree, bool full) {

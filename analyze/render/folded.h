@@ -9,4 +9,8 @@
  * is a root, a holder or a type. Unless `full`, a collection's insides count as the collection. */
 void ga_render_folded(struct ga_text *out, const ga_chain_tree *tree, bool full);
 
+/* One line, from names that are innermost first. */
+void ga_render_folded_line(struct ga_text *out, const char *const *names, size_t count,
+                           uint64_t value);
+
 #endif

@@ -4,12 +4,14 @@
 #include "render/diff.h"
 #include "render/html_data.h"
 #include "render/report.h"
+#include "render/sampling.h"
 
 #include <inttypes.h>
 
 enum {
     MOST_CARDS = 100,
     SHARES_OF_A_CARD = 5,
+    FRAMES_OF_AN_ORIGIN = 16,
     SMALL_BYTES = 10000,
     SMALL_FRACTION = 20
 };
@@ -35,6 +37,39 @@ static void add_shares(struct ga_html *html, const struct ga_finding *finding) {
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');
+}
+
+static void add_origins(struct ga_html *html, const struct ga_finding *finding) {
+    struct ga_json *json = &html->json;
+    ga_json_number(json, "origin_count", finding->allocated_at.count);
+    ga_json_open(json, "origins", '[');
+    for (size_t i = 0; i < finding->allocated_at.count && i < SHARES_OF_A_CARD; i++) {
+        const struct ga_alloc_origin *origin = &finding->allocated_at.items[i];
+        ga_json_open(json, NULL, '{');
+        ga_render_origin(&html->line, origin);
+        ga_html_line(html, "text");
+        ga_json_number(json, "depth", origin->frames.count);
+        ga_json_open(json, "frames", '[');
+        for (size_t frame = 0; frame < origin->frames.count && frame < FRAMES_OF_AN_ORIGIN; frame++)
+            ga_html_text(html, NULL, origin->frames.items[frame]);
+        ga_json_close(json, ']');
+        ga_json_close(json, '}');
+    }
+    ga_json_close(json, ']');
+}
+
+static void add_sampling(struct ga_html *html, const struct ga_sampling *sampling) {
+    size_t shown = 0;
+    ga_html_open_list(html, "before_trigger", GA_HTML_FOR_NOTES);
+    for (size_t i = 0; i < sampling->activities.count; i++) {
+        ga_html_open_item(html);
+        ga_render_activity_json(&html->json, &sampling->activities.items[i]);
+        shown += ga_html_close_item(html);
+    }
+    ga_html_close_list(html, shown, sampling->activities.count, "methods before the trigger");
+    struct ga_text notes = {0};
+    ga_render_sampling_notes(&notes, &sampling->profile, sampling->profile.kinds);
+    ga_html_lines(html, "sampling_notes", &notes);
 }
 
 static void add_advice(struct ga_html *html, const struct ga_finding *finding) {
@@ -73,6 +108,7 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
         add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
+        add_origins(html, finding);
         shown += ga_html_close_item(html);
     }
     ga_html_close_list(html, shown, ranking->count,
@@ -146,6 +182,7 @@ void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
     add_ranking(&html, fleet, false);
     add_ranking(&html, fleet, true);
     add_scanned_arrays(&html, &report->conclusions);
+    add_sampling(&html, &report->sampling);
     ga_html_add_heap(&html, overview, NULL);
     if (fleet->reports.count > 1)
         ga_text_format(&html.left_out,

@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "base/units.h"
+#include "render/sampling.h"
 #include "render/short_name.h"
 
 #include <inttypes.h>
@@ -109,6 +110,17 @@ static void add_losses(struct ga_page *page, const struct ga_report *report) {
         ga_page_wrap(page, strlen(GA_LOSS), "%s", report->warnings.items[i] + strlen(GA_LOSS));
         ga_page_gap(page);
     }
+}
+
+static void add_cost(struct ga_page *page, const struct ga_cost *cost) {
+    struct ga_text sentence = {0};
+    ga_render_cost(&sentence, cost);
+    if (sentence.bytes.count > 0) {
+        ga_page_styled(page, GA_STYLE_FAINT, "%s", ga_text_string(&sentence));
+        ga_page_end_line(page);
+    }
+    page->text.failed |= sentence.failed;
+    ga_text_free(&sentence);
 }
 
 static void add_warnings(struct ga_page *page, const struct ga_report *report) {
@@ -229,6 +241,7 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
     if (report->capture.trigger_text != NULL)
         ga_page_wrap(page, 0, "%s", report->capture.trigger_text);
     add_circumstances(page, &report->capture);
+    add_cost(page, &report->cost);
     add_warnings(page, report);
 
     if (retainers_lead)
@@ -237,5 +250,6 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
     add_scanned_arrays(page, &report->conclusions, detail);
     if (!retainers_lead && (report->capture.gen == GA_GEN_OLDEST || detail.all))
         add_retainers(page, report, false, detail);
+    ga_render_sampling(page, &report->sampling, report->path, detail.all);
     ga_page_trim(page);
 }

@@ -1,5 +1,7 @@
 #include "render/report.h"
 
+#include "render/sampling.h"
+
 static void add_capture(struct ga_json *json, const struct ga_capture_row *capture) {
     ga_json_open(json, "capture", '{');
     ga_json_number(json, "pid", capture->pid);
@@ -59,6 +61,8 @@ void ga_render_report_json(struct ga_json *json, const struct ga_report *report)
     add_list(json, "findings", &report->conclusions.findings);
     add_list(json, "retainers", &report->conclusions.retainers);
     add_scanned_arrays(json, &report->conclusions);
+    ga_render_cost_json(json, &report->cost);
+    ga_render_sampling_json(json, &report->sampling);
     add_warnings(json, report);
     ga_json_close(json, '}');
 }
@@ -97,6 +101,8 @@ void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet) {
         ga_json_string(json, "path", report->path);
         add_capture(json, &report->capture);
         add_scanned_arrays(json, &report->conclusions);
+        ga_render_cost_json(json, &report->cost);
+        ga_render_sampling_json(json, &report->sampling);
         add_warnings(json, report);
         ga_json_close(json, '}');
     }

@@ -2,13 +2,14 @@
 
 #include "base/units.h"
 #include "render/chart.h"
+#include "render/sampling.h"
 #include "render/table.h"
 
 #include <inttypes.h>
 
 enum {
     MOST_SHOWN = 20,
-    COLUMN_COUNT = 19
+    COLUMN_COUNT = 20
 };
 
 static bool is_marked(const struct ga_timeline *timeline, const struct ga_moment *moment) {
@@ -158,6 +159,7 @@ static struct row row_of(const struct ga_timeline *timeline, const struct ga_mom
         {"trigger_kind", WORD, .word = trigger},
         {"captured", YES_OR_NO, .number = ga_timeline_is_captured(timeline, moment)},
         {"spike", YES_OR_NO, .number = moment->spike},
+        {"gc_cpu_us", NUMBER, .number = gc->gc_cpu_us},
     }};
 }
 
@@ -213,6 +215,7 @@ void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *tim
     ga_json_number(json, "pid", timeline->pid);
     ga_json_number(json, "dropped", timeline->dropped);
     add_flags_json(json, trend);
+    ga_render_cost_json(json, &timeline->cost);
     ga_json_open(json, "growth", '{');
     ga_json_string(json, "kind", ga_growth_kind_name(trend->growth));
     add_change_json(json, "heap_bytes", trend->heap);

@@ -13,6 +13,7 @@ import {
   table,
   visible,
 } from "./elements.js";
+import { drawOrigins } from "./profile.js";
 
 function drawObject(step) {
   const before = step.gen_before ?? step.gen;
@@ -81,6 +82,8 @@ function drawContents(card, typeName) {
     "div",
     {},
     card.advice && element("p", { class: "advice" }, card.advice),
+    drawOrigins(card.origins ?? []),
+    rest(card.origin_count, card.origins?.length, "allocating method"),
     table(["Type", "Objects", "Bytes"], types),
     rest(card.type_count, types.length, "type"),
     methods.length > 0 && table(["Method", "Count"], methods),

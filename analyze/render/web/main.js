@@ -16,6 +16,7 @@ import {
   time,
   visible,
 } from "./elements.js";
+import { drawActivities, drawFlame, drawMethods } from "./profile.js";
 import { createInstances, drawTypes } from "./types.js";
 
 const CARDS_OPEN = 3;
@@ -42,6 +43,7 @@ function drawHeader(data) {
     data.lead && element("p", {}, data.lead),
     faint(facts.filter(Boolean).join(" · ")),
     warnings,
+    (data.sampling_notes ?? []).map((note) => faint(note)),
   );
 }
 
@@ -77,8 +79,11 @@ function listSections(data) {
   const retainers = ["retainers", "Largest retainers", cards(data.retainers, data.retainers_lead)];
   const omissions = data.left_out.map((sentence) => element("li", {}, sentence));
   return [
-    ["timeline", "Timeline", drawTimeline(data.timeline, data.command === "timeline")],
+    ["flame", "Flame graph", data.profile && drawFlame(data.profile)],
+    ["methods", "Methods", data.profile && drawMethods(data.profile)],
+    ["timeline", "Timeline", data.timeline && drawTimeline(data.timeline, data.command === "timeline")],
     ...(data.retainers_lead ? [retainers, findings] : [findings, retainers]),
+    ["before", "Before the trigger", drawActivities(data.before_trigger ?? [])],
     ["grown", "Where the growth starts", cards(data.grown, true)],
     ["shrunk", "What shrank", cards(data.shrunk, true)],
     ["scanned", "Scanned arrays", drawScannedArrays(data.scanned_arrays ?? [])],

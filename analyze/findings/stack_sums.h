@@ -1,0 +1,47 @@
+/* Samples, added up by stack or by method. */
+#ifndef GA_FINDINGS_STACK_SUMS_H
+#define GA_FINDINGS_STACK_SUMS_H
+
+#include "graph/profile.h"
+
+/* What keeps samples apart besides their method. A text that is no key is NULL in the sums. */
+enum ga_sum_key {
+    GA_BY_STACK = 1,
+    GA_BY_THREAD = 2,
+    GA_BY_LABEL = 4,
+    GA_BY_DETAIL = 8, /* and by note */
+    GA_BY_AGE = 16,
+    GA_BY_ORIGIN = GA_BY_STACK | GA_BY_THREAD | GA_BY_LABEL | GA_BY_DETAIL
+};
+
+struct ga_stack_sum {
+    struct ga_sample sum; /* with the heaviest stack, and the greatest age */
+    const char *method;   /* see ga_profile_method */
+    uint64_t least_age;
+};
+
+typedef GA_ARRAY(struct ga_stack_sum) ga_stack_sums;
+
+/* Fills an empty list, largest first, from samples of one kind. False when memory runs out. */
+bool ga_stack_sums_make(const struct ga_profile *profile, const ga_sample_list *samples,
+                        unsigned keys, ga_stack_sums *sums);
+
+/* The samples of a profile that a user asks for. Set the first five members, and make it. */
+struct ga_selection {
+    const struct ga_profile *profile;
+    enum ga_sample_kind kind;
+    const char *thread; /* these two are names or shell patterns; NULL for any */
+    const char *label;
+    bool recent; /* only those of the seconds before a capture's trigger */
+
+    ga_sample_list samples;
+    struct ga_sample total;
+    uint64_t filtered_out; /* records of this kind that the patterns turned away */
+    uint64_t duration_us;
+};
+
+/* False when memory runs out. */
+bool ga_selection_make(struct ga_selection *selection);
+void ga_selection_free(struct ga_selection *selection);
+
+#endif
