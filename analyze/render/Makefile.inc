@@ -28,6 +28,7 @@ libanalyze_a_SOURCES += \
 
 libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h
 check_PROGRAMS += tests/unit/render_parts tests/unit/report_queries tests/unit/report_text
+check_PROGRAMS += tests/unit/profile_outputs tests/unit/profile_reader
 check_PROGRAMS += tests/unit/diff tests/unit/report_views tests/unit/timeline
 
 # The HTML page. A module comes after those that it imports.

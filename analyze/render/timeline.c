@@ -157,9 +157,9 @@ static struct row row_of(const struct ga_timeline *timeline, const struct ga_mom
         {"rss_bytes", NUMBER, .number = gc->rss_bytes},
         {"assemblies", NUMBER, .number = gc->assemblies},
         {"trigger_kind", WORD, .word = trigger},
+        {"gc_cpu_us", NUMBER, .number = gc->gc_cpu_us},
         {"captured", YES_OR_NO, .number = ga_timeline_is_captured(timeline, moment)},
         {"spike", YES_OR_NO, .number = moment->spike},
-        {"gc_cpu_us", NUMBER, .number = gc->gc_cpu_us},
     }};
 }
 

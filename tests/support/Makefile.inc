@@ -8,3 +8,4 @@ libtestsupport_a_SOURCES += \
 libtestsupport_a_SOURCES += \
 	tests/support/foreign_files.h tests/support/foreign_gcdump.c \
 	tests/support/foreign_model.c tests/support/foreign_trace.c
+libtestsupport_a_SOURCES += tests/support/profile_builder.c tests/support/profile_builder.h

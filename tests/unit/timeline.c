@@ -165,7 +165,7 @@ static void growth_between_collections_is_native_once_gen0_has_filled(void **sta
     assert_contains(ga_session_output(*state, "timeline", "h"), "The growth is native");
     assert_contains(ga_session_output(*state, "timeline", "h"), ": 1 collection (");
     assert_contains(ga_session_output(*state, "timeline", "h", "--csv"),
-                    "\n,2000.000,,,,,,,5000000,,,,,,60000000,,,0,0\n");
+                    "\n,2000.000,,,,,,,5000000,,,,,,60000000,,,,0,0\n");
 
     rows[0].reason = 1; /* induced */
     save_rows(rows, GA_COUNT_OF(rows), (struct ga_summary){.collections = 1});
@@ -194,7 +194,7 @@ static void the_chart_and_the_tables_mark_spikes_and_captures(void **state) {
     assert_contains(ga_session_output(*state, "timeline", "h", "--all"), "\n       199  19.9 s");
     assert_contains(ga_session_output(*state, "timeline", "h", "--csv"),
                     "\n150,15000.000,0,allocation,0,500,2600200,2000000,5000000,0,3000000,2000000,"
-                    "0,0,50000000,12,spike,1,1\n");
+                    "0,0,50000000,12,spike,0,1,1\n");
 }
 
 static void gaps_are_named_and_bad_files_refused(void **state) {
@@ -239,7 +239,7 @@ static void a_dump_has_a_timeline_that_marks_its_own_collection(void **state) {
     ga_session_save(s, "a.db");
     assert_contains(ga_session_output(s, "timeline", "a.db", "--csv"),
                     "\n66,6600.000,1,allocation,0,500,1300200,1000000,5000000,0,3000000,2000000,0,"
-                    "0,50000000,12,,1,1\n");
+                    "0,50000000,12,,0,1,1\n");
 }
 
 int main(void) {
