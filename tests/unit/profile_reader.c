@@ -108,9 +108,12 @@ static void import_with_profile(size_t profile_length, struct ga_heap *heap) {
     static struct ga_profile_builder spool;
     struct ga_spool_writer *writer = &spool.writer;
     ga_spool_open_memory(writer, &spool.bytes, UINT64_MAX);
-    ga_spool_add_capture(writer,
-                         &(struct ga_spool_capture){
-                             .runtime = "test", .gc_mode = "", .command = "", .trigger_text = ""});
+    struct ga_collection collection = {.number = 1};
+    ga_spool_add_capture(writer, &(struct ga_spool_capture){.collection = &collection,
+                                                            .runtime = "test",
+                                                            .gc_mode = "",
+                                                            .command = "",
+                                                            .trigger_text = ""});
     ga_spool_begin_objects(writer);
     for (uint64_t address = 0x1000; address <= 0x1020; address += 0x20) {
         ga_spool_begin_object(writer, address, 0x20, 0, GA_NONE);
