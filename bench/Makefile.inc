@@ -17,7 +17,7 @@ EXTRA_DIST += \
 	bench/capture.py bench/main.py bench/processes.py bench/setting.py bench/table.py \
 	bench/peers.py bench/scaling.py \
 	bench/tools.py bench/waiting.py \
-	bench/queries.py \
+	bench/queries.py bench/sampling.py bench/programs/json-service.cs \
 	bench/programs/large-heap.cs bench/programs/many-collections.cs
 
 EXTRA_PROGRAMS += bench/read

@@ -13,6 +13,7 @@ import embedding
 import importing
 import peers
 import queries
+import sampling
 import scaling
 import table
 import waiting
@@ -24,6 +25,7 @@ ONCE = {
     "demo": waiting.on_the_demo,
     "service": scaling.service,
     "embed": embedding.per_collection,
+    "sampling": sampling.cost,
 }
 FOR_EACH_HEAP = {
     "capture": capture.cost,

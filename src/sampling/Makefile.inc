@@ -7,3 +7,5 @@ libcore_a_SOURCES += \
 	src/sampling/schedule.c src/sampling/schedule.h \
 	src/sampling/set.c src/sampling/set.h \
 	src/sampling/stacks.c src/sampling/stacks.h
+
+check_PROGRAMS += tests/unit/sampling

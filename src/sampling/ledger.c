@@ -113,14 +113,16 @@ static void keep_latest(struct ga_ledger *ledger, uint64_t count) {
 void ga_ledger_trim(struct ga_ledger *ledger) {
     keep_heaviest(ledger, ledger->sums.count / 2);
     sweep_stacks(ledger);
-    /* Deep stacks that share little, or those of live objects, can fill the table by themselves. */
-    for (uint64_t recent = GA_LEDGER_RECENT / 2; !ga_stacks_is_roomy(&ledger->stacks);
-         recent /= 2) {
-        keep_heaviest(ledger, ledger->sums.count / 2);
-        keep_latest(ledger, recent);
-        if (ledger->object_count > ledger->sums.count)
+    /* Deep stacks that share little can still fill the table. Whatever has most of them is halved.
+     */
+    for (uint64_t recent = GA_LEDGER_RECENT; !ga_stacks_is_roomy(&ledger->stacks);
+         sweep_stacks(ledger)) {
+        if (recent > ledger->sums.count && recent > ledger->object_count)
+            keep_latest(ledger, recent /= 2);
+        else if (ledger->object_count > ledger->sums.count)
             thin_objects(ledger);
-        sweep_stacks(ledger);
+        else
+            keep_heaviest(ledger, ledger->sums.count / 2);
     }
 }
 

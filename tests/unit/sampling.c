@@ -1,0 +1,255 @@
+#include "sampling/chance.h"
+#include "sampling/ledger.h"
+#include "sampling/schedule.h"
+#include "support/test.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define HANDLES_MAX 200000
+
+/* A made-up runtime. A frame's name is its id with the current epoch, as ids are used again after
+ * an unload, and a sample's label is a digest of the names that its stack truly had. */
+struct world {
+    struct ga_ledger ledger;
+    struct ga_random random;
+    unsigned epoch;
+    uint64_t handle_count;
+    bool is_dead[HANDLES_MAX];
+    bool is_released[HANDLES_MAX];
+    double total;
+};
+
+static void name(void *context, uint64_t id, bool is_type, char text[GA_STACK_TEXT_MAX]) {
+    (void)is_type;
+    snprintf(text, GA_STACK_TEXT_MAX, "%0*" PRIu64 "/%u", (int)(id % 90), id,
+             ((struct world *)context)->epoch);
+}
+
+static bool is_alive(void *context, uint64_t handle) {
+    return !((struct world *)context)->is_dead[handle];
+}
+
+static void release(void *context, uint64_t handle) {
+    struct world *world = context;
+    assert_false(world->is_released[handle]);
+    world->is_released[handle] = true;
+}
+
+static struct world *create_world(struct ga_random random, uint32_t stacks, uint32_t objects) {
+    struct world *world = calloc(1, sizeof *world);
+    require(world != NULL);
+    world->random = random;
+    require(ga_ledger_create(
+        &world->ledger, (struct ga_ledger_host){world, name, is_alive, release}, stacks, objects));
+    return world;
+}
+
+static void destroy_world(struct world *world) {
+    ga_ledger_free(&world->ledger);
+    for (uint64_t handle = 1; handle <= world->handle_count; handle++)
+        assert_true(world->is_released[handle]);
+    free(world);
+}
+
+static uint64_t digest(uint64_t so_far, const char *text) {
+    for (; *text != '\0'; text++)
+        so_far = so_far * 131 + (unsigned char)*text;
+    return so_far;
+}
+
+static void add_sample(struct world *world, enum ga_sample_kind kind, uint32_t depth,
+                       uint32_t variety, double value) {
+    struct ga_sample sample = {
+        .kind = kind, .depth = depth, .time_us = 1, .value = value, .count = 1};
+    uint64_t truth = 0;
+    for (uint32_t i = 0; i < depth; i++) {
+        char text[GA_STACK_TEXT_MAX];
+        sample.frames[i] = 1 + ga_random_below(&world->random, variety);
+        name(world, sample.frames[i], false, text);
+        truth = digest(truth, text);
+    }
+    snprintf(sample.label, sizeof sample.label, "%" PRIu64, truth);
+    double chance = world->ledger.follow_chance;
+    if (kind == GA_SAMPLE_ALLOC && ga_chance_draw(&world->ledger.random) < chance) {
+        sample.handle = ++world->handle_count;
+        sample.live_scale = 1 / chance;
+    }
+    world->total += value;
+    ga_ledger_add(&world->ledger, &sample);
+}
+
+static void check_key(const struct ga_stacks *stacks, const struct ga_ledger_key *key) {
+    uint64_t found = 0;
+    for (ga_node_id node = key->node; node != 0; node = ga_stacks_node(stacks, node)->caller) {
+        require(ga_set_has(&stacks->nodes, node - 1));
+        found =
+            digest(found, ga_stacks_text(stacks, (ga_text_id)ga_stacks_node(stacks, node)->text));
+    }
+    assert_int_equal(found, strtoull(ga_stacks_text(stacks, key->label), NULL, 10));
+}
+
+static void check_ledger(const struct world *world) {
+    const struct ga_ledger *ledger = &world->ledger;
+    double total = 0;
+    for (uint32_t i = 0; i < ledger->sums.capacity; i++) {
+        const struct ga_ledger_sum *sum = ga_set_item(&ledger->sums, i);
+        if (ga_set_has(&ledger->sums, i)) {
+            check_key(&ledger->stacks, &sum->key);
+            total += sum->value;
+        }
+    }
+    for (uint32_t i = 0; i < ledger->object_count; i++)
+        check_key(&ledger->stacks, &ga_ledger_objects(ledger)[i].key);
+    for (size_t i = 0; i < GA_LEDGER_RECENT; i++) {
+        if (ledger->recent[i].time_us != 0)
+            check_key(&ledger->stacks, &ledger->recent[i].sum.key);
+    }
+    for (size_t kind = 0; kind < GA_SAMPLE_KIND_COUNT; kind++)
+        total += ledger->trimmed[kind].value;
+    assert_int_equal((uint64_t)total, (uint64_t)world->total);
+}
+
+static void take_a_step(struct world *world) {
+    uint32_t choice = ga_random_below(&world->random, 40);
+    if (choice == 0) {
+        world->epoch++;
+        ga_ledger_forget_ids(&world->ledger);
+    } else if (choice == 1) {
+        for (uint64_t handle = 1; handle <= world->handle_count; handle++)
+            world->is_dead[handle] |= ga_random_below(&world->random, 4) == 0;
+        ga_ledger_sweep_objects(&world->ledger);
+    }
+    uint32_t depth =
+        choice % 16 == 4 ? GA_PROFILE_DEPTH_MAX : 1 + ga_random_below(&world->random, 6);
+    add_sample(world, choice % 2 ? GA_SAMPLE_ALLOC : GA_SAMPLE_CPU, depth, choice % 3 ? 3 : 5000,
+               1 + choice);
+}
+
+/* A trim can only come between two samples, so these are all the moments that there are. */
+static void a_trim_at_any_moment_leaves_every_stack_true(void **state) {
+    (void)state;
+    enum {
+        STEPS = 120
+    };
+    struct ga_random random = ga_random_seed(11);
+    for (int moment = 0; moment <= STEPS; moment++) {
+        struct world *world = create_world(random, 100, 16);
+        for (int step = 0; step < STEPS; step++) {
+            if (step == moment || moment == STEPS)
+                ga_ledger_trim(&world->ledger);
+            take_a_step(world);
+            if (step == moment || moment == STEPS)
+                check_ledger(world);
+        }
+        check_ledger(world);
+        destroy_world(world);
+    }
+}
+
+static void a_full_table_keeps_its_heaviest_stack_and_its_totals(void **state) {
+    (void)state;
+    struct world *world = create_world(ga_random_seed(12), 300, 2000);
+    add_sample(world, GA_SAMPLE_LOCKS, 3, 1, 1e9);
+    for (int step = 0; step < 4000; step++) {
+        take_a_step(world);
+        if (step % 100 == 0)
+            check_ledger(world);
+    }
+    assert_true(world->ledger.trimmed[GA_SAMPLE_CPU].samples > 1000);
+    assert_int_equal(world->ledger.trimmed[GA_SAMPLE_LOCKS].samples, 0);
+    destroy_world(world);
+}
+
+static void live_estimates_hold_past_the_bound_on_handles(void **state) {
+    (void)state;
+    struct world *world = create_world(ga_random_seed(13), 1000, 4096);
+    for (int i = 0; i < 150000; i++)
+        add_sample(world, GA_SAMPLE_ALLOC, i < 50000 ? 1 : 2, 1, 1000);
+    double by_depth[2] = {0};
+    for (uint32_t i = 0; i < world->ledger.object_count; i++) {
+        const struct ga_ledger_object *object = &ga_ledger_objects(&world->ledger)[i];
+        by_depth[ga_stacks_node(&world->ledger.stacks, object->key.node)->caller != 0] +=
+            object->value;
+    }
+    assert_in_range((uint64_t)by_depth[0], 45000000, 55000000);
+    assert_in_range((uint64_t)by_depth[1], 90000000, 110000000);
+    destroy_world(world);
+}
+
+static void a_full_queue_counts_what_it_loses(void **state) {
+    (void)state;
+    struct ga_queue queue;
+    require(ga_queue_create(&queue, 8 * sizeof(struct ga_sample)));
+    const struct ga_sample sample = {
+        .kind = GA_SAMPLE_WALL, .depth = GA_PROFILE_DEPTH_MAX, .value = 5};
+    for (int turn = 0; turn < 3; turn++) {
+        for (int i = 0; i < 11; i++)
+            assert_int_equal(ga_queue_add(&queue, &sample), i < 8);
+        struct ga_batch batch = ga_queue_take(&queue);
+        assert_int_equal(batch.length, 8 * sizeof sample);
+        assert_int_equal(batch.lost[GA_SAMPLE_WALL].samples, 3);
+        assert_int_equal((int)batch.lost[GA_SAMPLE_WALL].value, 15);
+    }
+    ga_queue_free(&queue);
+}
+
+static void the_limiter_bounds_the_rate_and_keeps_the_total(void **state) {
+    (void)state;
+    _Atomic uint64_t random = ga_random_seed(14).state;
+    struct ga_limiter limiter = {.burst = 1000};
+    double estimate = 0;
+    uint64_t kept_late = 0;
+    /* 10,000 events a second, for 100 s. */
+    for (uint64_t event = 0; event < 1000000; event++) {
+        double chance = ga_limiter_chance(&limiter, event * 100);
+        assert_true(event >= 1000 || chance == 1);
+        if (ga_chance_draw(&random) < chance) {
+            estimate += 1 / chance;
+            kept_late += event >= 500000;
+        }
+    }
+    assert_in_range((uint64_t)estimate, 950000, 1050000);
+    assert_in_range(kept_late / 50, 90, 110);
+    assert_in_range((uint64_t)(1e6 * ga_chance_of_size(102400, 102400)), 632000, 632300);
+    assert_in_range((uint64_t)(24 / ga_chance_of_size(24, 102400)), 102400, 102424);
+}
+
+static void each_group_gets_exactly_the_samples_that_are_due(void **state) {
+    (void)state;
+    struct ga_schedule schedule = ga_schedule_create(100000, 30000, 5000);
+    struct ga_round round;
+    unsigned suspensions = 0;
+    for (uint64_t ms = 1; ms <= 3000; ms++) {
+        uint64_t now = 5000 + ms * 1000;
+        bool expected = ms % 100 == 0 || ms % 30 == 0;
+        assert_int_equal(ga_schedule_next_us(&schedule) == now, expected);
+        suspensions += ga_schedule_take(&schedule, now, &round);
+        assert_int_equal(round.elapsed_us[GA_THREADS_OTHER], ms % 100 == 0 ? 100000 : 0);
+        assert_int_equal(round.elapsed_us[GA_THREADS_SELECTED], ms % 30 == 0 ? 30000 : 0);
+    }
+    assert_int_equal(suspensions, 30 + 100 - 10);
+}
+
+static void a_late_round_stands_for_the_time_that_it_missed(void **state) {
+    (void)state;
+    struct ga_schedule schedule = ga_schedule_create(0, 30000, 0);
+    struct ga_round round;
+    assert_true(ga_schedule_take(&schedule, 100000, &round));
+    assert_int_equal(round.elapsed_us[GA_THREADS_OTHER], 0);
+    assert_int_equal(round.elapsed_us[GA_THREADS_SELECTED], 90000);
+    assert_int_equal(ga_schedule_next_us(&schedule), 120000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trim_at_any_moment_leaves_every_stack_true),
+        cmocka_unit_test(a_full_table_keeps_its_heaviest_stack_and_its_totals),
+        cmocka_unit_test(live_estimates_hold_past_the_bound_on_handles),
+        cmocka_unit_test(a_full_queue_counts_what_it_loses),
+        cmocka_unit_test(the_limiter_bounds_the_rate_and_keeps_the_total),
+        cmocka_unit_test(each_group_gets_exactly_the_samples_that_are_due),
+        cmocka_unit_test(a_late_round_stands_for_the_time_that_it_missed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
