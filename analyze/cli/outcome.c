@@ -155,13 +155,22 @@ static void add_captures(struct ga_page *page, const struct ga_fleet *fleet) {
     ga_page_end_line(page);
 }
 
+static const char *first_sampled(const struct ga_settings *settings) {
+    int kind = 0;
+    while (kind + 1 < GA_SAMPLE_KIND_COUNT && !(settings->sample >> kind & 1))
+        kind++;
+    return ga_sample_kind_name(kind);
+}
+
 /* Of numbered profiles the journal has the first, which may have been rotated away. */
 static void add_profile(struct ga_page *page, const char *path,
                         const struct ga_settings *settings) {
     const char *number = strstr(basename(path), ".1.profile");
     if (ga_setting_or(settings->profile_keep, 0) == 0) {
         ga_page_add(page, "genaware: wrote a profile; see it with: ");
-        ga_render_command(page, "profile", path, NULL);
+        char command[32];
+        snprintf(command, sizeof command, "profile --kind %s", first_sampled(settings));
+        ga_render_command(page, command, path, NULL);
     } else if (number != NULL) {
         ga_page_line(page, "genaware: wrote profiles; `genaware profile` reads %.*s.*.profile",
                      (int)(number - path), path);

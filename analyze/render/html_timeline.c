@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "render/chart.h"
 #include "render/html_data.h"
+#include "render/sampling.h"
 #include "render/timeline.h"
 
 enum {
@@ -68,6 +69,8 @@ void ga_html_add_timeline(struct ga_html *html, const struct ga_timeline *timeli
     ga_json_number(&html->json, "captured", timeline->captured);
     add_slices(html, timeline);
     add_marks(html, timeline);
+    ga_render_cost(&html->line.text, &timeline->cost);
+    ga_html_line(html, "cost");
     ga_render_trend(&notes, timeline);
     ga_html_lines(html, "notes", &notes);
     ga_render_trend_flags(&html->line.text, &timeline->trend);

@@ -29,12 +29,14 @@ unsigned ga_profile_row_keys(const struct ga_selection *selection) {
 
 void ga_render_profile_title(struct ga_page *page, const struct ga_selection *selection) {
     static const char *const phrases[GA_SAMPLE_KIND_COUNT] = {
-        "allocated",         "live after a collection",
-        "of CPU time",       "of wall time, over all threads,",
+        "allocated",         "live after a collection", "of CPU time", "of threads' wall time",
         "exceptions thrown", "of waiting for locks"};
-    ga_page_add(page, "An estimated %s %s",
-                ga_sample_figure(selection->kind, selection->total.value).text,
-                phrases[selection->kind]);
+    if (selection->samples.count == 0)
+        ga_page_add(page, "No samples of %s", ga_sample_kind_name(selection->kind));
+    else
+        ga_page_add(page, "An estimated %s %s",
+                    ga_sample_figure(selection->kind, selection->total.value).text,
+                    phrases[selection->kind]);
     if (selection->kind != GA_SAMPLE_LIVE)
         ga_page_add(page, selection->recent ? " in the %s before the trigger" : " in %s",
                     ga_units_time(selection->duration_us).text);
@@ -42,8 +44,10 @@ void ga_render_profile_title(struct ga_page *page, const struct ga_selection *se
         ga_page_add(page, ", on the thread '%s'", selection->thread);
     if (selection->label != NULL)
         ga_page_add(page, ", with the label '%s'", selection->label);
-    ga_page_add(page, ", from ");
-    ga_page_count(page, selection->total.samples, "sample");
+    if (selection->samples.count > 0) {
+        ga_page_add(page, ", from ");
+        ga_page_count(page, selection->total.samples, "sample");
+    }
     ga_page_add(page, ".");
 }
 

@@ -17,7 +17,7 @@ void ga_render_profile_pprof(struct ga_text *out, const struct ga_selection *sel
 
 /* The rest is what those share. */
 
-/* "An estimated 1.06 MB were allocated in 12.0 s.", with no line end. */
+/* "An estimated 1.06 MB allocated in 12.0 s, from 10 samples.", with no line end. */
 void ga_render_profile_title(struct ga_page *page, const struct ga_selection *selection);
 
 /* Sentences, each on one line, on what the figures rest on and what they lack. */

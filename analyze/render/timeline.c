@@ -108,6 +108,9 @@ void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline
                         bool unicode) {
     ga_render_timeline_title(page, timeline);
     ga_page_end_line(page);
+    struct ga_text cost = {0};
+    ga_render_cost(&cost, &timeline->cost);
+    ga_render_paragraphs(page, &cost);
     if (timeline->series.count > 1) {
         ga_page_gap(page);
         ga_render_chart(page, timeline, unicode);

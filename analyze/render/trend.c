@@ -1,6 +1,6 @@
 #include "render/timeline.h"
 
-#include "render/sampling.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 
@@ -93,8 +93,6 @@ void ga_render_trend(struct ga_text *out, const struct ga_timeline *timeline) {
     if (timeline->unfinished)
         ga_text_add(out,
                     "The process still runs or was killed: its last moments may be missing.\n");
-    ga_render_cost(out, &timeline->cost);
-    ga_text_add(out, timeline->cost.has_pauses ? "\n" : "");
     add_growth(out, &timeline->trend);
     if (timeline->trend.collections > 0)
         add_spikes(out, &timeline->trend);

@@ -212,5 +212,9 @@ export function drawTimeline(timeline, alone) {
     timeline.marks.length > 0 && drawMarks(timeline.marks),
   ];
   const summary = element("summary", { class: "faint" }, "Spikes, captures and growth");
-  return [drawChart(timeline), alone ? details : element("details", {}, summary, details)];
+  return [
+    drawChart(timeline),
+    timeline.cost && element("p", {}, timeline.cost),
+    alone ? details : element("details", {}, summary, details),
+  ];
 }

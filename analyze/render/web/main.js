@@ -81,7 +81,11 @@ function listSections(data) {
   return [
     ["flame", "Flame graph", data.profile && drawFlame(data.profile)],
     ["methods", "Methods", data.profile && drawMethods(data.profile)],
-    ["timeline", "Timeline", data.timeline && drawTimeline(data.timeline, data.command === "timeline")],
+    [
+      "timeline",
+      "Timeline",
+      data.timeline && drawTimeline(data.timeline, data.command === "timeline"),
+    ],
     ...(data.retainers_lead ? [retainers, findings] : [findings, retainers]),
     ["before", "Before the trigger", drawActivities(data.before_trigger ?? [])],
     ["grown", "Where the growth starts", cards(data.grown, true)],

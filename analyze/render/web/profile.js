@@ -19,6 +19,7 @@ import {
 
 // Of the graph's width. Narrower frames appear when their caller is zoomed into.
 const NARROWEST_FRAME = 0.001;
+const ROOM_FOR_NAMESPACE = 0.4;
 const FRAMEWORK_FRAME = /^(System\.|Microsoft\.|Interop[.+]|[([])/;
 
 function inUnit(unit, value) {
@@ -26,6 +27,10 @@ function inUnit(unit, value) {
     return size(value);
   }
   return unit === "nanoseconds" ? time(value / 1000) : count(value);
+}
+
+function withoutNamespace(method) {
+  return method.replace(/^(\w+\.)+(?=[^.]+\.[^.])/, "");
 }
 
 // A frame comes after its caller, and after its larger siblings.
@@ -77,12 +82,19 @@ export function drawFlame(profile) {
   const highlight = () => {
     const wanted = search.value.toLowerCase();
     for (const box of graph.children) {
-      box.classList.toggle("found", wanted !== "" && box.textContent.toLowerCase().includes(wanted));
+      box.classList.toggle(
+        "found",
+        wanted !== "" && box.dataset.name.toLowerCase().includes(wanted),
+      );
     }
   };
   const drawBox = ({ node, row, left, width }) => {
     const kind = node === root || FRAMEWORK_FRAME.test(node.name) ? "framework" : "own";
-    const box = button({ class: kind, title: describe(node) }, () => zoom(node), node.name);
+    const box = button(
+      { class: kind, title: describe(node), "data-name": node.name },
+      () => zoom(node),
+      width < ROOM_FOR_NAMESPACE ? withoutNamespace(node.name) : node.name,
+    );
     box.style.setProperty("--row", row);
     box.style.setProperty("left", `${100 * left}%`);
     box.style.setProperty("width", `${100 * width}%`);
@@ -100,7 +112,11 @@ export function drawFlame(profile) {
   }
   search.addEventListener("input", highlight);
   zoom(root);
-  return [search, element("div", { class: "card" }, graph, readout), profile.notes.map((note) => faint(note))];
+  return [
+    search,
+    element("div", { class: "card" }, graph, readout),
+    profile.notes.map((note) => faint(note)),
+  ];
 }
 
 function describeRow(row, detailHeading) {
@@ -109,7 +125,7 @@ function describeRow(row, detailHeading) {
     row.detail && `${detailHeading ?? "Detail"}: ${row.detail}`,
     row.note,
   ].filter(Boolean);
-  return nameCell(code(row.method), parts.length > 0 && faint(parts.join(" · ")));
+  return nameCell(code(row.method), element("span", { class: "faint" }, ` ${parts.join(" · ")}`));
 }
 
 export function drawMethods(profile) {
