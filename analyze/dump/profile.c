@@ -2,7 +2,7 @@
 
 #include "input/kind.h"
 #include "input/profile.h"
-#include "spool/facts.h"
+#include "spool/format.h"
 
 #include <string.h>
 
@@ -140,8 +140,8 @@ bool ga_profile_add_file(const char *path, struct ga_profile *profile, struct ga
         return add_dump(path, profile, error);
     struct ga_input_file file = {0};
     bool ok = ga_input_file_open(path, &file, error);
-    if (ok && ga_input_kind_of(file.bytes, file.length) == GA_INPUT_SPOOL &&
-        file.length > strlen("GA"))
+    if (ok && file.length >= strlen(GA_SPOOL_MAGIC) &&
+        ga_input_kind_of(file.bytes, file.length) == GA_INPUT_SPOOL)
         ok = ga_fail(error, "%s is a spool, not yet a dump: run 'genaware import' on it", path);
     ok = ok && ga_profile_read(&file, profile, error);
     ga_input_file_close(&file);

@@ -2,8 +2,11 @@
 
 #include "graph/profile.h"
 
+/* The threads' time is since the process began, which may be long before an attach. */
 static void add_cpu(struct ga_cost *cost, uint64_t so_far_us) {
-    if (!cost->has_cpu && !cost->is_whole)
+    if (cost->has_first_collection)
+        cost->earlier_cpu_us = 0;
+    else if (!cost->has_cpu)
         cost->earlier_cpu_us = so_far_us;
     cost->has_cpu = true;
     if (so_far_us > cost->earlier_cpu_us + cost->cpu_us)
@@ -15,9 +18,9 @@ void ga_cost_add(struct ga_cost *cost, const struct ga_collection *moment) {
         return;
     if (!cost->started) {
         cost->started = true;
-        cost->is_whole = moment->number <= 1;
-        cost->from_us = cost->is_whole ? 0 : moment->time_us;
+        cost->from_us = moment->number <= 1 ? 0 : moment->time_us;
     }
+    cost->has_first_collection |= moment->number == 1;
     uint64_t end_us = moment->time_us;
     if (moment->gen != GA_UNKNOWN && moment->pause_us != GA_UNKNOWN) {
         cost->has_pauses = true;

@@ -9,7 +9,7 @@
 /* Zeroed, nothing is known. A series that lacks the first collection is measured from its start. */
 struct ga_cost {
     bool started;
-    bool is_whole;
+    bool has_first_collection;
     uint64_t from_us;
     uint64_t wall_us;
     uint64_t paused_us;

@@ -94,7 +94,7 @@ ga_stack_id ga_profile_add_frame(struct ga_profile *profile, ga_stack_id caller,
 size_t ga_profile_frames(const struct ga_profile *profile, ga_stack_id stack,
                          const char *names[GA_STACK_DEPTH_LIMIT]);
 
-/* The innermost frame outside System.* and Microsoft.*, or the innermost if there is none. */
+/* The innermost method outside System.*, Microsoft.* and Interop, or else the innermost frame. */
 const char *ga_profile_method(const struct ga_profile *profile, ga_stack_id stack);
 
 void ga_profile_free(struct ga_profile *profile);

@@ -268,7 +268,10 @@ bool ga_profile_read(const struct ga_input_file *file, struct ga_profile *profil
     size_t magic_length = strlen(GA_PROFILE_MAGIC);
     if (file->length == 0 || memcmp(file->bytes, GA_PROFILE_MAGIC,
                                     file->length < magic_length ? file->length : magic_length) != 0)
-        return ga_fail(error, "%s is not a genaware profile", file->path);
+        return ga_fail(error,
+                       "%s is not a genaware profile: `genaware run --sample KINDS` writes "
+                       "genaware.PID.profile",
+                       file->path);
     ga_reader_bytes(&parser.reader, magic_length);
     uint64_t version = ga_reader_varint(&parser.reader);
     if (version > GA_PROFILE_VERSION)

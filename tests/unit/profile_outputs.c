@@ -1,5 +1,6 @@
 /* What `profile`, `report` and `timeline` show of samples and of the collector's cost. */
 #include "base/files.h"
+#include "findings/cost.h"
 #include "input/profile.h"
 #include "support/profile_builder.h"
 #include "support/session.h"
@@ -194,6 +195,15 @@ static void the_collectors_cost_is_of_the_collections_on_record(void **state) {
                     "\"pause_share\": 0.0732, \"cpu_us\": 400000}");
 }
 
+static void cpu_time_from_before_an_attach_is_left_out(void **state) {
+    (void)state;
+    struct ga_cost cost = {0};
+    ga_cost_add(&cost, &(struct ga_collection){.gen = GA_UNKNOWN, .gc_cpu_us = 9000});
+    ga_cost_add(&cost, &(struct ga_collection){.number = 500, .time_us = 800, .gc_cpu_us = 9040});
+    assert_int_equal(cost.cpu_us, 40);
+    assert_int_equal(cost.wall_us, 800);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ga_session_test(each_kind_has_its_table),
@@ -204,6 +214,7 @@ int main(void) {
         ga_session_test(older_objects_do_not_outvote_the_leak),
         ga_session_test(a_finding_with_enough_samples_borrows_none),
         ga_session_test(the_collectors_cost_is_of_the_collections_on_record),
+        cmocka_unit_test(cpu_time_from_before_an_attach_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
