@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 bool ga_clr_roster_create(struct ga_clr_roster *roster, struct ga_com *info, const char *pattern) {
@@ -21,14 +22,30 @@ static struct ga_clr_roster_entry *find(struct ga_clr_roster *roster, ga_clr_thr
     return NULL;
 }
 
+/* The runtime does not report the end of a thread that never started, so those give way. */
+static struct ga_clr_roster_entry *find_room(struct ga_clr_roster *roster) {
+    if (roster->count < GA_CLR_ROSTER_MAX)
+        return &roster->members[roster->count++];
+    for (size_t i = 0; i < roster->count; i++) {
+        roster->hand = (roster->hand + 1) % roster->count;
+        if (roster->members[roster->hand].tid == 0)
+            return &roster->members[roster->hand];
+    }
+    return NULL;
+}
+
 /* A thread can be given its name before it starts. */
 static struct ga_clr_roster_entry *find_or_add(struct ga_clr_roster *roster, ga_clr_thread thread) {
     struct ga_clr_roster_entry *member = find(roster, thread);
-    if (member == NULL && roster->count < GA_CLR_ROSTER_MAX) {
-        member = &roster->members[roster->count++];
+    if (member == NULL && (member = find_room(roster)) != NULL)
         *member = (struct ga_clr_roster_entry){.thread = thread};
-    }
     return member;
+}
+
+/* The runtime tells only the kernel what these are called. Any other new thread has its creator's
+ * name there. */
+static bool is_runtime_thread(const char *name) {
+    return strcmp(name, ".NET Finalizer") == 0 || strncmp(name, ".NET Tiered", 11) == 0;
 }
 
 static void set_name(const struct ga_clr_roster *roster, struct ga_clr_roster_entry *member,
@@ -44,8 +61,10 @@ void ga_clr_roster_add(struct ga_clr_roster *roster, ga_clr_thread thread, bool 
         char name[16] = "";
         member->tid = ga_clr_info_thread_id(roster->info, thread);
         member->accounted_ns = ga_clr_thread_cpu_ns(member->tid);
-        if (!is_new)
+        if (member->name[0] == '\0')
             ga_clr_thread_short_name(member->tid, name);
+        if (is_new && !is_runtime_thread(name))
+            name[0] = '\0';
         if (member->name[0] == '\0')
             set_name(roster, member, member->tid == (uint32_t)getpid() ? "main" : name);
     }

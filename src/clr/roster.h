@@ -33,6 +33,7 @@ struct ga_clr_roster {
     struct ga_pages memory;
     struct ga_clr_roster_entry *members;
     size_t count;
+    size_t hand;           /* where the search for room goes on, once it is full */
     uint64_t collector_ns; /* CPU time that its threads have spent collecting, not yet sampled */
     uint64_t unseen_ns;    /* the same, for what no sample caught */
 };

@@ -87,9 +87,11 @@ static void drain(struct ga_clr_sampler *sampler) {
     ga_clr_metadata_free(&sampler->metadata);
 }
 
-/* Not while a capture waits: an object that has died since is still one of its survivors. */
-static void sweep_objects(struct ga_clr_sampler *sampler) {
+/* No sweep while a capture waits: an object that has died since is still one of its survivors. The
+ * collections are counted first, so that no object from before them arrives after their sweep. */
+static void drain_and_sweep(struct ga_clr_sampler *sampler) {
     uint64_t collections = sampler->probes.collections;
+    drain(sampler);
     pthread_mutex_lock(&sampler->signal_lock);
     bool is_awaited =
         sampler->captured_us != 0 && ga_clock_us() - sampler->captured_us < CAPTURE_PATIENCE_US;
@@ -165,8 +167,7 @@ static void keep_books(struct ga_clr_sampler *sampler, uint64_t suspension_us,
     suspensions->total_us += suspension_us;
     if (suspension_us > suspensions->longest_us)
         suspensions->longest_us = suspension_us;
-    drain(sampler);
-    sweep_objects(sampler);
+    drain_and_sweep(sampler);
     if (is_profile_due)
         write_profile(sampler);
     pthread_mutex_unlock(&sampler->lock);
@@ -293,7 +294,7 @@ bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, struct ga_spool
     facts.context = &roots;
     bool ok = encode_for_spool(sampler, &facts, spool);
     ga_pages_free(&roots);
-    sweep_objects(sampler);
+    drain_and_sweep(sampler);
     if (writes_file)
         write_profile(sampler);
     pthread_mutex_unlock(&sampler->lock);
