@@ -18,8 +18,11 @@ tests_native_witness_so_SOURCES = tests/native/witness.c
 tests_native_witness_so_LDADD = -ldl
 tests_native_witness_so_LDFLAGS = -shared
 
-# make soak CAPTURES=100; see docs/safety.md.
+# make soak CAPTURES=100 SOAK=sampling SOAK_SECONDS=120; see docs/safety.md.
 CAPTURES = 1000
+SOAK = captures sampling
+SOAK_SECONDS = 600
 .PHONY: soak
 soak: all
-	GA_TEST_BUILD=$(abs_builddir) GA_TEST_CAPTURES=$(CAPTURES) $(srcdir)/scripts/check soak
+	GA_TEST_BUILD=$(abs_builddir) GA_TEST_CAPTURES=$(CAPTURES) GA_TEST_SOAK="$(SOAK)" \
+		GA_TEST_SECONDS=$(SOAK_SECONDS) $(srcdir)/scripts/check soak
