@@ -1,6 +1,7 @@
 #include "clr/sampling.h"
 
 #include "base/clock.h"
+#include "capture/thread.h"
 
 #include <unistd.h>
 
@@ -24,14 +25,37 @@ void ga_clr_sampling_leave(void) {
     users--;
 }
 
+/* Starting an event session runs managed code on the calling thread. From then on the runtime
+ * refuses that thread most of its calls, so those are made from a new one. */
+static void on_fresh_thread(void *(*function)(void *), void *argument) {
+    pthread_t thread;
+    if (ga_thread_start(&thread, function, argument))
+        pthread_join(thread, NULL);
+    else
+        function(argument);
+}
+
+struct publication {
+    struct ga_clr_sampler *sampler;
+    struct ga_clr_registry *registry;
+};
+
 /* Under the registry's lock, so that no thread is missed, and none is added after its end. */
-static void publish(struct ga_clr_sampler *sampler, struct ga_clr_registry *registry) {
+static void *publish(void *publication) {
+    struct ga_clr_sampler *sampler = ((struct publication *)publication)->sampler;
+    struct ga_clr_registry *registry = ((struct publication *)publication)->registry;
     pthread_mutex_lock(&registry->lock);
     current = sampler;
     for (size_t i = 0; i < GA_PAGES_COUNT(&registry->threads, ga_clr_thread); i++)
         ga_clr_roster_add(&sampler->roster, ((const ga_clr_thread *)registry->threads.bytes)[i],
                           false);
     pthread_mutex_unlock(&registry->lock);
+    return NULL;
+}
+
+static void *free_sampler(void *sampler) {
+    ga_clr_sampler_free(sampler);
+    return NULL;
 }
 
 static void set_sampler(struct ga_clr_collections *collections, struct ga_clr_sampler *sampler) {
@@ -49,7 +73,7 @@ static void withdraw(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
     current = NULL;
     while (users > 0)
         usleep(1000);
-    ga_clr_sampler_free(sampler);
+    on_fresh_thread(free_sampler, sampler);
 }
 
 static bool connect_sampler(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler,
@@ -73,7 +97,7 @@ static bool start(struct ga_clr_session *session, const struct ga_settings *sett
         hook->info, hook->version, settings, ga_watch_site(session->collections.watch), error);
     if (sampler == NULL)
         return false;
-    publish(sampler, &hook->registry);
+    on_fresh_thread(publish, &(struct publication){sampler, &hook->registry});
     if (!connect_sampler(hook, sampler, error)) {
         withdraw(hook, sampler);
         return false;

@@ -45,7 +45,7 @@ def test_attach_samples_twice_in_one_process(runtime, app, tmp_path):
             assert total(stacks_within(profile, "exceptions", "Failures.ThrowFew")) == 400
             assert total(stacks_within(profile, "locks", "Locks.WaitForIt"), "count") == 3
             assert stacks_within(profile, "live", "Sites.Pinned")
-            assert stacks_within(profile, "cpu", "Work.Burn")
+            assert {s["thread"] for s in stacks_within(profile, "cpu", "Work.Burn")} == {"main"}
             assert any(stack["label"] for stack in sampled.read(profile, "wall")["stacks"])
             app.do("throw", "exits")
         app.process.communicate(timeout=harness.TIMEOUT)

@@ -96,8 +96,9 @@ def show(title, points, capsys):
         print(f"\n{title}")
         for point, rate in zip(points[1:], rates(points), strict=True):
             print(
-                f"{point.seconds:5.0f} s: hook {point.hook_bytes / MB:5.1f} MB, {point.jobs:9,} jobs,"
-                f" {point.samples:9,} wall samples, {rate:5.0f} a second, {point.stacks:6,} kept"
+                f"{point.seconds:5.0f} s: hook {point.hook_bytes / MB:5.1f} MB,"
+                f" {point.jobs:9,} jobs, {point.samples:9,} wall samples,"
+                f" {rate:5.0f} a second, {point.stacks:6,} kept"
             )
 
 
