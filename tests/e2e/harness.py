@@ -11,6 +11,7 @@ import os
 import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import time
 from dataclasses import dataclass
@@ -174,12 +175,41 @@ def dumps_in(folder):
     return sorted(dumps, key=lambda dump: int(dump.name.split(".")[2]))
 
 
-def wait_for_dumps(folder, count=1, timeout=60):
-    """dumps_in(), once it has COUNT. Without `genaware run`, a converter outlives the program."""
-    deadline = time.monotonic() + timeout
-    while len(dumps_in(folder)) < count:
+def wait_until(condition, what):
+    """The first true value of condition(). `what` is a text, or a function that gives one."""
+    deadline = time.monotonic() + TIMEOUT
+    while not (value := condition()):
         if time.monotonic() > deadline:
-            present = sorted(path.name for path in Path(folder).glob("*"))
-            pytest.fail(f"expected {count} dumps in {folder}, which holds {present}")
-        time.sleep(0.05)
+            pytest.fail(f"gave up waiting for: {what() if callable(what) else what}")
+        time.sleep(0.01)
+    return value
+
+
+def wait_for_dumps(folder, count=1):
+    """dumps_in(), once it has COUNT. Without `genaware run`, a converter outlives the program."""
+    wait_until(
+        lambda: len(dumps_in(folder)) >= count,
+        lambda: f"{count} dumps among {sorted(Path(folder).glob('*'))}",
+    )
     return dumps_in(folder)
+
+
+def query(dump, sql):
+    """The rows, as tuples."""
+    uri = f"{Path(dump).absolute().as_uri()}?mode=ro"
+    with contextlib.closing(sqlite3.connect(uri, uri=True)) as database:
+        return database.execute(sql).fetchall()
+
+
+def columns_of(dump):
+    """Pairs of a table or a view and one of its columns."""
+    return query(
+        dump,
+        "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c"
+        " WHERE t.type IN ('table', 'view')",
+    )
+
+
+def alter(dump, sql):
+    with contextlib.closing(sqlite3.connect(dump)) as database, database:
+        database.execute(sql)

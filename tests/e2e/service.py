@@ -1,8 +1,6 @@
 """Drives tests/programs/on-command.cs, which collects only when it is told to."""
 
 import contextlib
-import sqlite3
-import time
 
 import harness
 
@@ -42,15 +40,3 @@ def running(runtime, *, before=(), env=None, **options):
         yield Service(process)
     finally:
         harness.stop(process)
-
-
-def rows(dump, query):
-    with contextlib.closing(sqlite3.connect(dump)) as database:
-        return database.execute(query).fetchall()
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, f"gave up waiting until {what}"
-        time.sleep(0.02)

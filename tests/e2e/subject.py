@@ -1,18 +1,16 @@
 """Drives tests/programs/subject.cs under the hook, with tests/native/faults.c at the controls."""
 
-import contextlib
 import os
 import re
 import select
 import signal
-import sqlite3
 import struct
-import time
 from pathlib import Path
 
 import pytest
 
 import harness
+from harness import query, wait_until
 
 NATIVE = harness.BUILD / "tests/native"
 EXIT_STATUS = 7
@@ -30,21 +28,6 @@ WORKSTATION = {"DOTNET_gcServer": "0"}
 SERVER = {"DOTNET_gcServer": "1", "DOTNET_GCHeapCount": "2", "DOTNET_GCDynamicAdaptationMode": "0"}
 DATAS = {"DOTNET_gcServer": "1", "DOTNET_GCDynamicAdaptationMode": "1"}
 SEGMENTS = {"DOTNET_GCName": "libclrgc.so"}
-
-
-def wait_until(condition, what):
-    """The first true value of condition()."""
-    deadline = time.monotonic() + harness.TIMEOUT
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            pytest.fail(f"gave up waiting for {what() if callable(what) else what}")
-        time.sleep(0.005)
-    return value
-
-
-def query(dump, sql):
-    with contextlib.closing(sqlite3.connect(f"file:{dump}?mode=ro", uri=True)) as database:
-        return database.execute(sql).fetchall()
 
 
 def assert_valid(dump):

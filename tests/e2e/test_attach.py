@@ -55,7 +55,7 @@ def attached(pid, folder, *flags):
 
 def orders_in(dump):
     query = "SELECT sum(objects) FROM type_stats WHERE type = 'Service.Order'"
-    return service.rows(dump, query)[0][0]
+    return harness.query(dump, query)[0][0]
 
 
 def hook_threads(pid):
@@ -76,9 +76,9 @@ def test_snapshots_again_and_again(idle, snapshot, inner_tmp):
         idle.do("leak 2")
         dump = snapshot(idle.pid)
         assert orders_in(dump) == 2000 * turn + 2
-        assert service.rows(dump, "SELECT gen, trigger_kind FROM capture") == [(2, "snapshot")]
-        assert service.rows(dump, "SELECT text FROM warnings") == []
-        service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+        assert harness.query(dump, "SELECT gen, trigger_kind FROM capture") == [(2, "snapshot")]
+        assert harness.query(dump, "SELECT text FROM warnings") == []
+        harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
         descriptors = descriptors or len(os.listdir(f"/proc/{idle.pid}/fd"))
         assert len(os.listdir(f"/proc/{idle.pid}/fd")) <= descriptors
     assert leftovers(inner_tmp) == []
@@ -87,12 +87,12 @@ def test_snapshots_again_and_again(idle, snapshot, inner_tmp):
 
 def test_classes_from_before_the_attach_have_names(idle, snapshot):
     dump = snapshot(idle.pid)
-    assert set(service.rows(dump, "SELECT kind, name FROM roots WHERE name LIKE 'Service.%'")) >= {
+    assert set(harness.query(dump, "SELECT kind, name FROM roots WHERE name LIKE 'Service.%'")) >= {
         ("static", "Service.Store.Orders"),
         ("static", "Service.Pool<Service.Pairing>.Spare"),
         ("thread-static", "Service.Store.Current"),
     }
-    assert service.rows(dump, "SELECT name FROM fields WHERE name LIKE 'Pair%'") == [
+    assert harness.query(dump, "SELECT name FROM fields WHERE name LIKE 'Pair%'") == [
         ("Pair.value",)
     ]
 
@@ -146,7 +146,7 @@ def test_ctrl_c_leaves_the_hook_idle(idle, tmp_path, inner_tmp, genaware):
     assert "would have fired" in stderr
     history = tmp_path / f"genaware.{idle.pid}.history"
     assert len(genaware("timeline", "--json", history).json()["collections"]) == 2
-    service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
     assert leftovers(inner_tmp) == []
 
 
@@ -156,7 +156,7 @@ def test_the_hook_cleans_up_after_a_killed_attach(idle, tmp_path, inner_tmp, sna
         assert "is at work in this process" in genaware("snapshot", idle.pid).expect(3).stderr
         attach.kill()
         attach.communicate()
-    service.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
     assert leftovers(inner_tmp) == []
     assert orders_in(snapshot(idle.pid)) == 2
 
@@ -181,7 +181,7 @@ def test_a_process_that_was_launched_with_the_hook(runtime, tmp_path, snapshot):
             attach.communicate(timeout=harness.TIMEOUT)
         (launched,) = harness.wait_for_dumps(own)
         figures = "SELECT collection, objects, promoted_bytes FROM capture"
-        assert service.rows(harness.dumps_in(tmp_path)[-1], figures) == service.rows(
+        assert harness.query(harness.dumps_in(tmp_path)[-1], figures) == harness.query(
             launched, figures
         )
         assert orders_in(snapshot(target.pid)) == 1002
@@ -211,7 +211,7 @@ def test_across_the_namespaces_of_a_container(dotnet, snapshot, genaware, tmp_pa
             dump = snapshot(pid)
             assert dump.name.startswith(f"genaware.{pid}.")
             assert orders_in(dump) == orders
-        assert service.rows(dump, "SELECT pid FROM capture") == [(1,)]
+        assert harness.query(dump, "SELECT pid FROM capture") == [(1,)]
         with attached(pid, tmp_path / "attach", "--kept", "500KB") as attach:
             target.do("leak 1")
             assert "Service.Store.Orders" in attach.communicate(timeout=harness.TIMEOUT)[1]

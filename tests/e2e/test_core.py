@@ -8,7 +8,8 @@ import pytest
 import harness
 import service
 import subject
-from subject import endings, query
+from harness import query
+from subject import endings
 
 FLAGS = ("--gen", "2", "--heap", "1")
 

@@ -58,7 +58,7 @@ def test_capture_just_before_exit_completes(app, runtime, way):
     else:
         app.process.terminate()
     # The history's thread ends just before the wait for the capture begins.
-    subject.wait_until(lambda: app.hook_threads() == 1, "the exit to begin")
+    harness.wait_until(lambda: app.hook_threads() == 1, "the exit to begin")
     app.faults.release("madvise")
     assert app.process.wait(harness.TIMEOUT) == subject.EXIT_STATUS
     assert_names_the_leak(*harness.wait_for_dumps(app.out))
@@ -81,7 +81,7 @@ def test_exit_before_the_names_keeps_a_spool(app, dotnet, genaware, way):
     (spool,) = app.out.glob("*.spool")
     genaware("import", spool).expect(0)
     subject.assert_valid(spool.with_suffix(".db"))
-    assert "name" in str(subject.query(spool.with_suffix(".db"), "SELECT text FROM warnings"))
+    assert "name" in str(harness.query(spool.with_suffix(".db"), "SELECT text FROM warnings"))
 
 
 @pytest.mark.parametrize("init", [[], ["sh", "-c", '"$@"; exit $?', "sh"]], ids=["self", "shell"])

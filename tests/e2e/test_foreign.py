@@ -3,7 +3,8 @@
 import pytest
 
 import harness
-from subject import WORKSTATION, query
+from harness import query
+from subject import WORKSTATION
 from test_names import Dump
 
 pytestmark = pytest.mark.slow

@@ -113,10 +113,10 @@ def test_conversions_queue_within_a_bound(app, dotnet):
     # A collection is passed over in the instant between the names and the end of their turn.
     def fill():
         app.do("leak 0")
-        subject.wait_until(lambda: in_line() == len(subject.children_of(app.pid)), "the queue")
+        harness.wait_until(lambda: in_line() == len(subject.children_of(app.pid)), "the queue")
         return "earlier captures are still waiting for their conversion" in app.stderr
 
-    subject.wait_until(fill, "a full queue")
+    harness.wait_until(fill, "a full queue")
     app.faults.reached("fsync")
     clones = subject.children_of(app.pid)
     assert sorted(len(subject.children_of(clone)) for clone in clones) == [0, 0, 0, 1]
@@ -145,7 +145,7 @@ def cgroup():
             pytest.skip("a cgroup below this one cannot limit memory")
         yield folder, limit
     finally:
-        subject.wait_until(lambda: not (folder / "cgroup.procs").read_text(), "an empty cgroup")
+        harness.wait_until(lambda: not (folder / "cgroup.procs").read_text(), "an empty cgroup")
         folder.rmdir()
 
 

@@ -36,7 +36,7 @@ def test_collectors(app, runtime, collector):
     app.settle()
     dump = harness.dumps_in(app.out)[-1]
     assert_names_the_leak(dump)
-    assert subject.query(dump, "SELECT text FROM warnings") == []
+    assert harness.query(dump, "SELECT text FROM warnings") == []
     app.finish()
 
 
@@ -151,7 +151,7 @@ def test_clone_is_killed(app, dotnet, step):
     waiting = app.faults.reached(step)
     os.kill(*subject.children_of(app.pid), signal.SIGKILL)
     app.settle()
-    subject.wait_until(lambda: subject.has_ended(waiting), "the converter to follow its clone")
+    harness.wait_until(lambda: subject.has_ended(waiting), "the converter to follow its clone")
     (line,) = app.stderr.splitlines()
     assert "the clone was killed by signal 9" in line
     assert endings(app.out) == (["spool"] if step in ("flock", "fsync") else [])
@@ -179,7 +179,7 @@ def test_application_is_killed_and_run_waits(app, dotnet, step):
     app.faults.reached(step)
     (pid,) = subject.children_of(app.pid)
     os.kill(pid, signal.SIGKILL)
-    subject.wait_until(lambda: not subject.status_of(pid), "the application to be reaped")
+    harness.wait_until(lambda: not subject.status_of(pid), "the application to be reaped")
     app.faults.release(step)
     assert app.process.wait(harness.TIMEOUT) == -signal.SIGKILL
     if step in ("setsid", "madvise"):
@@ -200,8 +200,8 @@ def test_unloading_waits_for_the_names(app, runtime):
     app.settle()
     (dump,) = harness.dumps_in(app.out)
     assert_names_the_leak(dump)
-    assert subject.query(dump, "SELECT text FROM warnings") == []
-    assert ("Subject.Plugin+Blank",) in subject.query(dump, "SELECT type FROM type_stats")
+    assert harness.query(dump, "SELECT text FROM warnings") == []
+    assert ("Subject.Plugin+Blank",) in harness.query(dump, "SELECT type FROM type_stats")
     app.finish()
 
 
@@ -221,7 +221,7 @@ def test_unloading_does_not_wait_for_ever(app, dotnet):
 def test_captures_while_assemblies_keep_unloading(app, runtime, gc_mode):
     settings = {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "10", "GENAWARE_EVERY": "50ms"}
     app.start(runtime, gc_mode | harness.SMALL_GEN0 | settings).do("overlap 2")
-    subject.wait_until(
+    harness.wait_until(
         lambda: app.stderr.count("wrote") == 10 or app.process.poll() is not None,
         lambda: f"10 dumps in:\n{app.stderr}",
     )
@@ -264,4 +264,4 @@ def test_published_application(genaware, tmp_path, layout):
     assert result.expect(subject.EXIT_STATUS).stdout.endswith("True\n")
     (dump,) = harness.dumps_in(tmp_path)
     assert_names_the_leak(dump)
-    assert subject.query(dump, "SELECT text FROM warnings") == []
+    assert harness.query(dump, "SELECT text FROM warnings") == []

@@ -40,14 +40,14 @@ def test_service_under_load(app, runtime, gc_mode, capsys):
 
     checked = 0
     while checked < count:
-        subject.wait_until(
+        harness.wait_until(
             lambda: harness.dumps_in(app.out) or app.process.poll() is not None,
             lambda: f"a dump, after:\n{app.stderr}",
         )
         assert app.process.poll() is None, app.stderr
         for dump in harness.dumps_in(app.out):
             subject.assert_valid(dump)
-            assert subject.query(dump, "SELECT 1 FROM types WHERE name LIKE '%AspNetCore%'")
+            assert harness.query(dump, "SELECT 1 FROM types WHERE name LIKE '%AspNetCore%'")
             dump.with_suffix(".db.completed").unlink()
             dump.unlink()
             checked += 1

@@ -54,7 +54,7 @@ def test_native_growth_is_told_from_a_killed_process(genaware, dotnet, tmp_path)
             running.do("native 1", "churn 1")
             return is_native()
 
-        service.wait_until(leak_and_look, "the growth counts as native")
+        harness.wait_until(leak_and_look, "the growth counts as native")
     (history,) = tmp_path.glob("*.history")
     text = " ".join(genaware("timeline", history).expect(0).stdout.split())
     assert "still runs or was killed" in text

@@ -107,7 +107,7 @@ def test_history_survives_sigkill_and_shows_native_growth(watched, genaware, tmp
         return genaware("timeline", *flags, history).stdout
 
     def await_rows(count):
-        service.wait_until(lambda: shown("--csv").count("\n") > count, f"there are {count} rows")
+        harness.wait_until(lambda: shown("--csv").count("\n") > count, f"there are {count} rows")
 
     target.do("full", "background", "full")
     await_rows(3)
@@ -117,7 +117,7 @@ def test_history_survives_sigkill_and_shows_native_growth(watched, genaware, tmp
         await_rows(rows + 1)
         target.do("churn")
         await_rows(rows + 2)
-    service.wait_until(lambda: "6 collections" in shown(), "the last collection is there")
+    harness.wait_until(lambda: "6 collections" in shown(), "the last collection is there")
     harness.stop(target.process)
     result = timeline(genaware, tmp_path)
     assert [row["number"] for row in result["collections"]] == list(range(1, 7))

@@ -7,7 +7,7 @@ import pytest
 
 import harness
 import subject
-from subject import query
+from harness import query
 
 WITNESS = {"CORECLR_PROFILER_PATH": subject.NATIVE / "witness.so", "GA_TEST_HOOK": harness.HOOK}
 GC_MODES = {"workstation": subject.WORKSTATION, "server": subject.SERVER}
@@ -87,7 +87,7 @@ def test_captures_beside_a_background_collection(app, runtime, gc_mode, moment):
     settings |= subject.DATAS if gc_mode == "server" else subject.WORKSTATION
     app.start(runtime, WITNESS | harness.SMALL_GEN0 | settings)
     app.do("overlap" if moment == "during" else "churn")
-    subject.wait_until(lambda: list(app.out.glob("witness.*")), "a background collection")
+    harness.wait_until(lambda: list(app.out.glob("witness.*")), "a background collection")
     app.do("calm")
     app.settle()
     app.finish()
