@@ -95,7 +95,9 @@ def test_the_demo_traced_by_the_built_in_analysis(genaware, runtime, tmp_path):
     genaware("import", trace, "-o", tmp_path / "a.db").expect(0)
     expect_the_leak(genaware("report", tmp_path / "a.db", "--json").json())
     assert rows(genaware, tmp_path / "a.db", "PRAGMA integrity_check") == [("ok",)]
-    assert flat(genaware("report", trace).expect(0).stdout).count("holders are types") == 1
+    text = flat(genaware("report", trace).expect(0).stdout)
+    assert text.count("holders are types") == 1
+    assert "1.06 MB of it has one cause." in text
 
 
 def test_every_reading_command_takes_a_trace_and_leaves_nothing(genaware, demo_trace, tmp_path):
