@@ -232,17 +232,17 @@ bool ga_report_is_only_a_heap(const struct ga_report *report) {
            kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_NONE)) == 0;
 }
 
-bool ga_report_is_for_growth(const struct ga_report *report) {
+static bool is_for_growth(const struct ga_report *report) {
     const char *kind = report->capture.trigger_kind;
     return kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_GROWTH)) == 0;
 }
 
 bool ga_report_leads_with_retainers(const struct ga_report *report) {
     return report->conclusions.retainers.count > 0 &&
-           (ga_report_is_for_growth(report) || report->survivor_bytes == 0);
+           (is_for_growth(report) || report->survivor_bytes == 0);
 }
 
 bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer) {
-    return ga_report_is_for_growth(report) && retainer->kind != GA_FINDING_STACK &&
+    return is_for_growth(report) && retainer->kind != GA_FINDING_STACK &&
            retainer->bytes >= report->capture.bytes / 10;
 }

@@ -43,9 +43,6 @@ void ga_report_free(struct ga_report *report);
 /* Whether it was imported from a file that does not tell what any collection kept. */
 bool ga_report_is_only_a_heap(const struct ga_report *report);
 
-/* Whether the automatic trigger fired because the heap had grown. */
-bool ga_report_is_for_growth(const struct ga_report *report);
-
 /* Whether the answer is to be looked for among the retainers rather than the findings. */
 bool ga_report_leads_with_retainers(const struct ga_report *report);
 

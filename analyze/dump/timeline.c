@@ -10,7 +10,7 @@
 /* More than any runtime has. */
 #define MOST_REASONS 64
 
-bool ga_timeline_add(struct ga_timeline *timeline, const struct ga_collection *collection) {
+static bool add_collection(struct ga_timeline *timeline, const struct ga_collection *collection) {
     struct ga_moment moment = {.figures = *collection};
     if (moment.figures.gen != GA_UNKNOWN && moment.figures.gen > GA_GEN_OLDEST)
         moment.figures.gen = GA_GEN_OLDEST;
@@ -19,7 +19,7 @@ bool ga_timeline_add(struct ga_timeline *timeline, const struct ga_collection *c
     return ga_array_push(&timeline->series, moment);
 }
 
-bool ga_timeline_finish(struct ga_timeline *timeline, struct ga_error *error) {
+static bool finish(struct ga_timeline *timeline, struct ga_error *error) {
     for (size_t i = 0; i < timeline->series.count; i++)
         ga_cost_add(&timeline->cost, &timeline->series.items[i].figures);
     return ga_trend_compute(&timeline->series, &timeline->trend) || ga_fail_memory(error);
@@ -30,7 +30,7 @@ static bool read_history(struct ga_timeline *timeline, struct ga_error *error) {
     bool ok = ga_history_read(timeline->path, &history, error);
     uint64_t collections = 0;
     for (size_t i = 0; ok && i < history.collections.count; i++) {
-        ok = ga_timeline_add(timeline, &history.collections.items[i]) || ga_fail_memory(error);
+        ok = add_collection(timeline, &history.collections.items[i]) || ga_fail_memory(error);
         collections += history.collections.items[i].gen != GA_UNKNOWN;
     }
     timeline->pid = history.summary.pid;
@@ -95,7 +95,7 @@ static bool read_tables(const struct ga_dump *dump, struct ga_names *names,
                         " FROM collections ORDER BY rowid");
     while (ga_rows_next(&rows)) {
         struct ga_collection figures = read_collection(&rows);
-        ga_rows_keep(&rows, ga_timeline_add(timeline, &figures));
+        ga_rows_keep(&rows, add_collection(timeline, &figures));
     }
     return ga_rows_close(&rows, error);
 }
@@ -124,7 +124,7 @@ static bool is_history(const char *path) {
 bool ga_timeline_read(const char *path, struct ga_timeline *timeline, struct ga_error *error) {
     *timeline = (struct ga_timeline){.path = path, .pid = GA_UNKNOWN, .captured = GA_UNKNOWN};
     return (is_history(path) ? read_history(timeline, error) : read_dump(timeline, error)) &&
-           ga_timeline_finish(timeline, error);
+           finish(timeline, error);
 }
 
 bool ga_timeline_is_captured(const struct ga_timeline *timeline, const struct ga_moment *moment) {

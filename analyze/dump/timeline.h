@@ -19,10 +19,6 @@ struct ga_timeline {
 /* Tells the kind of file by its content. */
 bool ga_timeline_read(const char *path, struct ga_timeline *timeline, struct ga_error *error);
 
-/* For other sources: set `path`, `pid` and `captured`, add the collections, and finish. */
-bool ga_timeline_add(struct ga_timeline *timeline, const struct ga_collection *collection);
-bool ga_timeline_finish(struct ga_timeline *timeline, struct ga_error *error);
-
 bool ga_timeline_is_captured(const struct ga_timeline *timeline, const struct ga_moment *moment);
 
 void ga_timeline_free(struct ga_timeline *timeline);

@@ -13,7 +13,7 @@ const char *ga_finding_callback(const struct ga_finding *finding) {
     return NULL;
 }
 
-void ga_finding_free(struct ga_finding *finding) {
+static void free_finding(struct ga_finding *finding) {
     ga_array_free(&finding->holders);
     ga_array_free(&finding->declarations);
     ga_array_free(&finding->types);
@@ -27,7 +27,7 @@ void ga_finding_free(struct ga_finding *finding) {
 
 static void free_list(ga_finding_list *list) {
     for (size_t i = 0; i < list->count; i++)
-        ga_finding_free(&list->items[i]);
+        free_finding(&list->items[i]);
     ga_array_free(list);
 }
 

@@ -104,7 +104,6 @@ const char *ga_finding_kind_name(enum ga_finding_kind kind);
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);
 
-void ga_finding_free(struct ga_finding *finding);
 void ga_conclusions_free(struct ga_conclusions *conclusions);
 
 #endif
