@@ -35,7 +35,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/outcome.c analyze/cli/outcome.h \
 	analyze/cli/setup.c analyze/cli/setup.h
 
-dist_man_MANS = man/genaware.1
+dist_man_MANS = man/genaware.1 man/genaware.5
 
 # Working with a running process.
 libanalyze_a_SOURCES += \

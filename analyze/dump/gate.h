@@ -1,4 +1,4 @@
-/* The gate for CI: whether any dump holds more than a limit. docs/commands.md has the rules. */
+/* The gate for CI: whether any dump holds more than a limit. docs/ci.md has the rules. */
 #ifndef GA_DUMP_GATE_H
 #define GA_DUMP_GATE_H
 

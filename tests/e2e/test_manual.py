@@ -1,0 +1,92 @@
+"""The README, docs/ and the manual page of the tables. test_commands_usage.py has genaware(1)."""
+
+import re
+import shutil
+
+import pytest
+
+import harness
+import stored
+
+DOCS = harness.ROOT / "docs"
+README = harness.ROOT / "README.md"
+PAGES = [README, harness.ROOT / "samples/README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", read(page), flags=re.M | re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def blocks(name, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", read(DOCS / name), re.M | re.S)
+
+
+def shell(script, folder):
+    env = {"PATH": f"{harness.BUILD}:{harness.clean_env()['PATH']}", "HOME": folder}
+    return harness.run(["sh", "-ec", script], cwd=folder, env=env).expect(0).stdout
+
+
+@pytest.fixture(scope="module")
+def dump(genaware, tmp_path_factory):
+    """One that this build wrote."""
+    folder = stored.unpack(stored.RELEASES[-1], tmp_path_factory.mktemp("stored"))
+    genaware("import", folder / "quotes.spool", "-o", folder / "new.db").expect(0)
+    return folder / "new.db"
+
+
+def test_every_relative_link_resolves():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^):]+)\)", prose(page))]
+    assert links
+    for page, link in links:
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), f"{page.name}: {link}"
+        assert not anchor or anchor in anchors(target), f"{page.name}: {link}"
+
+
+def test_the_readme_lists_every_page_once():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", read(README), re.M)
+    assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
+
+
+def test_the_manual_page_has_exactly_the_tables_and_columns(dump):
+    schema = harness.columns_of(dump)
+    manual = read(harness.ROOT / "man/genaware.5")
+    described = []
+    for heading, body in re.findall(r"^\.Ss (.*?)\n(.*?)^\.El", manual, re.M | re.S):
+        tables = heading.split(", ")
+        described += tables
+        columns = set(" , ".join(re.findall(r"^\.It Va (.*)", body, re.M)).split(" , "))
+        assert columns == {column for table, column in schema if table in tables}, heading
+    assert sorted(described) == sorted({table for table, _ in schema})
+
+
+def test_the_page_on_the_dump_names_every_table_and_column(dump):
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose(DOCS / "dump.md")))))
+    assert {name for pair in harness.columns_of(dump) for name in pair} - words == set()
+
+
+def test_the_commands_for_a_fleet(dump, tmp_path):
+    (tmp_path / "dumps").mkdir()
+    shutil.copy(dump.parent / "collector.db", tmp_path / "dumps/web1.db")
+    shutil.copy(dump, tmp_path / "dumps/web2.db")
+    ranking, compared, gathered = (shell(block, tmp_path) for block in blocks("fleet.md", "sh"))
+    assert compared.splitlines()[2].startswith("System.Byte[] ")
+    for text in (ranking, gathered):
+        assert text.index("Quotes.Desk.s_expiries") < text.index("struct session.history")
+
+
+def test_the_kubernetes_example_has_what_its_command_prints(tmp_path):
+    (command,) = (block for block in blocks("deploying.md", "sh") if "--format k8s" in block)
+    (manifest,) = blocks("deploying.md", "yaml")
+    printed = shell(command, tmp_path).splitlines(keepends=True)
+    assert "".join(f"    {line}" for line in printed) + "    volumeMounts:" in manifest
