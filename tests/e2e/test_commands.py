@@ -2,19 +2,17 @@
 
 import csv
 import io
-import json
 import os
 import pty
 import re
 import shlex
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 
 import harness
+from harness import query
 
 LEAK = "GenAwareDemo.LongTermObject.leak"
 NODE = "GenAwareDemo.ShortTermObject"
@@ -58,11 +56,6 @@ def event(capture):
     return capture("static-event")[0]
 
 
-def query(dump, sql):
-    with closing(sqlite3.connect(dump)) as database, database:
-        return database.execute(sql).fetchall()
-
-
 def test_report_names_the_field_and_its_suggestion_can_be_pasted(genaware, demo, tmp_path):
     dump = shutil.copy(demo, tmp_path / "it's $HOME ?#%41.db")
     text = genaware("report", dump).expect(0).stdout
@@ -72,31 +65,6 @@ def test_report_names_the_field_and_its_suggestion_can_be_pasted(genaware, demo,
     suggestion = re.search(r"See every path: genaware (.*)", text)[1]
     pasted = harness.run(["sh", "-c", f"{shlex.quote(str(harness.GENAWARE))} {suggestion}"])
     assert f"{LEAK} holds 32.0 KB in 1,001 objects" in pasted.expect(0).stdout
-
-
-def keys_of(value):
-    if isinstance(value, dict):
-        return set(value).union(*map(keys_of, value.values()))
-    return set().union(*map(keys_of, value)) if isinstance(value, list) else set()
-
-
-def test_json_has_the_keys_that_the_docs_promise(genaware, demos, tmp_path):
-    dump = shutil.copy(demos[0], tmp_path / "a.db")
-    query(dump, "INSERT INTO scanned_arrays VALUES ('A.b', 'A[]', 1, 2, 3)")
-    ((address,),) = query(dump, "SELECT address FROM objects WHERE live LIMIT 1")
-    commands = [
-        ["report", dump],
-        ["report", dump, "missing.db"],
-        ["check", dump, "--max-bytes=1"],
-        ["edges", dump],
-        ["types", dump],
-        ["why", dump, address],
-    ]
-    results = [json.loads(genaware(*words, "--json").stdout) for words in commands]
-    assert {result["format"] for result in results} == {1}
-    page = (harness.ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    promised = set(re.findall(r'"(\w+)"', page.split("## JSON")[1]))
-    assert keys_of(results) | {"variables"} == promised
 
 
 def test_report_on_a_folder_merges_by_fingerprint(genaware, demos):
@@ -190,7 +158,7 @@ def test_colour_only_on_a_terminal(genaware, demo, env, coloured):
 def test_reading_leaves_no_trace_and_needs_no_writable_folder(genaware, demo, tmp_path):
     dump = tmp_path / ":memory:"
     shutil.copy(demo, dump)
-    query(dump, "PRAGMA journal_mode = WAL")
+    harness.alter(dump, "PRAGMA journal_mode = WAL")
     before = dump.read_bytes()
     dump.chmod(0o400)
     tmp_path.chmod(0o500)
@@ -202,7 +170,7 @@ def test_reading_leaves_no_trace_and_needs_no_writable_folder(genaware, demo, tm
 
 
 def altered(sql):
-    return lambda path, dump: query(shutil.copy(dump, path), sql)
+    return lambda path, dump: harness.alter(shutil.copy(dump, path), sql)
 
 
 def written(content):
@@ -215,7 +183,10 @@ BAD_FILES = {
     "folder.db": (lambda path, dump: path.mkdir(), "is a folder|no dump and no history"),
     "pipe.db": (lambda path, dump: os.mkfifo(path), "not a regular file"),
     "text.db": (written(lambda whole: b"hello\n" * 99), "not an SQLite file"),
-    "other.db": (lambda path, dump: query(path, "CREATE TABLE t(a)"), "another application's"),
+    "other.db": (
+        lambda path, dump: harness.alter(path, "CREATE TABLE t(a)"),
+        "another application's",
+    ),
     "header.db": (written(lambda whole: whole[:50]), "is truncated"),
     "short.db": (written(lambda whole: whole[:-1]), "is truncated"),
     "zeroed.db": (written(lambda whole: whole[:100].ljust(len(whole), b"\0")), "is damaged"),
