@@ -42,3 +42,4 @@ include tests/fuzz/Makefile.inc
 include samples/collector/Makefile.inc
 include tests/native/Makefile.inc
 include bench/Makefile.inc
+include packaging/Makefile.inc

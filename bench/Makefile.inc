@@ -12,15 +12,6 @@ bench_host_LDADD = libgenaware.so.1
 bench_host_LDFLAGS = $(HOST_FLAGS)
 CLEANFILES += bench/host
 
-EXTRA_DIST += \
-	bench/embedding.py \
-	bench/capture.py bench/main.py bench/processes.py bench/setting.py bench/table.py \
-	bench/peers.py bench/scaling.py \
-	bench/tools.py bench/waiting.py \
-	bench/queries.py bench/sampling.py bench/programs/json-service.cs \
-	bench/programs/large-heap.cs bench/programs/many-collections.cs
-
 EXTRA_PROGRAMS += bench/read
 bench_read_LDADD = $(PROGRAM_LIBS)
 CLEANFILES += bench/read
-EXTRA_DIST += bench/importing.py

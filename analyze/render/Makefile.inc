@@ -53,4 +53,3 @@ render/html_template.c: $(page_files) scripts/embed-page
 	$(AM_V_GEN)$(MKDIR_P) render && \
 		(cd $(srcdir) && scripts/embed-page $(page_files)) >$@.new && mv $@.new $@
 CLEANFILES += render/html_template.c
-EXTRA_DIST += $(page_files) scripts/embed-page

@@ -30,11 +30,14 @@ libcore_a_SOURCES += \
 hookdir = $(pkglibdir)
 BUILT_SOURCES += capture/install_paths.h
 CLEANFILES += capture/install_paths.h
-capture/install_paths.h: Makefile
-	$(AM_V_GEN)$(MKDIR_P) capture && printf '#define GA_%s "%s"\n' \
+# Checked on every run, because `make install libdir=...` changes the layout too.
+.PHONY: check-layout
+capture/install_paths.h: check-layout
+	@paths=$$(printf '#define GA_%s "%s"\n' \
 		PROGRAM_TO_HOOK "$$(realpath -ms --relative-to='$(bindir)' '$(hookdir)')" \
 		LIBRARY_TO_PROGRAM "$$(realpath -ms --relative-to='$(libdir)' '$(bindir)')" \
-		HOOK_TO_PROGRAM "$$(realpath -ms --relative-to='$(hookdir)' '$(bindir)')" >$@
+		HOOK_TO_PROGRAM "$$(realpath -ms --relative-to='$(hookdir)' '$(bindir)')") && \
+	if test "$$paths" != "$$(cat $@ 2>/dev/null)"; then $(MKDIR_P) capture && echo "$$paths" >$@; fi
 
 check_PROGRAMS += tests/unit/trigger
 check_PROGRAMS += tests/unit/headroom
