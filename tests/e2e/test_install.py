@@ -129,7 +129,9 @@ def test_distcheck_and_the_source_tarball(build):
     tracked = set(tool("git", "ls-files", cwd=build.parent).splitlines())
     (build.parent / "tests/e2e/stray.txt").touch()
     # The other unit tests have run already, in scripts/check.
-    make(build, "distcheck", "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", "check_PROGRAMS=tests/unit/base")
+    make(
+        build, "distcheck", "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", "check_PROGRAMS=tests/unit/base"
+    )
     (source,) = build.glob("genaware-*.tar.gz")
     with tarfile.open(source) as archive:
         packed = {member.name.partition("/")[2] for member in archive if not member.isdir()}
