@@ -21,8 +21,8 @@ dist-hook:
 	if test -f $(srcdir)/MANIFEST; then cat $(srcdir)/MANIFEST; \
 	else git -C $(srcdir) ls-files; fi >$(distdir)/MANIFEST
 	test -s $(distdir)/MANIFEST
-	list=$$(realpath $(distdir)/MANIFEST) && cd $(srcdir) && \
-		xargs -a "$$list" -d '\n' cp -fp --parents -t "$${list%/*}"
+	tar -cf $(distdir)/files.tar -C $(srcdir) --verbatim-files-from -T - <$(distdir)/MANIFEST
+	cd $(distdir) && chmod -R u+w . && tar -xf files.tar --no-same-owner && rm files.tar
 
 # The program of the relocatable tarball. Unlike a RUNPATH, an RPATH also serves the libraries that
 # its libraries need, so those are shipped unmodified.
