@@ -102,7 +102,7 @@ def test_the_manuals_example_builds_against_the_installed_files(tmp_path):
     root = tmp_path / "root"
     tool("make", "-s", "-C", harness.BUILD, "install", f"DESTDIR={root}")
     (package,) = root.rglob("genaware.pc")
-    (program,) = [path for path in root.rglob("genaware") if path.is_file()]
+    (program,) = root.rglob("bin/genaware")
     (manual,) = root.rglob("genaware.3")
     example = re.search(r"^\.Bd -literal\n(.*?)^\.Ed", manual.read_text(), re.DOTALL | re.MULTILINE)
     (tmp_path / "toy.c").write_text(example[1])
