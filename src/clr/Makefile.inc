@@ -11,6 +11,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/frames.c src/clr/frames.h \
 	src/clr/hook.c src/clr/hook.h \
 	src/clr/info.c src/clr/info.h \
+	src/clr/inlining.c src/clr/inlining.h \
 	src/clr/loaders.c src/clr/loaders.h \
 	src/clr/mask.c src/clr/mask.h \
 	src/clr/metadata.c src/clr/metadata.h \
@@ -29,6 +30,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/sampler.c src/clr/sampler.h \
 	src/clr/sampling.c src/clr/sampling.h \
 	src/clr/scan.h \
+	src/clr/signature.h \
 	src/clr/stacks.c src/clr/stacks.h \
 	src/clr/statics.c src/clr/statics.h \
 	src/clr/storage.h \

@@ -2,6 +2,7 @@
 
 #include "base/unicode.h"
 #include "clr/census.h"
+#include "clr/inlining.h"
 #include "clr/method_table.h"
 #include "clr/sampling.h"
 
@@ -10,6 +11,7 @@ enum {
     MODULE_LOAD_FINISHED = 14,
     MODULE_UNLOAD_STARTED = 15,
     CLASS_LOAD_FINISHED = 19,
+    JIT_INLINING = 28,
     THREAD_CREATED = 29,
     THREAD_DESTROYED = 30,
     RUNTIME_SUSPEND_STARTED = 42,
@@ -92,6 +94,17 @@ static ga_hresult class_load_finished(struct ga_com *self, ga_clr_class class, g
     (void)self;
     if (status >= 0 && ga_clr_has_table(class))
         ga_clr_registry_add_class(&hook->registry, hook->version, class);
+    return GA_S_OK;
+}
+
+/* It comes only while allocations are sampled. The answer starts as yes, or as another profiler's.
+ */
+static ga_hresult jit_inlining(struct ga_com *self, ga_clr_function caller, ga_clr_function callee,
+                               int32_t *should_inline) {
+    (void)self;
+    (void)caller;
+    if (ga_clr_inlining_needs_frame(hook->mask.info, callee))
+        *should_inline = false;
     return GA_S_OK;
 }
 
@@ -246,6 +259,7 @@ void ga_clr_callbacks_install(struct ga_clr_hook *process_hook,
     table[MODULE_LOAD_FINISHED] = (ga_com_function)module_load_finished;
     table[MODULE_UNLOAD_STARTED] = (ga_com_function)module_unload_started;
     table[CLASS_LOAD_FINISHED] = (ga_com_function)class_load_finished;
+    table[JIT_INLINING] = (ga_com_function)jit_inlining;
     table[THREAD_CREATED] = (ga_com_function)thread_created;
     table[THREAD_DESTROYED] = (ga_com_function)thread_destroyed;
     table[THREAD_NAME_CHANGED] = (ga_com_function)thread_name_changed;

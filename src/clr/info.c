@@ -1,6 +1,7 @@
 #include "clr/info.h"
 
 #include "base/array.h"
+#include "base/unicode.h"
 #include "spool/writer.h"
 
 enum {
@@ -8,7 +9,9 @@ enum {
     GET_THREAD_INFO = 12,
     GET_CURRENT_THREAD_ID = 13,
     GET_FUNCTION_INFO = 15,
+    GET_MODULE_INFO = 20,
     GET_MODULE_META_DATA = 21,
+    GET_IL_FUNCTION_BODY = 22,
     FORCE_GC = 28,
     DO_STACK_SNAPSHOT = 36,
     GET_CLASS_LAYOUT = 40,
@@ -286,6 +289,25 @@ bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_
                           ga_clr_module *module, ga_clr_token *token) {
     return GA_COM_METHOD(info, GET_FUNCTION_INFO, ga_clr_function, ga_clr_class *, ga_clr_module *,
                          ga_clr_token *)(info, function, class, module, token) >= 0;
+}
+
+const uint8_t *ga_clr_info_method_body(struct ga_com *info, ga_clr_module module,
+                                       ga_clr_token method, uint32_t *size) {
+    const uint8_t *body = NULL;
+    ga_hresult status =
+        GA_COM_METHOD(info, GET_IL_FUNCTION_BODY, ga_clr_module, ga_clr_token, const uint8_t **,
+                      uint32_t *)(info, module, method, &body, size);
+    return status >= 0 ? body : NULL;
+}
+
+void ga_clr_info_module_path(struct ga_com *info, ga_clr_module module,
+                             char path[GA_CLR_MODULE_PATH_SIZE]) {
+    char16_t units[GA_CLR_MODULE_PATH_SIZE / 3];
+    uint32_t length = 0;
+    ga_hresult status = GA_COM_METHOD(info, GET_MODULE_INFO, ga_clr_module, void *, uint32_t,
+                                      uint32_t *, char16_t *, void *)(
+        info, module, NULL, GA_COUNT_OF(units), &length, units, NULL);
+    ga_unicode_from_utf16(units, status >= 0 && length <= GA_COUNT_OF(units) ? length : 0, path);
 }
 
 struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module) {

@@ -118,6 +118,16 @@ bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function);
 bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
                           ga_clr_module *module, ga_clr_token *token);
 
+/* A method's header and IL, as the module holds it; NULL if it has none. */
+const uint8_t *ga_clr_info_method_body(struct ga_com *info, ga_clr_module module,
+                                       ga_clr_token method, uint32_t *size);
+
+#define GA_CLR_MODULE_PATH_SIZE (3 * 1024 + 1)
+
+/* Its name if it has no file, and empty if that does not fit. */
+void ga_clr_info_module_path(struct ga_com *info, ga_clr_module module,
+                             char path[GA_CLR_MODULE_PATH_SIZE]);
+
 /* An IMetaDataImport2 that the caller releases, or NULL. */
 struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module);
 

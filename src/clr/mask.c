@@ -160,8 +160,9 @@ void ga_clr_mask_settle(struct ga_clr_mask *mask) {
         mask->lingers = false;
 }
 
-ga_hresult ga_clr_mask_monitor_exceptions(struct ga_clr_mask *mask, bool on) {
-    uint64_t wanted = WAITING | (on ? MONITOR_EXCEPTIONS : 0);
+ga_hresult ga_clr_mask_set_sampling(struct ga_clr_mask *mask, bool exceptions, bool inlining) {
+    uint64_t wanted =
+        WAITING | (exceptions ? MONITOR_EXCEPTIONS : 0) | (inlining ? MONITOR_COMPILATION : 0);
     if (wanted == mask->waiting)
         return GA_S_OK;
     for (pthread_mutex_lock(&mask->lock); mask->users > 0; pthread_mutex_lock(&mask->lock)) {

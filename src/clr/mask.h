@@ -36,7 +36,7 @@ void ga_clr_mask_settle(struct ga_clr_mask *mask);
 ga_hresult ga_clr_mask_set_idle(struct ga_clr_mask *mask, bool idle);
 
 /* For a sampler, from a thread that may wait for a capture's collection to end. */
-ga_hresult ga_clr_mask_monitor_exceptions(struct ga_clr_mask *mask, bool on);
+ga_hresult ga_clr_mask_set_sampling(struct ga_clr_mask *mask, bool exceptions, bool inlining);
 
 /* Inside a collection. Each call that turns it on needs one that turns it off. It fails while
  * another profiler has it on. */

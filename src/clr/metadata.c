@@ -8,15 +8,19 @@ enum {
     GET_TYPE_REF_PROPS = 14,
     ENUM_METHODS = 18,
     GET_METHOD_PROPS = 30,
+    GET_MEMBER_REF_PROPS = 31,
     GET_FIELD_PROPS = 57,
     GET_NESTED_CLASS_PROPS = 62,
     ENUM_GENERIC_PARAMS = 65,
     GET_GENERIC_PARAM_PROPS = 66,
+    GET_METHOD_SPEC_PROPS = 67,
 };
 
 /* The runtime's own limit on a name. */
 #define NAME_MAX_UNITS 1024
 #define NESTING_MAX 32
+#define TOKEN_MEMBER_REF 0x0A000000
+#define TOKEN_METHOD_SPEC 0x2B000000
 #define TOKEN_KIND(token) ((token)&0xFF000000)
 
 struct wide_name {
@@ -125,6 +129,22 @@ const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_modu
         void *, void *, void *, void *, void *)(import, token, declarer, name.units, NAME_MAX_UNITS,
                                                 &name.length, NULL, NULL, NULL, NULL, NULL);
     return narrow(metadata, status, &name);
+}
+
+struct ga_reader ga_clr_metadata_foreign_signature(struct ga_clr_metadata *metadata,
+                                                   ga_clr_module module, ga_clr_token token) {
+    const uint8_t *bytes = (const uint8_t *)"";
+    uint32_t length = 0;
+    bool may_be = TOKEN_KIND(token) == TOKEN_MEMBER_REF || TOKEN_KIND(token) == TOKEN_METHOD_SPEC;
+    struct ga_com *import = may_be ? import_of(metadata, module) : NULL;
+    if (import != NULL && TOKEN_KIND(token) == TOKEN_METHOD_SPEC)
+        GA_COM_METHOD(import, GET_METHOD_SPEC_PROPS, ga_clr_token, ga_clr_token *, void *, void *)
+    (import, token, &token, NULL, NULL);
+    bool found = import != NULL && TOKEN_KIND(token) == TOKEN_MEMBER_REF &&
+                 GA_COM_METHOD(import, GET_MEMBER_REF_PROPS, ga_clr_token, void *, void *, uint32_t,
+                               void *, const uint8_t **, uint32_t *)(import, token, NULL, NULL, 0,
+                                                                     NULL, &bytes, &length) >= 0;
+    return ga_reader_over(bytes, found ? length : 0);
 }
 
 ga_clr_token ga_clr_metadata_outer_type(struct ga_clr_metadata *metadata, ga_clr_module module,

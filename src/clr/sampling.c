@@ -68,7 +68,7 @@ static void withdraw(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
     if (event_session != 0)
         ga_clr_info_stop_events(hook->info, event_session);
     event_session = 0;
-    ga_clr_mask_monitor_exceptions(&hook->mask, false);
+    ga_clr_mask_set_sampling(&hook->mask, false, false);
     ga_clr_sampler_stop(sampler, INT64_MAX);
     current = NULL;
     while (users > 0)
@@ -78,8 +78,9 @@ static void withdraw(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
 
 static bool connect_sampler(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler,
                             struct ga_error *error) {
-    ga_hresult status = ga_clr_mask_monitor_exceptions(
-        &hook->mask, sampler->probes.kinds >> GA_SAMPLE_EXCEPTIONS & 1);
+    uint32_t kinds = sampler->probes.kinds;
+    ga_hresult status = ga_clr_mask_set_sampling(&hook->mask, kinds >> GA_SAMPLE_EXCEPTIONS & 1,
+                                                 kinds >> GA_SAMPLE_ALLOC & 1);
     if (status >= 0 && sampler->events.keywords != 0)
         status = ga_clr_info_start_events(hook->info, sampler->events, &event_session);
     if (status < 0)

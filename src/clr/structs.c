@@ -1,6 +1,7 @@
 #include "clr/structs.h"
 
 #include "clr/method_table.h"
+#include "clr/signature.h"
 
 /* The elements of a signature (ECMA-335, II.23.1.16). */
 enum {
@@ -66,29 +67,18 @@ static uint64_t shape_of_class(struct shaping *shaping, ga_clr_class class) {
     return shape;
 }
 
-/* One, two or four bytes, highest first; the top bits say which. */
-static uint32_t read_compressed(struct ga_reader *signature) {
-    uint32_t value = (uint32_t)ga_reader_fixed(signature, 1);
-    if (value < 0x80)
-        return value;
-    unsigned more = value < 0xC0 ? 1 : 3;
-    for (value &= 0x3F; more > 0; more--)
-        value = value << 8 | (uint32_t)ga_reader_fixed(signature, 1);
-    return value;
-}
-
 static uint64_t shape_of_token(struct shaping *shaping) {
-    uint32_t coded = read_compressed(&shaping->signature);
+    uint32_t coded = ga_clr_signature_number(&shaping->signature);
     ga_clr_token token = (coded & 3 ? GA_CLR_TOKEN_TYPE_REF : GA_CLR_TOKEN_TYPE_DEF) | coded >> 2;
     return shape_of_name(ga_clr_metadata_type(shaping->metadata, shaping->owner->module, token));
 }
 
 static void skip_array_bounds(struct ga_reader *signature) {
-    read_compressed(signature);
+    ga_clr_signature_number(signature);
     for (int list = 0; list < 2; list++) {
-        for (uint32_t count = read_compressed(signature); count > 0 && signature->problem == NULL;
-             count--)
-            read_compressed(signature);
+        for (uint32_t count = ga_clr_signature_number(signature);
+             count > 0 && signature->problem == NULL; count--)
+            ga_clr_signature_number(signature);
     }
 }
 
@@ -101,15 +91,15 @@ static uint64_t shape_of_signature(struct shaping *shaping) {
     switch (element) {
     case REQUIRED_MODIFIER:
     case OPTIONAL_MODIFIER:
-        read_compressed(signature);
+        ga_clr_signature_number(signature);
         return shape_of_signature(shaping);
     case VALUE_TYPE:
         return shape_of_token(shaping);
     case CLASS:
-        read_compressed(signature);
+        ga_clr_signature_number(signature);
         return REFERENCE_SHAPE;
     case TYPE_PARAMETER: {
-        uint32_t index = read_compressed(signature);
+        uint32_t index = ga_clr_signature_number(signature);
         return index < shaping->owner->argument_count
                    ? shape_of_class(shaping, shaping->owner->arguments[index])
                    : REFERENCE_SHAPE;
@@ -117,8 +107,8 @@ static uint64_t shape_of_signature(struct shaping *shaping) {
     case GENERIC_INSTANCE: {
         uint64_t definition = shape_of_signature(shaping);
         uint64_t shape = definition;
-        for (uint32_t count = read_compressed(signature); count > 0 && signature->problem == NULL;
-             count--)
+        for (uint32_t count = ga_clr_signature_number(signature);
+             count > 0 && signature->problem == NULL; count--)
             shape = combine(shape, shape_of_signature(shaping));
         return definition == REFERENCE_SHAPE ? REFERENCE_SHAPE : shape;
     }
