@@ -2,6 +2,7 @@
 // AsyncLocal values.
 // pattern: captured-execution-context
 // method: Tenancy.Leases.Lease.Expire
+// allocated: Tenancy.Leases.Program.HandleAsync
 
 using System.Text;
 

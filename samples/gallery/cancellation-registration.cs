@@ -1,6 +1,7 @@
 // Each job registers with the worker's shutdown token and drops the registration.
 // pattern: cancellation-registration
 // field: Media.Transcoding.Worker._shutdown
+// allocated: Media.Transcoding.TranscodeJob (constructor)
 
 namespace Media.Transcoding;
 

@@ -1,6 +1,7 @@
 // Connections are filed under one spelling of their id and removed under another.
 // pattern: growing-collection
 // field: Chat.Gateway.ConnectionRegistry._byId
+// allocated: Chat.Gateway.Connection (constructor)
 
 using System.Collections.Concurrent;
 using System.Text;

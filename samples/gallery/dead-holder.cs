@@ -2,6 +2,7 @@
 // collection finds the job dead, it keeps that output alive.
 // pattern: dead-holder
 // field: Payroll.Batch.PayslipJob._document
+// allocated: Payroll.Batch.PayslipJob.Render
 
 using System.Text;
 

@@ -1,6 +1,7 @@
 // A disposable transient is resolved from the root provider, which keeps it to dispose it at exit.
 // pattern: di-scope
 // type: Clinic.Scheduling.UnitOfWork
+// allocated: Clinic.Scheduling.UnitOfWork.Book
 // framework: aspnetcore
 
 using System.Text;

@@ -1,6 +1,7 @@
 // Scans are left to their finalizer, which is slower than the code that makes them.
 // pattern: finalizer-backlog
 // type: Imaging.Scanner.ScannedPage
+// allocated: Imaging.Scanner.ScannedPage (constructor)
 
 namespace Imaging.Scanner;
 

@@ -1,6 +1,7 @@
 // A handle carries a managed object through a native callback, and is never freed.
 // pattern: unfreed-handle
 // type: Geo.Interop.SortRequest
+// allocated: Geo.Interop.Program.Main
 
 using System.Runtime.InteropServices;
 

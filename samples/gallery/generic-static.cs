@@ -1,6 +1,7 @@
 // A generic class memoises compiled plans by their text, and the text has the arguments in it.
 // pattern: growing-collection
 // field: Ledger.Data.PlanStore<Ledger.Data.Account>.Plans
+// allocated: Ledger.Data.PlanStore<TEntity>.Execute
 
 namespace Ledger.Data;
 

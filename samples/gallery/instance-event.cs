@@ -1,6 +1,7 @@
 // Short-lived order tickets listen to a long-lived price feed, and stay on its list.
 // pattern: event-subscription
 // field: Exchange.Trading.PriceFeed.Halted
+// allocated: Exchange.Trading.OrderTicket (constructor)
 
 namespace Exchange.Trading;
 

@@ -1,6 +1,7 @@
 // An uploader moves a cursor past the readings that it has sent, and leaves them in its list.
 // pattern: growing-collection
 // field: Telemetry.Ingest.BatchUploader._readings
+// allocated: Telemetry.Ingest.Program.Measure
 
 namespace Telemetry.Ingest;
 

@@ -1,6 +1,7 @@
 // A handler is "removed" with a second lambda, which is not equal to the first.
 // pattern: event-subscription
 // method: Backup.Transfer.Uploader.Upload
+// allocated: Backup.Transfer.Manifest (constructor)
 
 namespace Backup.Transfer;
 

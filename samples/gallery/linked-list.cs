@@ -2,6 +2,7 @@
 // is a node's Next, but the field to change is the one that holds the list.
 // pattern: growing-collection
 // field: Scribe.Editing.History._oldest
+// allocated: Scribe.Editing.Program.Main
 
 namespace Scribe.Editing;
 

@@ -1,6 +1,7 @@
 // A token source is linked to the client's lifetime for each call, and never disposed.
 // pattern: cancellation-registration
 // field: Search.Client.IndexClient._lifetime
+// allocated: Search.Client.PendingQuery (constructor)
 
 using System.Text;
 

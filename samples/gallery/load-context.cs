@@ -2,6 +2,7 @@
 // its loader alive, and with it all of the plug-in's statics.
 // pattern: load-context
 // field: Rules.Hosting.PluginHost._verdicts
+// allocated: Rules.Hosting.FraudPlugin.Evaluate
 
 using System.Runtime.Loader;
 

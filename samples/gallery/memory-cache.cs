@@ -1,6 +1,7 @@
 // A MemoryCache has no size limit, and its keys seldom repeat.
 // pattern: unbounded-cache
 // type: Travel.Fares.FareTable
+// allocated: Travel.Fares.FareService.Compute
 // framework: aspnetcore
 
 using Microsoft.Extensions.Caching.Memory;

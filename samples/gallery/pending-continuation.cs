@@ -1,6 +1,7 @@
 // Each call awaits the connection's loss, to fail if it comes. On a healthy link it never does.
 // pattern: pending-continuation
 // field: Relay.Rpc.BrokerLink._disconnected
+// allocated: Relay.Rpc.BrokerLink.SendAsync
 
 using System.Text;
 

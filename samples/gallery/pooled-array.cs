@@ -1,6 +1,7 @@
 // A scratch array goes back to the shared pool with a whole batch still in it.
 // pattern: pooled-array
 // type: Warehouse.Picking.PickLine
+// allocated: Warehouse.Picking.Program.ReadOrder
 
 using System.Buffers;
 

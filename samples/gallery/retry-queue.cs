@@ -2,6 +2,7 @@
 // property.
 // pattern: growing-collection
 // field: Hooks.Delivery.Dispatcher.Failed
+// allocated: Hooks.Delivery.Program.Main
 
 using System.Text;
 

@@ -1,6 +1,7 @@
 // A static dictionary remembers each rendered invoice for a retry, and never forgets one.
 // pattern: growing-collection
 // field: Billing.Invoices.Outbox.AwaitingReceipt
+// allocated: Billing.Invoices.Program.Render
 
 using System.Text;
 

@@ -1,6 +1,7 @@
 // Every view subscribes to a static event, and none unsubscribes when it is closed.
 // pattern: event-subscription
 // field: Studio.Shell.Theme.Changed
+// allocated: Studio.Shell.DocumentView (constructor)
 
 namespace Studio.Shell;
 

@@ -1,6 +1,7 @@
 // A static of a struct type is reset through a copy, so the original keeps its list.
 // pattern: growing-collection
 // field: Arcade.Replay.Recorder.s_round
+// allocated: Arcade.Replay.Program.Main
 
 namespace Arcade.Replay;
 

@@ -1,6 +1,7 @@
 // A serializer finds cycles with a ThreadLocal set of visited objects, and never empties it.
 // pattern: thread-local
 // field: Archive.Export.GraphWriter._visited
+// allocated: Archive.Export.Program.Main
 
 using System.Text;
 

@@ -1,6 +1,7 @@
 // Worker threads collect trace spans in a [ThreadStatic] list, emptied only when a task fails.
 // pattern: thread-local
 // field: Observability.Tracing.Tracer.t_spans
+// allocated: Observability.Tracing.Program.Work
 
 namespace Observability.Tracing;
 

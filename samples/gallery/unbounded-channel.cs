@@ -1,6 +1,7 @@
 // A producer writes to an unbounded channel faster than the consumer reads from it.
 // pattern: growing-collection
 // field: Traffic.Cameras.PreviewFeed._frames
+// allocated: Traffic.Cameras.Program.Shrink
 
 using System.Threading.Channels;
 

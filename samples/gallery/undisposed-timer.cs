@@ -1,6 +1,7 @@
 // Each session starts a heartbeat timer. The timer queue keeps the session until that is disposed.
 // pattern: undisposed-timer
 // method: Fleet.Devices.DeviceSession.SendHeartbeat
+// allocated: Fleet.Devices.DeviceSession (constructor)
 
 using System.Text;
 

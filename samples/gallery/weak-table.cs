@@ -1,6 +1,7 @@
 // A ConditionalWeakTable frees a value when its key dies, but a list keeps all the small keys.
 // pattern: growing-collection
 // field: Lint.Analysis.Workspace._checked
+// allocated: Lint.Analysis.Parser.Parse
 
 using System.Runtime.CompilerServices;
 

@@ -2,6 +2,7 @@
 // takes it out again only when the request fails.
 // pattern: growing-collection
 // field: Storefront.Api.RequestAudit._inProgress
+// allocated: Storefront.Api.RequestAudit.InvokeAsync
 // framework: aspnetcore
 
 using System.Collections.Concurrent;
@@ -23,9 +24,10 @@ internal sealed class RequestAudit : IMiddleware
     public async Task InvokeAsync(HttpContext context, RequestDelegate next)
     {
         using var reader = new StreamReader(context.Request.Body);
-        var entry = new AuditEntry(context.Request.Path, await reader.ReadToEndAsync());
+        string body = await reader.ReadToEndAsync();
+        var entry = new AuditEntry(context.Request.Path, $"{context.Request.Method}\n{body}");
         _inProgress[context.TraceIdentifier] = entry;
-        context.Items["basket"] = entry.Body;
+        context.Items["basket"] = body;
         try
         {
             await next(context);

@@ -3,6 +3,7 @@
 // memory while they wait.
 // pattern: event-subscription
 // method: Weather.Service.ForecastFormatter.Reconfigure
+// allocated: Weather.Service.ForecastFormatter (constructor)
 // framework: aspnetcore
 
 using System.Net;

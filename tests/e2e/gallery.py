@@ -31,6 +31,7 @@ class Leak:
     pattern: str
     culprit_kind: str  # "field", "method", or "type" where the framework has the holder
     culprit: str
+    allocated_at: str
 
     @property
     def twin(self):
@@ -47,7 +48,8 @@ def read(source):
     text = source.read_text(encoding="utf-8")
     (pattern,) = re.findall(r"^// pattern: (.+)$", text, re.MULTILINE)
     ((kind, culprit),) = re.findall(r"^// (field|method|type): (.+)$", text, re.MULTILINE)
-    return Leak(source.stem, pattern, kind, culprit)
+    (allocated_at,) = re.findall(r"^// allocated: (.+)$", text, re.MULTILINE)
+    return Leak(source.stem, pattern, kind, culprit, allocated_at)
 
 
 LEAKS = [read(source) for source in sorted(FOLDER.glob("*.cs"))]

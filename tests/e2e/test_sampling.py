@@ -21,7 +21,7 @@ def run(runtime, tmp_path):
     return lambda *arguments, **options: sampled.run(runtime, tmp_path, *arguments, **options)
 
 
-@pytest.mark.parametrize("order", ["random", "periodic"])
+@pytest.mark.parametrize("order", ["random", "periodic", "lockstep"])
 def test_allocated_bytes_of_each_site(run, runtime, order):
     """On .NET 10 a site's standard error is under 2%. Ticks promise only the total."""
     result = run(order, "--sample", "alloc")
@@ -33,7 +33,16 @@ def test_allocated_bytes_of_each_site(run, runtime, order):
     if runtime.major >= FIRST_WITH_RANDOM_SAMPLES:
         assert all(total(site, "samples") >= 1000 for site in sites.values())
         assert all(abs(error) < 0.1 for error in errors.values()), errors
-        assert total(sites["Small"], "count") == pytest.approx(result.truth["Small"] / 64, rel=0.1)
+        for site, size in (("Small", 64), ("First", 60_000)):
+            objects = result.truth.get(site, 0) / size
+            assert total(sites.get(site, []), "count") == pytest.approx(objects, rel=0.1)
+
+
+def test_only_methods_that_allocate_are_kept_from_being_inlined(run):
+    stacks = within(run("inline", "--sample", "alloc").stacks("alloc"), "Sampled.Inlined.Run")
+    frames = {frame for stack in stacks for frame in stack["frames"]}
+    assert {f"Sampled.Inlined.Makes{what}" for what in ("Array", "String", "Slice")} <= frames
+    assert "Sampled.Inlined.OnlyForwards" not in frames
 
 
 def test_live_objects_have_their_ages(run):

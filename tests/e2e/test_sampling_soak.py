@@ -24,8 +24,6 @@ FULL_SECONDS = 600
 CHECKPOINTS = 10 if SHOWS_TRENDS else 2
 MB = 1_000_000
 
-# The short form fills a small table instead.
-BUDGET = {} if SHOWS_TRENDS else {"GENAWARE_STACKS": "1000"}
 PROGRAM_ENV = harness.SMALL_GEN0 | sampled.STEADY_CODE | {"DOTNET_gcServer": "0"}
 
 
@@ -49,7 +47,7 @@ def soak(app, runtime, mode, settings, meanwhile=lambda: None):
     twin = harness.start(runtime.command(harness.sample("sampled-soak")), env=program_env)
     try:
         period = {"GENAWARE_PROFILE_EVERY": "10s" if SHOWS_TRENDS else "1s"}
-        env = program_env | BUDGET | period | settings
+        env = program_env | period | settings
         app.start(runtime, env, program="sampled-soak")
         app.do("jobs")
         start = time.monotonic()
@@ -113,10 +111,12 @@ def assert_steady(points, slack_bytes):
 
 def test_a_million_distinct_stacks(app, dotnet, capsys):
     settings = {"GENAWARE_SAMPLE": "alloc,wall", "GENAWARE_BYTES": "100GB"}
+    if not SHOWS_TRENDS:
+        settings["GENAWARE_STACKS"] = "100"
     points = soak(app, dotnet, "stacks", settings)
-    stacks = sampled.read(profile_of(app), "wall")["stacks"]
-    assert sampled.within(stacks, "SampledSoak.Program.Leaf")
-    assert len(stacks) < sampled.total(stacks, "samples") / 2, "nothing was trimmed"
+    wall = sampled.read(profile_of(app), "wall")
+    assert sampled.within(wall["stacks"], "SampledSoak.Program.Left")
+    assert wall["losses"]["trimmed"] > 0
     if SHOWS_TRENDS:
         show(f"{dotnet.name}, distinct stacks", points, capsys)
         assert_steady(points, 1 * MB)

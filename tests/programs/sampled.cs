@@ -21,6 +21,8 @@ internal static class Program
             {
                 "random" => Sites.Mix(new Random(1)),
                 "periodic" => Sites.Mix(null),
+                "lockstep" => Sites.InLockstep(),
+                "inline" => Inlined.Run(),
                 "survive" => Sites.Survive(),
                 "background" => Sites.DuringBackgroundCollections(),
                 "burn" => Work.BurnBesideSleeper(),
@@ -112,7 +114,25 @@ internal static class Sites
     [MethodImpl(NoInlining)]
     private static byte[] Pinned() => s_last = GC.AllocateArray<byte>(204_800 - Header, true);
 
-    // Without a Random, the small objects have a period of 100 KiB, the distance of the ticks.
+    [MethodImpl(NoInlining)]
+    private static byte[] First() => s_last = new byte[60_000 - Header];
+
+    [MethodImpl(NoInlining)]
+    private static byte[] Second() => s_last = new byte[60_000 - Header];
+
+    // The worst case for ticks: every second object crosses their distance.
+    public static string InLockstep()
+    {
+        const int Count = 5000;
+        for (int i = 0; i < Count; i++)
+        {
+            First();
+            Second();
+        }
+        return $$"""{"First": {{Count * 60_000}}, "Second": {{Count * 60_000}}}""";
+    }
+
+    // Without a Random, the order repeats itself exactly.
     public static string Mix(Random random)
     {
         long small = 0, medium = 0, large = 0;
@@ -183,6 +203,33 @@ internal static class Sites
         GC.KeepAlive(slowToMark);
         long last = GC.GetGCMemoryInfo(GCKind.Background).Index;
         return $$"""{"kept": {{Kept * 204_800}}, "damaged": {{damaged}}, "background": {{last}}}""";
+    }
+}
+
+// The compiler would inline all of these.
+internal static class Inlined
+{
+    private static object s_last;
+
+    private static void MakesArray() => s_last = new long[100];
+
+    private static void MakesString(int length) => s_last = "x".PadRight(length);
+
+    private static void MakesSlice(int[] whole) => s_last = whole.AsEnumerable().ToArray();
+
+    private static void OnlyForwards() => MakesArray();
+
+    public static string Run()
+    {
+        int[] whole = new int[200];
+        var random = new Random(1);
+        for (int i = 0; i < 50_000; i++)
+        {
+            OnlyForwards();
+            MakesString(random.Next(800));
+            MakesSlice(whole);
+        }
+        return "{}";
     }
 }
 
