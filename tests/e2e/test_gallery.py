@@ -78,7 +78,7 @@ def test_every_pattern_has_a_program():
 
 def test_readme_lists_every_program():
     readme = (harness.ROOT / "samples/README.md").read_text(encoding="utf-8")
-    rows = [line.split(" | ") for line in readme.splitlines() if line.startswith("| [")]
+    rows = [line.split(" | ") for line in readme.splitlines() if "](gallery/" in line]
     listed = {(row[0], row[1], row[3]) for row in rows}
     assert listed == {
         (f"| [{leak.name}](gallery/{leak.name}.cs)", f"`{leak.pattern}`", f"`{leak.culprit}` |")
