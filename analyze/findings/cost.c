@@ -23,7 +23,7 @@ void ga_cost_add(struct ga_cost *cost, const struct ga_collection *moment) {
     cost->has_first_collection |= moment->number == 1;
     uint64_t end_us = moment->time_us;
     if (moment->gen != GA_UNKNOWN && moment->pause_us != GA_UNKNOWN) {
-        cost->has_pauses = true;
+        cost->saw_pause = true;
         cost->paused_us = ga_profile_sum(cost->paused_us, moment->pause_us);
         end_us = ga_profile_sum(end_us, moment->pause_us);
     }
@@ -31,6 +31,7 @@ void ga_cost_add(struct ga_cost *cost, const struct ga_collection *moment) {
         cost->wall_us = end_us - cost->from_us;
     if (cost->paused_us > cost->wall_us)
         cost->wall_us = cost->paused_us;
+    cost->has_pauses = cost->saw_pause && cost->wall_us > cost->paused_us;
     if (moment->gc_cpu_us != GA_UNKNOWN)
         add_cpu(cost, moment->gc_cpu_us);
 }

@@ -13,7 +13,9 @@ struct ga_cost {
     uint64_t from_us;
     uint64_t wall_us;
     uint64_t paused_us;
-    bool has_pauses;
+    bool saw_pause;
+    bool
+        has_pauses; /* and time between them: the one pause of a snapshot is no share of anything */
     bool has_cpu;
     uint64_t earlier_cpu_us;
     uint64_t cpu_us; /* of the collector's own threads */

@@ -279,3 +279,10 @@ def test_each_refusal_says_what_to_do(dotnet, genaware, command):
             "cannot write to /dev/null/x"
             in genaware(command, target.pid, "--out", "/dev/null/x").expect(3).stderr
         )
+
+
+def test_the_pause_of_a_snapshot_is_not_given_as_the_collectors_cost(genaware, idle, snapshot):
+    idle.do("leak 2")
+    dump = snapshot(idle.pid)
+    assert "pauses took" not in genaware("report", dump).expect(0).stdout
+    assert genaware("report", dump, "--json").json()["collector"]["pause_share"] is None
