@@ -1,6 +1,7 @@
 #include "capture/summary.h"
 
 #include "base/units.h"
+#include "capture/trigger.h"
 
 #include <inttypes.h>
 
@@ -102,7 +103,8 @@ static void describe_filter(const struct ga_settings *settings, struct ga_text *
     if (settings->after != GA_UNKNOWN)
         ga_text_format(text, " after the first %s", ga_units_count(settings->after).text);
     else if (ga_settings_are_automatic(settings))
-        ga_text_add(text, " after the automatic trigger's warm-up");
+        ga_text_format(text, " after the first %d, which the automatic trigger takes for start-up",
+                       GA_TRIGGER_WARM_UP);
 }
 
 void ga_summary_describe(const struct ga_summary *summary, const struct ga_settings *settings,

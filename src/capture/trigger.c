@@ -7,14 +7,14 @@
 
 #define DEFAULT_EVERY_US 10000000
 #define AUTOMATIC_COUNT 3
-#define WARM_UP 32
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings) {
     return (struct ga_trigger){.settings = *settings};
 }
 
 static uint64_t ignored_collections(const struct ga_settings *settings) {
-    return ga_setting_or(settings->after, ga_settings_are_automatic(settings) ? WARM_UP : 0);
+    return ga_setting_or(settings->after,
+                         ga_settings_are_automatic(settings) ? GA_TRIGGER_WARM_UP : 0);
 }
 
 static uint64_t capture_limit(const struct ga_settings *settings) {

@@ -6,6 +6,9 @@
 #include "capture/automatic.h"
 #include "capture/settings.h"
 
+/* The collections that the automatic trigger ignores, unless GENAWARE_AFTER is set. */
+#define GA_TRIGGER_WARM_UP 32
+
 struct ga_trigger {
     struct ga_settings settings;
     uint64_t first_number;

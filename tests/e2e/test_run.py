@@ -323,3 +323,9 @@ def test_dotnet_run_captures_only_the_application(genaware, dotnet, tmp_path):
     result = genaware("run", "--kept=500KB", *command, env=harness.SMALL_GEN0, cwd=tmp_path)
     assert f"1. {LEAK} holds" in result.expect(0).stderr
     assert len(list(tmp_path.rglob("genaware.*.history"))) == 1
+
+
+def test_a_short_run_is_told_how_long_the_warm_up_is(genaware, dotnet, sample, tmp_path):
+    command = dotnet.command(sample("on-command"))
+    stderr = genaware("run", "--", *command, input="leak 2\n", cwd=tmp_path).expect(0).stderr
+    assert "after the first 32, which the automatic trigger takes for start-up" in stderr
