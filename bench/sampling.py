@@ -68,7 +68,7 @@ def cost_ratio(load: Application, pids: list[int]) -> float:
 
 
 def added_cost(setting: Setting, profiler: Profiler, load: Application, pids: list[int]) -> float:
-    """Each service is profiled in turn, which cancels both the machine's drift and their own difference."""
+    """Each service is profiled in turn, which cancels the machine's drift and their difference."""
     product = 1.0
     for order in (pids, pids[::-1]):
         with setting.scratch() as folder, profiling(profiler, order[0], folder):
