@@ -100,6 +100,7 @@ def test_make_install_and_the_relocatable_tarball(build, check_demo, tmp_path):
     assert files_in(prefix) >= {
         "share/bash-completion/completions/genaware",
         "share/man/man1/genaware.1",
+        "share/man/man5/genaware.5",
         "share/zsh/site-functions/_genaware",
     }
     check_needs_only_glibc(unpacked)
