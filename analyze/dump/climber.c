@@ -12,9 +12,10 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
     climber->rows = ga_rows_open(
         dump, names,
         "SELECT g.parent_id, coalesce(g.root, t.name), g.field, g.folded_field, g.repeat_field,"
-        " g.repeat, g.internal, g.holder, g.objects FROM chain_groups g LEFT JOIN types t ON t.id "
-        "= g.type_id"
-        " WHERE g.id = ?");
+        " g.repeat, g.internal, g.holder, g.objects,"
+        " EXISTS(SELECT 1 FROM findings f WHERE f.id = 1 AND f.kind != 'stack'"
+        "  AND instr(f.holders, json_quote(g.holder)))"
+        " FROM chain_groups g LEFT JOIN types t ON t.id = g.type_id WHERE g.id = ?");
 }
 
 bool ga_climber_stop(struct ga_climber *climber, struct ga_error *error) {
@@ -43,6 +44,7 @@ static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *l
     link->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
     link->holder = ga_rows_text(rows);
     link->objects = ga_rows_count(rows);
+    link->is_blamed = ga_rows_count(rows) != 0;
     if (link->parent_id == GA_UNKNOWN)
         link->flags = GA_STEP_ROOT;
     else if (link->parent_id >= id)
@@ -92,6 +94,8 @@ const char *ga_climber_holder(struct ga_climber *climber, uint64_t id) {
         if (holder != NULL && link.holder != holder && link.objects <= FEW)
             break;
         holder = link.holder;
+        if (link.is_blamed)
+            break;
     }
     return holder;
 }

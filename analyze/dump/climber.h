@@ -16,6 +16,7 @@ struct ga_link {
     uint32_t flags;
     const char *holder;
     uint64_t objects;
+    bool is_blamed; /* the first finding names its holder */
 };
 
 struct ga_climber {
@@ -33,7 +34,8 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
 void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain);
 
 /* The group's holder, climbing past the fields of objects that are many: the rows of two tables
- * have the same fields, and it takes the tables' fields to tell them apart. May be NULL. */
+ * have the same fields, and it takes the tables' fields to tell them apart. It stops at the field
+ * that the report blames, so that the two agree. May be NULL. */
 const char *ga_climber_holder(struct ga_climber *climber, uint64_t id);
 
 /* Frees it, and tells of any failure. */

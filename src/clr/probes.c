@@ -28,12 +28,13 @@ enum {
     STRING_UNITS = 12
 };
 
-/* Another profiler's session can make the same event arrive twice in a row. */
+/* Another profiler's session can make the same event arrive twice in a row. In the default TLS
+ * model the loader allocates at a thread's first use, and ends the process if it cannot. */
 static _Thread_local struct {
     uint64_t last_allocation;
     bool is_waiting;
     uint64_t lock_owner;
-} thread_state;
+} thread_state __attribute__((tls_model("initial-exec")));
 
 static bool wants(const struct ga_clr_probes *probes, enum ga_sample_kind kind) {
     return probes->kinds >> kind & 1;
