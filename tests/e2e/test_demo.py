@@ -41,11 +41,25 @@ def sqlite3_shell(dump, query):
     return harness.run(["sqlite3", "-init", "/dev/null", "-readonly", "-json", dump, query]).json()
 
 
-def assert_names_the_leak(report):
+def measure_the_list(dump, oldest):
+    """The objects and bytes that the field leads to, through generations up to `oldest`."""
+    query = f"""
+        WITH RECURSIVE list(id) AS (
+            SELECT dst_id FROM cross_gen_refs WHERE field = 'leak'
+            UNION SELECT dst_id FROM list JOIN refs ON src_id = list.id
+            JOIN objects o ON o.id = dst_id WHERE o.gen_before <= {oldest})
+        SELECT count(*) AS objects, sum(size) AS bytes FROM objects JOIN list USING (id)"""
+    (total,) = sqlite3_shell(dump, query)
+    return total["objects"], total["bytes"]
+
+
+def assert_names_the_leak(report, dump):
     held = [finding for finding in report["findings"] if finding["kind"] == "held"]
     assert held, report
     assert held[0]["holders"] == [HOLDER]
-    assert (held[0]["objects"], held[0]["bytes"]) == (LEAKED_OBJECTS, LEAKED_BYTES)
+    assert measure_the_list(dump, oldest=2) == (LEAKED_OBJECTS, LEAKED_BYTES)
+    # A gen1 collection that came while the list was being built has made its first nodes old.
+    assert (held[0]["objects"], held[0]["bytes"]) == measure_the_list(dump, oldest=1)
 
 
 def assert_adds_up(report, dump):
@@ -59,7 +73,7 @@ def assert_adds_up(report, dump):
 
 
 def test_first_held_finding_is_the_leak(genaware, dump):
-    assert_names_the_leak(genaware("report", "--json", dump).json())
+    assert_names_the_leak(genaware("report", "--json", dump).json(), dump)
 
 
 def test_findings_add_up_to_the_promoted_bytes(genaware, dump):
@@ -102,6 +116,6 @@ def test_takes_over_the_built_in_settings(genaware, capture_demo, runtime, gc_mo
     dump = capture_demo(runtime, [], settings | GC_MODES[gc_mode])
     report = genaware("report", "--json", dump).json()
     assert report["capture"]["collection"] >= index
-    assert_names_the_leak(report)
+    assert_names_the_leak(report, dump)
     assert_adds_up(report, dump)
     assert not list(dump.parent.glob("gcgenaware.*")), "the built-in analysis ran as well"
