@@ -7,6 +7,10 @@ import harness
 # So large that no collection comes unasked.
 ENV = {"DOTNET_GCgen0size": "10000000"}
 
+# The runtime widens a young collection to any generation whose budget is spent, and so may promote
+# an earlier leak again. After these two collections all is in gen2, and the budgets are fresh.
+SETTLE = "full 2"
+
 
 class Service:
     def __init__(self, process):

@@ -100,10 +100,10 @@ def test_classes_from_before_the_attach_have_names(idle, snapshot):
 @pytest.mark.parametrize("gc", [{}, {"DOTNET_gcServer": "1"}], ids=["workstation", "server"])
 def test_attach_shows_collections_and_leaves_with_its_captures(runtime, tmp_path, gc):
     with service.running(runtime, env=gc) as target:
-        target.do("full", "full")
         for turn in (1, 2):
+            target.do(service.SETTLE)
             with attached(target.pid, tmp_path, "--kept", "500KB", "--after", "3") as attach:
-                target.do("leak 1", "churn 3", "leak 1")
+                target.do("leak 1", service.SETTLE, "churn 1", "leak 1")
                 stdout, stderr = attach.communicate(timeout=harness.TIMEOUT)
             assert attach.returncode == 0, stderr
             shown = [line.endswith("<- captured") for line in stdout.splitlines()]
