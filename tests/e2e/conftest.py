@@ -6,7 +6,7 @@ import pytest
 
 import harness
 
-pytest.register_assert_rewrite("subject")
+pytest.register_assert_rewrite("demo", "subject")
 
 from subject import Subject  # noqa: E402
 

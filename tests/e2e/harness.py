@@ -36,6 +36,8 @@ HOOK_ENV = {
 
 # The runtime sizes gen0 from the processor's cache. This makes it 4 to 6 MiB on any machine.
 SMALL_GEN0 = {"DOTNET_GCgen0size": "400000"}
+# 64 MiB, so that a small program has no collection but those that it asks for.
+LARGE_GEN0 = {"DOTNET_GCgen0size": "4000000"}
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,8 @@ EXIT_STATUS = 7
 HOLDER = "Subject.Program.s_leak"
 LEAKED_BYTES = 2_000 * (32 + 1_024)
 
-# "leak" fires it, in whatever generation the runtime makes of it. Gen0 is large, so that no
-# collection comes unasked.
-TRIGGER = {
-    "GENAWARE_BYTES": "2MB",
-    "GENAWARE_EVERY": "0s",
-    "DOTNET_GCgen0size": "4000000",
-}
+# "leak" fires it, in whatever generation the runtime makes of it.
+TRIGGER = {"GENAWARE_BYTES": "2MB", "GENAWARE_EVERY": "0s"} | harness.LARGE_GEN0
 WORKSTATION = {"DOTNET_gcServer": "0"}
 SERVER = {"DOTNET_gcServer": "1", "DOTNET_GCHeapCount": "2", "DOTNET_GCDynamicAdaptationMode": "0"}
 DATAS = {"DOTNET_gcServer": "1", "DOTNET_GCDynamicAdaptationMode": "1"}

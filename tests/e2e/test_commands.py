@@ -12,6 +12,7 @@ import subprocess
 import pytest
 
 import harness
+from demo import WHOLE_LIST
 from harness import query
 
 LEAK = "GenAwareDemo.LongTermObject.leak"
@@ -41,7 +42,7 @@ def capture(genaware, sample, dotnet, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def demos(capture):
-    dumps = capture("demo", "--gen=1", "--bytes=1.5MB", "--count=2", "--every=0")
+    dumps = capture("demo", "--gen=1", "--bytes=1.5MB", WHOLE_LIST, "--count=2", "--every=0")
     assert len(dumps) == 2
     return dumps
 

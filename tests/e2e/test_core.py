@@ -23,9 +23,8 @@ def analyze(dotnet, core, *commands):
 
 @pytest.mark.slow_on_other_runtimes
 def test_dotnet_dump_sees_what_the_dump_has(genaware, runtime, dotnet, sample, tmp_path):
-    result = genaware(
-        "run", "--core", *FLAGS, "--", *runtime.command(sample("names")), cwd=tmp_path
-    )
+    command = runtime.command(sample("names"))
+    result = genaware("run", "--core", *FLAGS, "--", *command, cwd=tmp_path, env=harness.LARGE_GEN0)
     (dump,) = harness.dumps_in(tmp_path)
     core = dump.with_suffix(".core")
     assert f"dotnet-dump analyze {core.name}\n" in result.expect(0).stderr

@@ -2,11 +2,8 @@
 
 import pytest
 
+import demo
 import harness
-
-HOLDER = "GenAwareDemo.LongTermObject.leak"
-LEAKED_OBJECTS = 2_001
-LEAKED_BYTES = 1_056_032
 
 GC_MODES = {
     "workstation": {"DOTNET_gcServer": "0", "DOTNET_gcConcurrent": "1"},
@@ -41,25 +38,11 @@ def sqlite3_shell(dump, query):
     return harness.run(["sqlite3", "-init", "/dev/null", "-readonly", "-json", dump, query]).json()
 
 
-def measure_the_list(dump, oldest):
-    """The objects and bytes that the field leads to, through generations up to `oldest`."""
-    query = f"""
-        WITH RECURSIVE list(id) AS (
-            SELECT dst_id FROM cross_gen_refs WHERE field = 'leak'
-            UNION SELECT dst_id FROM list JOIN refs ON src_id = list.id
-            JOIN objects o ON o.id = dst_id WHERE o.gen_before <= {oldest})
-        SELECT count(*) AS objects, sum(size) AS bytes FROM objects JOIN list USING (id)"""
-    (total,) = sqlite3_shell(dump, query)
-    return total["objects"], total["bytes"]
-
-
 def assert_names_the_leak(report, dump):
     held = [finding for finding in report["findings"] if finding["kind"] == "held"]
     assert held, report
-    assert held[0]["holders"] == [HOLDER]
-    assert measure_the_list(dump, oldest=2) == (LEAKED_OBJECTS, LEAKED_BYTES)
-    # A gen1 collection that came while the list was being built has made its first nodes old.
-    assert (held[0]["objects"], held[0]["bytes"]) == measure_the_list(dump, oldest=1)
+    assert held[0]["holders"] == [demo.HOLDER]
+    assert demo.Part(held[0]["objects"], held[0]["bytes"]) == demo.young_part(dump)
 
 
 def assert_adds_up(report, dump):
@@ -82,7 +65,7 @@ def test_findings_add_up_to_the_promoted_bytes(genaware, dump):
 
 def test_text_report_names_the_field(genaware, dump):
     text = genaware("report", dump).expect(0).stdout
-    assert f"1. {HOLDER} holds 1.06 MB in 2,001 objects" in text
+    assert demo.young_part(dump).headline in text
 
 
 def test_dump_is_intact_in_the_stock_shell(dump):

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import demo
 import gallery
 import harness
 
@@ -68,8 +69,10 @@ def test_bursts_of_healthy_requests_do_not_hide_a_slow_leak(genaware, sample, ru
     assert "ForecastFormatter.Reconfigure" in first, result.stderr
 
 
-def test_the_demo_needs_no_flags(watch):
-    assert "1. GenAwareDemo.LongTermObject.leak holds 1.06 MB" in watch("demo").stderr
+def test_the_demo_needs_no_flags(watch, tmp_path):
+    stderr = watch("demo").stderr
+    parts = [demo.young_part(dump) for dump in harness.dumps_in(tmp_path)]
+    assert max(parts, key=lambda part: part.bytes).headline in stderr
 
 
 def test_every_pattern_has_a_program():

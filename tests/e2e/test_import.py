@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+import demo
 import harness
 import nettrace
 
@@ -82,10 +83,17 @@ def demo_trace(dotnet, tmp_path_factory):
     return traced_by_analysis(dotnet, tmp_path_factory.mktemp("demo"), env, "demo")
 
 
-def expect_the_leak(report):
+@pytest.fixture(scope="session")
+def demo_leak(genaware, demo_trace, tmp_path_factory):
+    dump = tmp_path_factory.mktemp("imported") / "a.db"
+    genaware("import", demo_trace, "-o", dump).expect(0)
+    return demo.young_part(dump)
+
+
+def expect_the_leak(report, leak):
     finding = report["findings"][0]
-    assert (finding["kind"], finding["holders"]) == ("held", ["GenAwareDemo.LongTermObject"])
-    assert (finding["objects"], finding["bytes"]) == (2001, 1_056_032)
+    assert (finding["kind"], finding["holders"]) == ("held", [demo.OWNER])
+    assert demo.Part(finding["objects"], finding["bytes"]) == leak
     assert [text for text in report["warnings"] if "no instance field names" not in text] == []
 
 
@@ -93,17 +101,20 @@ def test_the_demo_traced_by_the_built_in_analysis(genaware, runtime, tmp_path):
     env = {**analysis(1, 1_500_000), **harness.SMALL_GEN0}
     trace = traced_by_analysis(runtime, tmp_path, env, "demo")
     genaware("import", trace, "-o", tmp_path / "a.db").expect(0)
-    expect_the_leak(genaware("report", tmp_path / "a.db", "--json").json())
+    leak = demo.young_part(tmp_path / "a.db")
+    expect_the_leak(genaware("report", tmp_path / "a.db", "--json").json(), leak)
     assert rows(genaware, tmp_path / "a.db", "PRAGMA integrity_check") == [("ok",)]
     text = flat(genaware("report", trace).expect(0).stdout)
     assert text.count("holders are types") == 1
-    assert "1.06 MB of it has one cause." in text
+    assert f"{leak.size} of it has one cause." in text
 
 
-def test_every_reading_command_takes_a_trace_and_leaves_nothing(genaware, demo_trace, tmp_path):
+def test_every_reading_command_takes_a_trace_and_leaves_nothing(
+    genaware, demo_trace, demo_leak, tmp_path
+):
     before = set(demo_trace.parent.iterdir())
     for words, status, expected in [
-        (["report"], 0, "x 1,001"),
+        (["report"], 0, f"holds {demo_leak.size} in {demo_leak.objects:,} objects"),
         (["report", "--html", "-"], 0, "LongTermObject"),
         (["types"], 0, "ShortTermObject"),
         (["edges"], 0, "LongTermObject"),
@@ -131,13 +142,16 @@ def test_every_reading_command_takes_a_trace_and_leaves_nothing(genaware, demo_t
         '"$0" report --json <(cat packed)',
     ],
 )
-def test_a_file_is_known_by_its_content(demo_trace, tmp_path, line):
+def test_a_file_is_known_by_its_content(demo_trace, demo_leak, tmp_path, line):
     (tmp_path / "plain.db").write_bytes(demo_trace.read_bytes())
     (tmp_path / "packed").write_bytes(gzip.compress(demo_trace.read_bytes()))
-    expect_the_leak(harness.run(["bash", "-c", line, harness.GENAWARE], cwd=tmp_path).json())
+    report = harness.run(["bash", "-c", line, harness.GENAWARE], cwd=tmp_path).json()
+    expect_the_leak(report, demo_leak)
 
 
-def test_versions_5_and_6_read_as_traceevent_reads_them(genaware, dotnet, demo_trace, tmp_path):
+def test_versions_5_and_6_read_as_traceevent_reads_them(
+    genaware, dotnet, demo_trace, demo_leak, tmp_path
+):
     trace = demo_trace.read_bytes()
     forms = [trace, nettrace.as_version_5(trace)]
     forms += [nettrace.as_version_6(trace, compressed) for compressed in (False, True)]
@@ -149,7 +163,7 @@ def test_versions_5_and_6_read_as_traceevent_reads_them(genaware, dotnet, demo_t
     theirs = {name: int(number) for name, number in re.findall(r"(\w+)=(\d+)", lines[0])}
     reports = [genaware("report", path, "--json").json() for path in paths]
     for path, report in zip(paths, reports, strict=True):
-        expect_the_leak(report)
+        expect_the_leak(report, demo_leak)
         assert report["capture"] == reports[0]["capture"]
         counts = rows(genaware, path, "SELECT count(*), sum(size) FROM objects")
         counts += rows(

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import demo
 import harness
 
 pytestmark = pytest.mark.slow
@@ -52,10 +53,10 @@ def check_demo(dotnet, sample, tmp_path_factory):
         program, folder = prefix / "bin/genaware", tmp_path_factory.mktemp("demo")
         (hook,) = prefix.rglob("libgenaware-clr.so")
         assert str(hook) in tool(program, "env", cwd=folder)
-        command = [program, "run", "--gen", "1", "--bytes", "1.5MB", "--"]
+        command = [program, "run", demo.WHOLE_LIST, "--"]
         command += dotnet.command(sample("demo"))
         result = harness.run(command, env=harness.SMALL_GEN0, cwd=folder).expect(0)
-        assert "GenAwareDemo.LongTermObject.leak holds 1.06 MB" in result.stderr
+        assert demo.LIST.headline in result.stderr
 
     return check
 

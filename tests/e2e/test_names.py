@@ -113,7 +113,8 @@ def captured(genaware, folder, flags, command, env):
 @pytest.mark.parametrize("mode", ["default", pytest.param("optimised", marks=pytest.mark.slow)])
 def test_everything_reads_as_in_the_source(genaware, runtime, sample, tmp_path, mode):
     command = runtime.command(sample("names"))
-    with captured(genaware, tmp_path, FIRST_FULL_COLLECTION, command, MODES[mode]) as (dump, run):
+    env = harness.LARGE_GEN0 | MODES[mode]
+    with captured(genaware, tmp_path, FIRST_FULL_COLLECTION, command, env) as (dump, run):
         lines = [line.split("\t") for line in run.stdout.splitlines()]
         assert list(dict.fromkeys(topic for topic, *_ in lines)) == TOPICS
         wrong = [

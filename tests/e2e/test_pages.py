@@ -9,6 +9,7 @@ import sqlite3
 import pytest
 
 import browser
+import demo
 import harness
 import table
 
@@ -150,7 +151,7 @@ def test_snapshots_can_be_explored_and_their_names_stay_text(
 def test_the_demo_has_its_chart_and_its_generation_boundary(
     genaware, dotnet, sample, chromium, show, tmp_path
 ):
-    flags = ("--out", tmp_path, "--kept", "900KB", "--after", "300")
+    flags = ("--out", tmp_path, demo.WHOLE_LIST, "--after", "300")
     genaware("run", *flags, "--", *dotnet.command(sample("demo")), env=harness.SMALL_GEN0).expect(0)
     (dump,) = harness.dumps_in(tmp_path)
     number = int(dump.name.split(".")[2])

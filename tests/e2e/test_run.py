@@ -13,6 +13,8 @@ import termios
 import pytest
 
 import harness
+import subject
+from demo import WHOLE_LIST
 
 LEAK = "GenAwareDemo.LongTermObject.leak"
 CLSID = harness.HOOK_ENV["CORECLR_PROFILER"]
@@ -255,19 +257,26 @@ def test_env_quotes_for_each_format(genaware):
 
 
 def test_ends_by_naming_what_to_fix(genaware, run_demo, tmp_path):
-    stderr = run_demo("--kept=500KB", "--count=2", "--every=0", "--out", "new/my dumps").stderr
+    stderr = run_demo(WHOLE_LIST, "--count=2", "--every=0", "--out", "new/my dumps").stderr
     assert f"What to fix:\n1. {LEAK} holds 1.06 MB in 2,001 objects (in 2 of 2 captures)" in stderr
     suggestion = stderr.splitlines()[-1].removeprefix("See more: genaware ")
     pasted = harness.run(["sh", "-c", f'"$0" {suggestion}', harness.GENAWARE], cwd=tmp_path)
     assert "In 2 of 2 dumps" in pasted.expect(0).stdout
 
 
-def test_when_nothing_triggers_its_suggestion_fires(genaware, run_demo, tmp_path):
-    stderr = run_demo("--gen=1", "--bytes=1GB").stderr
+def test_when_nothing_triggers_its_suggestion_fires(genaware, dotnet, sample, tmp_path):
+    """With a program that promotes the same in each run, as the demo does not."""
+
+    def run(*flags):
+        words = ["--gen=1", *flags, "--", *dotnet.command(sample("subject"), "leak 1")]
+        result = genaware("run", *words, env=harness.LARGE_GEN0, cwd=tmp_path)
+        return result.expect(subject.EXIT_STATUS).stderr
+
+    stderr = run("--bytes=1GB")
     assert stderr.count("\n") == 1
     flags = re.search(r"nothing triggered .* promoted .* (--bytes \S+) would have fired", stderr)[1]
     assert "nothing triggered" in genaware("check", tmp_path, "--max-bytes=1").expect(0).stdout
-    assert LEAK in run_demo("--gen=1", *flags.split()).stderr
+    assert subject.HOLDER in run(*flags.split())
 
 
 @pytest.mark.slow_on_other_runtimes
@@ -306,7 +315,7 @@ def test_an_unwritable_folder_is_only_a_warning(run_demo, tmp_path):
 def test_follows_children_into_other_folders(genaware, sample, dotnet, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     script = 'cd elsewhere && "$0" --list-sdks && "$0" "$1" && "$0" "$1"; exit 9'
-    words = ["--kept=500KB", "--out=dumps", "sh", "-c", script, dotnet.path, sample("demo")]
+    words = [WHOLE_LIST, "--out=dumps", "sh", "-c", script, dotnet.path, sample("demo")]
     result = genaware("run", *words, env=harness.SMALL_GEN0, cwd=tmp_path).expect(9)
     assert len(harness.dumps_in(tmp_path / "dumps")) == 2
     assert "(in 2 of 2 captures)" in result.stderr
