@@ -114,7 +114,7 @@ def test_every_reading_command_takes_a_trace_and_leaves_nothing(
 ):
     before = set(demo_trace.parent.iterdir())
     for words, status, expected in [
-        (["report"], 0, f"holds {demo_leak.size} in {demo_leak.objects:,} objects"),
+        (["report"], 0, f"x {(demo_leak.objects + 1) // 2:,}\n"),
         (["report", "--html", "-"], 0, "LongTermObject"),
         (["types"], 0, "ShortTermObject"),
         (["edges"], 0, "LongTermObject"),
