@@ -1,18 +1,5 @@
 #include "graph/heap.h"
 
-ga_object_id ga_heap_ref_source(const struct ga_heap *heap, ga_ref_id ref) {
-    ga_object_id low = 0;
-    ga_object_id high = heap->object_count;
-    while (high - low > 1) {
-        ga_object_id middle = low + (high - low) / 2;
-        if (heap->first_ref[middle] <= ref)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static int compare_call(const void *key, const void *item) {
     return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_call *)item)->object);
 }
@@ -64,8 +51,8 @@ static bool check_names(const struct ga_heap *heap, struct ga_error *error) {
     }
     for (size_t i = 0; i < heap->fields.count; i++) {
         const struct ga_field *field = &heap->fields.items[i];
-        if (field->name == NULL || field->leaf_name == NULL ||
-            !is_optional(field->owner, type_count) || !is_optional(field->leaf_owner, type_count))
+        if (field->name == NULL || !is_optional(field->owner, type_count) ||
+            !is_optional(field->leaf_owner, type_count))
             return ga_fail(error, "field %zu has no name, or an unknown owner", i);
     }
     return true;

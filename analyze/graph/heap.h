@@ -21,8 +21,7 @@ enum ga_type_flag {
     GA_TYPE_DELEGATE = 2,
     GA_TYPE_CLOSURE = 4,       /* named "Shop.Cart.Load (closure)" */
     GA_TYPE_STATE_MACHINE = 8, /* named "Shop.Cart.Load (state machine)": async or iterator */
-    GA_TYPE_COLLECTIBLE = 16,  /* from an assembly that can unload */
-    GA_TYPE_CONTAINER = 128,   /* a native runtime's list or table, or a part of one */
+    GA_TYPE_CONTAINER = 16,    /* a native runtime's list or table, or a part of one */
 };
 
 struct ga_type {
@@ -50,16 +49,12 @@ enum ga_field_flag {
     GA_FIELD_ROOTED = 4,
     GA_FIELD_DEPENDENT = 8, /* "(dependent handle)": from its key to its value; no owner */
     GA_FIELD_LOADER = 16,   /* "(loader)": from a collectible type's object; no owner */
-    GA_FIELD_UNNAMED = 32,  /* named by its offset, "+0x18" */
 };
 
 struct ga_field {
     const char *name; /* the source name, with the path into nested structs: "_pair.First" */
     ga_type_id owner; /* the class that declares the first part of the path, or the array type */
-    /* The struct that declares the last part, and that part's name. For a plain field these are
-     * `owner` and `name` again. */
-    ga_type_id leaf_owner;
-    const char *leaf_name;
+    ga_type_id leaf_owner; /* the struct that declares the last part; `owner` for a plain field */
     uint32_t flags;
 };
 
@@ -140,9 +135,6 @@ struct ga_heap {
     bool native; /* from a runtime that embeds genaware, so that nothing of .NET applies */
     struct ga_names names;
 };
-
-/* The object that a reference belongs to. Logarithmic. */
-ga_object_id ga_heap_ref_source(const struct ga_heap *heap, ga_ref_id ref);
 
 /* The target method of a delegate, or NULL. Logarithmic. */
 const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object);

@@ -56,7 +56,6 @@ static ga_field_id intern_field(struct ga_dwarf *dwarf, ga_type_id type, const c
     struct ga_field field = {.name = name,
                              .owner = type,
                              .leaf_owner = type,
-                             .leaf_name = name,
                              .flags = *path == '[' ? GA_FIELD_ELEMENT : 0};
     declaration.name = ga_names_format(&heap->names, "%s%s", heap->types.items[type].name, path);
     dwarf->modules.failed |= name == NULL || declaration.name == NULL ||

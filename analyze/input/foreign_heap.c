@@ -41,7 +41,7 @@ bool ga_foreign_allocate(const struct ga_input_file *file, uint64_t objects, uin
 
 bool ga_foreign_add_field(struct ga_heap *heap, const char *name, uint32_t flags, ga_field_id *id) {
     *id = (ga_field_id)heap->fields.count;
-    return ga_array_push(&heap->fields, (struct ga_field){name, GA_NONE, GA_NONE, name, flags});
+    return ga_array_push(&heap->fields, (struct ga_field){name, GA_NONE, GA_NONE, flags});
 }
 
 void ga_foreign_drop_dangling(struct ga_heap *heap) {

@@ -41,7 +41,7 @@ static ga_field_id intern_field(struct ga_spool_members *members, struct ga_fiel
 static ga_field_id intern_plain_field(struct ga_spool_members *members, ga_type_id owner,
                                       uint32_t flags) {
     const char *name = pool_text(members);
-    return intern_field(members, (struct ga_field){name, owner, owner, name, flags});
+    return intern_field(members, (struct ga_field){name, owner, owner, flags});
 }
 
 static uint64_t place_key(ga_type_id type, uint64_t offset) {
@@ -63,8 +63,6 @@ static void make_field(struct ga_spool_members *members, const struct ga_field_r
         add_field_name(members, path[i]);
     }
     field.name = pool_text(members);
-    add_field_name(members, path[record->depth - 1]);
-    field.leaf_name = pool_text(members);
     field.flags =
         members->heap->types.items[record->type].flags & GA_TYPE_ARRAY ? GA_FIELD_ELEMENT : 0;
     place(members, record->type, record->offset, intern_field(members, field));
@@ -112,7 +110,6 @@ static ga_field_id make_missing_field(struct ga_spool_members *members, ga_type_
     } else {
         ga_text_format(&members->text, "+0x%" PRIx64 "%s", offset,
                        offset == UNNAMED_OFFSET_MAX ? "..." : "");
-        flags |= GA_FIELD_UNNAMED;
         members->unnamed_fields++;
     }
     return place(members, type, offset, intern_plain_field(members, type, flags));

@@ -134,7 +134,6 @@ static struct ga_type unnamed_type(const struct ga_spool_type *facts) {
                            .header_size = facts->header_size};
     type.flags |= facts->rank > 0 ? GA_TYPE_ARRAY : 0;
     type.flags |= facts->flags & GA_SPOOL_TYPE_DELEGATE ? GA_TYPE_DELEGATE : 0;
-    type.flags |= facts->flags & GA_SPOOL_TYPE_COLLECTIBLE ? GA_TYPE_COLLECTIBLE : 0;
     type.flags |= facts->flags & GA_SPOOL_TYPE_CONTAINER ? GA_TYPE_CONTAINER : 0;
     return type;
 }

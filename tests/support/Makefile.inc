@@ -4,7 +4,8 @@ libtestsupport_a_SOURCES += \
 	tests/support/database.c tests/support/database.h \
 	tests/support/dump_fixture.c tests/support/dump_fixture.h \
 	tests/support/heap_builder.c tests/support/heap_builder.h \
-	tests/support/random_heap.c tests/support/random_heap.h
+	tests/support/random_heap.c tests/support/random_heap.h \
+	tests/support/scratch.c tests/support/scratch.h
 libtestsupport_a_SOURCES += \
 	tests/support/foreign_files.h tests/support/foreign_gcdump.c \
 	tests/support/foreign_model.c tests/support/foreign_trace.c

@@ -60,6 +60,20 @@ ga_object_id ga_analyzed_rooted(struct ga_analyzed *test, const char *type) {
     return object;
 }
 
+void ga_analyzed_leak_list(struct ga_analyzed *test) {
+    struct ga_builder *b = &test->builder;
+    ga_object_id node = ga_build_young(b, "Shop.Node", 32);
+    for (int i = 0; i < 1000; i++) {
+        ga_object_id head = ga_build_young(b, "Shop.Node", 32);
+        ga_build_ref(b, head, "prev", node);
+        ga_build_ref(b, head, "weight", ga_build_young(b, "System.Byte[]", 1024));
+        node = head;
+    }
+    ga_object_id owner = ga_build_old(b, "Shop.Owner", 24);
+    ga_build_ref(b, owner, "leak", node);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", owner);
+}
+
 const char *ga_analyzed_list(struct ga_analyzed *test, const ga_finding_list *findings) {
     ga_text_truncate(&test->text, 0);
     for (size_t i = 0; i < findings->count; i++) {

@@ -35,6 +35,10 @@ ga_object_id ga_analyzed_path(struct ga_analyzed *test, ga_object_id from, const
 /* A new old object that the static Shop.App.Root holds. */
 ga_object_id ga_analyzed_rooted(struct ga_analyzed *test, const char *type);
 
+/* The demo's leak: Shop.Owner.leak, on the stack of Shop.App.Main, holds a list of 1,001 young
+ * nodes, all but the last with an array of 1,024 bytes. */
+void ga_analyzed_leak_list(struct ga_analyzed *test);
+
 /* These two are valid until the next call of either.
  * One line for each: "held Shop.A._x + Shop.B._y: 64 in 2\n". */
 const char *ga_analyzed_list(struct ga_analyzed *test, const ga_finding_list *findings);

@@ -1,4 +1,4 @@
-/* Scratch folders and SQLite databases for tests. A failure fails the test. */
+/* SQLite databases for tests. A failure fails the test. */
 #ifndef GA_SUPPORT_DATABASE_H
 #define GA_SUPPORT_DATABASE_H
 
@@ -6,19 +6,6 @@
 #include "support/test.h"
 
 #include <sqlite3.h>
-
-struct ga_scratch {
-    char folder[256];
-    char path[300]; /* an unused name in it */
-};
-
-struct ga_scratch ga_scratch_create(void);
-
-/* How many files it holds, hidden ones too. */
-size_t ga_scratch_count(const struct ga_scratch *scratch);
-
-/* Removes `path` and the folder, which must hold nothing else. */
-void ga_scratch_remove(const struct ga_scratch *scratch);
 
 sqlite3 *ga_database_open(const char *path);
 void ga_database_execute(sqlite3 *database, const char *sql);

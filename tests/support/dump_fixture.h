@@ -5,6 +5,7 @@
 #include "dump/write.h"
 #include "support/database.h"
 #include "support/random_heap.h"
+#include "support/scratch.h"
 
 struct ga_dump_fixture {
     struct ga_builder builder;

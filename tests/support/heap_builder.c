@@ -54,10 +54,8 @@ ga_type_id ga_build_type(struct ga_builder *builder, const char *name) {
 ga_field_id ga_build_field(struct ga_builder *builder, const char *owner, const char *name,
                            uint32_t flags) {
     struct ga_heap *heap = &builder->heap;
-    const char *dot = strrchr(name, '.');
     struct ga_field field = {.name = pool(builder, name),
                              .owner = owner ? ga_build_type(builder, owner) : GA_NONE,
-                             .leaf_name = pool(builder, dot ? dot + 1 : name),
                              .flags = flags};
     field.leaf_owner = field.owner;
     if (owner != NULL && heap->types.items[field.owner].flags & GA_TYPE_ARRAY) {
@@ -187,4 +185,17 @@ void ga_build_free(struct ga_builder *builder) {
     ga_array_free(&builder->refs);
     ga_map_free(&builder->types_by_name);
     *builder = (struct ga_builder){0};
+}
+
+ga_object_id ga_test_ref_source(const struct ga_heap *heap, ga_ref_id ref) {
+    ga_object_id low = 0;
+    ga_object_id high = heap->object_count;
+    while (high - low > 1) {
+        ga_object_id middle = low + (high - low) / 2;
+        if (heap->first_ref[middle] <= ref)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
 }

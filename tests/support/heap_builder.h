@@ -32,8 +32,7 @@ struct ga_builder {
  * one that ends in " (closure)" or " (state machine)" gets that flag and its method. */
 ga_type_id ga_build_type(struct ga_builder *builder, const char *name);
 
-/* Finds or adds a field. `owner` may be NULL. A field of an array type is an element, and the last
- * part of "_pair.First" is its leaf name. */
+/* Finds or adds a field. `owner` may be NULL. A field of an array type is an element. */
 ga_field_id ga_build_field(struct ga_builder *builder, const char *owner, const char *name,
                            uint32_t flags);
 
@@ -69,5 +68,8 @@ void ga_build_call(struct ga_builder *builder, ga_object_id object, const char *
 struct ga_heap *ga_build_finish(struct ga_builder *builder);
 
 void ga_build_free(struct ga_builder *builder);
+
+/* The object that a reference belongs to. Logarithmic. */
+ga_object_id ga_test_ref_source(const struct ga_heap *heap, ga_ref_id ref);
 
 #endif

@@ -4,11 +4,6 @@
 
 #define PART GA_PROFILE_SEPARATOR
 
-void ga_encode_numbers(struct ga_profile_builder *builder, const uint64_t *numbers, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ga_spool_put(&builder->writer, numbers[i]);
-}
-
 static void put_text(struct ga_profile_builder *builder, const char *text, size_t length) {
     ga_encode(builder, length);
     ga_spool_add_bytes(&builder->writer, text, length);

@@ -17,10 +17,7 @@ void ga_encode_start(struct ga_profile_builder *builder, uint64_t unix_time_ms, 
                      enum ga_alloc_method method);
 
 /* Any numbers, such as a whole record. */
-#define ga_encode(builder, ...)                                                                    \
-    ga_encode_numbers(builder, (const uint64_t[]){__VA_ARGS__},                                    \
-                      GA_COUNT_OF(((const uint64_t[]){__VA_ARGS__})))
-void ga_encode_numbers(struct ga_profile_builder *builder, const uint64_t *numbers, size_t count);
+#define ga_encode(builder, ...) GA_SPOOL_PUT_ALL(&(builder)->writer, __VA_ARGS__)
 
 /* `stack` has its frames from the outermost in, with ";" between them; NULL is a dropped one. The
  * sample is a recent one if it has `before_us`, and its own `stack` is ignored. */

@@ -4,6 +4,7 @@
 
 #include "support/analyzed.h"
 #include "support/database.h"
+#include "support/scratch.h"
 
 struct ga_session {
     struct ga_analyzed heap; /* the next to be saved */

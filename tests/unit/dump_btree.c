@@ -1,6 +1,7 @@
 #include "dump/btree.h"
 #include "dump/inserter.h"
 #include "support/database.h"
+#include "support/scratch.h"
 
 #include <endian.h>
 #include <inttypes.h>

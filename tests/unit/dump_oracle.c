@@ -51,7 +51,7 @@ static void insert_objects(sqlite3 *oracle, const struct ga_heap *heap,
 static void insert_refs(sqlite3 *oracle, const struct ga_heap *heap) {
     sqlite3_stmt *statement = prepare(oracle, "INSERT INTO refs VALUES(" ID ", ?, " ID ", " ID ")");
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
-        ga_object_id source = ga_heap_ref_source(heap, ref);
+        ga_object_id source = ga_test_ref_source(heap, ref);
         uint64_t row[] = {source, ref - heap->first_ref[source], heap->ref_target[ref],
                           heap->ref_field[ref]};
         insert(statement, NULL, row, GA_COUNT_OF(row));

@@ -8,17 +8,7 @@
 
 static void a_list_folds_to_its_whole_length(void **state) {
     struct ga_analyzed *t = *state;
-    struct ga_builder *b = &t->builder;
-    ga_object_id node = ga_build_young(b, "Shop.Node", 32);
-    for (int i = 0; i < 1000; i++) {
-        ga_object_id head = ga_build_young(b, "Shop.Node", 32);
-        ga_build_ref(b, head, "prev", node);
-        ga_build_ref(b, head, "weight", ga_build_young(b, "System.Byte[]", 1024));
-        node = head;
-    }
-    ga_object_id owner = ga_build_old(b, "Shop.Owner", 24);
-    ga_build_ref(b, owner, "leak", node);
-    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", owner);
+    ga_analyzed_leak_list(t);
     const struct ga_finding *finding = ga_analyzed_run(t);
     assert_string_equal(ga_analyzed_chain(t, finding), "stack of Shop.App.Main\n"
                                                        "Shop.Owner .leak HOLDER CROSSES\n"

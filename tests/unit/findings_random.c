@@ -60,7 +60,7 @@ static void search(struct naive *naive, ga_object_id start, int kind, ga_holder_
             bool *target = &naive->reached[heap->ref_target[ref]][kind][holder];
             if (!*target && heap->age[heap->ref_target[ref]].survivor &&
                 ga_heap_ref_counts(heap, ref) &&
-                naive->reached[ga_heap_ref_source(heap, ref)][kind][holder])
+                naive->reached[ga_test_ref_source(heap, ref)][kind][holder])
                 changed = *target = true;
         }
     }
@@ -79,7 +79,7 @@ static void attribute_naively(struct naive *naive, const struct parts *parts) {
                    ga_blame_holder(&parts->blame, (struct ga_edge){GA_NONE, id}));
     }
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
-        ga_object_id source = ga_heap_ref_source(heap, ref);
+        ga_object_id source = ga_test_ref_source(heap, ref);
         if (!heap->age[source].survivor && ga_heap_ref_counts(heap, ref))
             search(naive, heap->ref_target[ref],
                    ga_paths_is_live(paths, source) ? GA_FINDING_HELD : GA_FINDING_DEAD_HOLDER,

@@ -22,7 +22,7 @@ static void relax(const struct ga_heap *heap, ga_object_id removed, uint32_t *co
     for (bool changed = true; changed;) {
         changed = false;
         for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
-            ga_object_id source = ga_heap_ref_source(heap, ref);
+            ga_object_id source = ga_test_ref_source(heap, ref);
             ga_object_id target = heap->ref_target[ref];
             if (source != removed && ga_heap_ref_counts(heap, ref) && cost[source] != GA_NONE &&
                 cost[source] + 1 < cost[target]) {
@@ -60,7 +60,7 @@ static void check_paths(const struct ga_heap *heap, const struct ga_paths *paths
             assert_int_equal(heap->roots.items[via].object, object);
             cost[object] = root_cost(&heap->roots.items[via]);
         } else {
-            assert_int_equal(ga_heap_ref_source(heap, via), parent);
+            assert_int_equal(ga_test_ref_source(heap, via), parent);
             assert_int_equal(heap->ref_target[via], object);
             assert_true(ga_heap_ref_counts(heap, via) && cost[parent] != GA_NONE);
             cost[object] = cost[parent] + 1;

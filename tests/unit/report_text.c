@@ -28,16 +28,7 @@ static void assert_before(const char *text, const char *first, const char *secon
 static void the_report_of_a_leaked_list(void **state) {
     struct ga_session *s = *state;
     struct ga_builder *b = &s->heap.builder;
-    ga_object_id node = ga_build_young(b, "Shop.Node", 32);
-    for (int i = 0; i < 1000; i++) {
-        ga_object_id head = ga_build_young(b, "Shop.Node", 32);
-        ga_build_ref(b, head, "prev", node);
-        ga_build_ref(b, head, "weight", ga_build_young(b, "System.Byte[]", 1024));
-        node = head;
-    }
-    ga_object_id owner = ga_build_old(b, "Shop.Owner", 24);
-    ga_build_ref(b, owner, "leak", node);
-    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", owner);
+    ga_analyzed_leak_list(&s->heap);
     work_in_flight(s, 940000);
     hold(s, "Small", 100, true);
     hold(s, "Smaller", 40, true);
