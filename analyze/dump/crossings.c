@@ -2,13 +2,10 @@
 
 static struct ga_crossing *find_or_add(struct ga_crossings *crossings,
                                        const struct ga_crossing *fresh) {
-    uint64_t origin_key = ga_map_pair(fresh->source_type, fresh->field);
-    uint32_t origin = ga_map_get(&crossings->origins, origin_key);
-    if (origin == GA_NONE) {
-        origin = crossings->origins.count;
-        if (origin >= GA_NONE / 4 || !ga_map_put(&crossings->origins, origin_key, origin))
-            return NULL;
-    }
+    uint32_t origin =
+        ga_map_number(&crossings->origins, ga_map_pair(fresh->source_type, fresh->field));
+    if (origin >= GA_NONE / 4)
+        return NULL;
     /* The three ways to cross, 1 to 0, 2 to 0 and 2 to 1, have different sums. */
     uint64_t key =
         ga_map_pair(origin * 4 + fresh->source_gen + fresh->target_gen, fresh->target_type);

@@ -1,23 +1,17 @@
 #include "dump/fold.h"
 
-#include <string.h>
-#include <strings.h>
+#include "findings/traits.h"
 
-static bool is_part(const char *field, const char *part) {
-    if (field == NULL)
-        return false;
-    field += *field == '_';
-    return strcspn(field, ".") == strlen(part) && strncasecmp(field, part, strlen(part)) == 0;
-}
+#include <string.h>
 
 /* A group of a dictionary's insides serves its keys and its values alike, so only the way out of
  * it tells them apart. */
 static const char *folded_field(const struct ga_step *shown, const struct ga_step *hidden) {
     if (strcmp(shown->folded_field, "[entry]") != 0)
         return shown->folded_field;
-    if (is_part(hidden->field, "key"))
+    if (ga_traits_field_is(hidden->field, "key"))
         return "[key]";
-    return is_part(hidden->field, "value") ? "[value]" : shown->folded_field;
+    return ga_traits_field_is(hidden->field, "value") ? "[value]" : shown->folded_field;
 }
 
 void ga_fold_chain(ga_chain *chain) {

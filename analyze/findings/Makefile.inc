@@ -9,6 +9,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/detours_lists.c analyze/findings/detours_stacks.c \
 	analyze/findings/finding.c analyze/findings/finding.h \
 	analyze/findings/groups.c analyze/findings/groups.h \
+	analyze/findings/highlights.c analyze/findings/highlights.h \
 	analyze/findings/holders.c analyze/findings/holders.h \
 	analyze/findings/labels.c analyze/findings/labels.h \
 	analyze/findings/native.c analyze/findings/native.h \
@@ -16,6 +17,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/retainers.c analyze/findings/retainers.h \
 	analyze/findings/routes.c analyze/findings/routes.h \
 	analyze/findings/scanned.c analyze/findings/scanned.h \
+	analyze/findings/selection.c analyze/findings/selection.h \
 	analyze/findings/shares.c analyze/findings/shares.h \
 	analyze/findings/sites.c analyze/findings/sites.h \
 	analyze/findings/study.h \

@@ -213,7 +213,7 @@ static struct ga_step write_link(const struct ga_heap *heap, const struct ga_lin
     const struct ga_type *type = &heap->types.items[link->type];
     struct ga_step step = {
         .type = type->name,
-        .field = link->field == GA_NONE ? NULL : heap->fields.items[link->field].name,
+        .field = ga_heap_field_name(heap, link->field),
         .gen_before = heap->age[link->object].gen_before,
         .gen = heap->age[link->object].gen,
         .repeat = link->repeat,

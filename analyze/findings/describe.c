@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "findings/contents.h"
+#include "findings/highlights.h"
 #include "findings/native.h"
 #include "findings/patterns.h"
 
@@ -102,7 +103,7 @@ bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
     struct ga_chains chains = {0};
     bool ok = weight != NULL && highlights != NULL &&
               ga_contents_list(study, shares, findings->items) &&
-              ga_contents_weigh(sites->holders, shares, weight, highlights) &&
+              ga_highlights_find(sites->holders, shares, weight, highlights) &&
               ga_chains_init(sites, shares, weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
         ok = describe(&chains, i, highlights[i], &findings->items[i]);

@@ -79,17 +79,13 @@ static uint32_t overflow_group(struct grouping *work, ga_type_id type, ga_object
     return work->overflow_of[type];
 }
 
-static const char *field_name(const struct ga_heap *heap, ga_field_id field) {
-    return field == GA_NONE ? NULL : heap->fields.items[field].name;
-}
-
 static uint32_t child_group(struct grouping *work, uint32_t from, ga_field_id field,
                             ga_type_id type, ga_object_id example) {
     const struct ga_heap *heap = work->study->heap;
     const struct ga_group *parent = &work->analysis->groups.items[from];
     struct ga_group group = {.parent = from,
                              .type = type,
-                             .field = field_name(heap, field),
+                             .field = ga_heap_field_name(heap, field),
                              .holder = holder_name(work, example),
                              .example = example};
     bool inside = parent->flags & GA_STEP_INTERNAL;
@@ -136,7 +132,7 @@ static void close_cycle(struct grouping *work, uint32_t from, uint32_t top, cons
 
 static bool plan_move(struct grouping *work, uint32_t from, ga_field_id field, ga_type_id type,
                       ga_object_id example, struct move *move) {
-    const char *name = field_name(work->study->heap, field);
+    const char *name = ga_heap_field_name(work->study->heap, field);
     *move = (struct move){.group = find_repeated(work, from, name, type), .folds = true};
     if (move->group != GA_NONE) {
         close_cycle(work, from, move->group, name);
@@ -163,12 +159,9 @@ static bool find_move(struct grouping *work, uint32_t from, ga_field_id field, g
         *move = (struct move){.group = overflow_group(work, type, object), .merged = true};
         return move->group != GA_NONE;
     }
-    uint32_t step = ga_map_get(&work->steps, ga_map_pair(field, type));
-    if (step == GA_NONE) {
-        step = work->steps.count;
-        if (!ga_map_put(&work->steps, ga_map_pair(field, type), step))
-            return false;
-    }
+    uint32_t step = ga_map_number(&work->steps, ga_map_pair(field, type));
+    if (step == GA_NONE)
+        return false;
     uint32_t index = ga_map_get(&work->move_of, ga_map_pair(from, step));
     if (index == GA_NONE) {
         if (!plan_move(work, from, field, type, object, move))

@@ -43,11 +43,7 @@ static ga_site_id find_repeated(const struct ga_sites *sites, const struct ga_si
 
 static uint32_t mark_of(struct ga_sites *sites, const struct ga_site *site) {
     uint64_t key = ga_map_pair(site->owner, site->holder << 3 | site->kind << 1 | site->young);
-    uint32_t mark = ga_map_get(&sites->marks, key);
-    if (mark != GA_NONE)
-        return mark;
-    mark = sites->marks.count;
-    return ga_map_put(&sites->marks, key, mark) ? mark : GA_NONE;
+    return ga_map_number(&sites->marks, key);
 }
 
 static ga_site_id add(struct ga_sites *sites, struct ga_site site, uint32_t mark) {

@@ -1,6 +1,5 @@
 #include "findings/stack_sums.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 static int compare_texts(const char *a, const char *b) {
@@ -32,13 +31,6 @@ static int compare_values(const void *left, const void *right, void *keys) {
     return order != 0 ? order : compare_keys(left, right, keys);
 }
 
-static void add_figures(struct ga_sample *sum, const struct ga_sample *term) {
-    sum->value = ga_profile_sum(sum->value, term->value);
-    sum->count = ga_profile_sum(sum->count, term->count);
-    sum->samples = ga_profile_sum(sum->samples, term->samples);
-    sum->age = term->age > sum->age ? term->age : sum->age;
-}
-
 static void merge_neighbours(ga_stack_sums *sums, unsigned keys) {
     size_t kept = 0;
     uint64_t heaviest = 0;
@@ -51,7 +43,7 @@ static void merge_neighbours(ga_stack_sums *sums, unsigned keys) {
             heaviest = next.sum.value;
             continue;
         }
-        add_figures(&last->sum, &next.sum);
+        ga_sample_add(&last->sum, &next.sum);
         last->least_age = next.least_age < last->least_age ? next.least_age : last->least_age;
         if (next.sum.value > heaviest) {
             heaviest = next.sum.value;
@@ -82,37 +74,4 @@ bool ga_stack_sums_make(const struct ga_profile *profile, const ga_sample_list *
     merge_neighbours(sums, keys);
     qsort_r(sums->items, sums->count, sizeof *sums->items, compare_values, &keys);
     return true;
-}
-
-/* A name that has a pattern's characters in it matches itself too. */
-static bool matches(const char *pattern, const char *name) {
-    return pattern == NULL ||
-           (name != NULL && (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0));
-}
-
-bool ga_selection_make(struct ga_selection *selection) {
-    const struct ga_profile *profile = selection->profile;
-    const ga_sample_list *all = selection->recent ? &profile->recent : &profile->samples;
-    selection->duration_us = selection->recent ? 0 : profile->duration_us;
-    for (size_t i = 0; i < all->count; i++) {
-        const struct ga_sample *sample = &all->items[i];
-        if (sample->before_us > selection->duration_us)
-            selection->duration_us = sample->before_us;
-        if (sample->kind != selection->kind || (sample->kind == GA_SAMPLE_LIVE && sample->age == 0))
-            continue;
-        if (!matches(selection->thread, sample->thread) ||
-            !matches(selection->label, sample->label)) {
-            selection->filtered_out++;
-            continue;
-        }
-        if (!ga_array_push(&selection->samples, *sample))
-            return false;
-        add_figures(&selection->total, sample);
-    }
-    return true;
-}
-
-void ga_selection_free(struct ga_selection *selection) {
-    ga_array_free(&selection->samples);
-    *selection = (struct ga_selection){0};
 }

@@ -26,22 +26,4 @@ typedef GA_ARRAY(struct ga_stack_sum) ga_stack_sums;
 bool ga_stack_sums_make(const struct ga_profile *profile, const ga_sample_list *samples,
                         unsigned keys, ga_stack_sums *sums);
 
-/* The samples of a profile that a user asks for. Set the first five members, and make it. */
-struct ga_selection {
-    const struct ga_profile *profile;
-    enum ga_sample_kind kind;
-    const char *thread; /* these two are names or shell patterns; NULL for any */
-    const char *label;
-    bool recent; /* only those of the seconds before a capture's trigger */
-
-    ga_sample_list samples;
-    struct ga_sample total;
-    uint64_t filtered_out; /* records of this kind that the patterns turned away */
-    uint64_t duration_us;
-};
-
-/* False when memory runs out. */
-bool ga_selection_make(struct ga_selection *selection);
-void ga_selection_free(struct ga_selection *selection);
-
 #endif

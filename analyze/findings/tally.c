@@ -21,11 +21,8 @@ void ga_tally_add(struct ga_tally *tally, uint32_t share, uint32_t key, ga_objec
 }
 
 uint32_t ga_tally_name_key(struct ga_tally *tally, const char *name) {
-    uint32_t key = ga_map_get(&tally->name_keys, (uintptr_t)name);
-    if (key == GA_NONE) {
-        key = tally->name_keys.count;
-        tally->failed |= !ga_map_put(&tally->name_keys, (uintptr_t)name, key);
-    }
+    uint32_t key = ga_map_number(&tally->name_keys, (uintptr_t)name);
+    tally->failed |= key == GA_NONE;
     return key;
 }
 

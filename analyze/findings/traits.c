@@ -160,14 +160,15 @@ const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_trai
     return type->element != GA_NONE ? heap->types.items[type->element].name : type->name;
 }
 
-/* Whether the first part of a field's path is `word`, in any case and after any underscore. */
-static bool field_is(const struct ga_heap *heap, ga_field_id field, const char *word) {
-    if (field == GA_NONE)
+bool ga_traits_field_is(const char *path, const char *word) {
+    if (path == NULL)
         return false;
-    const char *name = heap->fields.items[field].name;
-    name += *name == '_';
-    size_t length = strlen(word);
-    return strncasecmp(name, word, length) == 0 && (name[length] == '\0' || name[length] == '.');
+    path += *path == '_';
+    return strcspn(path, ".") == strlen(word) && strncasecmp(path, word, strlen(word)) == 0;
+}
+
+static bool field_is(const struct ga_heap *heap, ga_field_id field, const char *word) {
+    return ga_traits_field_is(ga_heap_field_name(heap, field), word);
 }
 
 bool ga_traits_is_internal(const struct ga_heap *heap, const struct ga_traits *traits,

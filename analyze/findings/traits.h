@@ -46,6 +46,10 @@ const char *ga_traits_hoisted_name(const struct ga_heap *heap, const struct ga_f
 const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_traits *traits,
                                 ga_object_id object, bool *is_method);
 
+/* Whether the first part of a field's path is `word`, in any case and after any underscore. False
+ * for NULL. */
+bool ga_traits_field_is(const char *path, const char *word);
+
 /* Whether `target` belongs to the insides of a collection or a delegate, given the type and field
  * that lead to it, and whether their object is itself internal. */
 bool ga_traits_is_internal(const struct ga_heap *heap, const struct ga_traits *traits,

@@ -12,6 +12,27 @@ const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object)
     return call ? call->method : NULL;
 }
 
+uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap) {
+    ga_ref_id kept = 0;
+    /* Most heaps have none, and then nothing need move. */
+    while (kept < heap->ref_count && heap->ref_target[kept] != GA_NONE)
+        kept++;
+    if (kept == heap->ref_count)
+        return 0;
+    kept = 0;
+    ga_ref_id ref = 0;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        for (; ref < heap->first_ref[object + 1]; ref++) {
+            heap->ref_target[kept] = heap->ref_target[ref];
+            heap->ref_field[kept] = heap->ref_field[ref];
+            kept += heap->ref_target[ref] != GA_NONE;
+        }
+        heap->first_ref[object + 1] = kept;
+    }
+    heap->ref_count = kept;
+    return ref - kept;
+}
+
 bool ga_heap_add_warning(struct ga_heap *heap, const char *pooled_text) {
     return pooled_text != NULL && ga_array_push(&heap->warnings, pooled_text);
 }

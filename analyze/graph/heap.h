@@ -139,11 +139,19 @@ struct ga_heap {
 /* The target method of a delegate, or NULL. Logarithmic. */
 const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object);
 
+/* NULL for GA_NONE. */
+static inline const char *ga_heap_field_name(const struct ga_heap *heap, ga_field_id field) {
+    return field == GA_NONE ? NULL : heap->fields.items[field].name;
+}
+
 /* False for a reference that analyses ignore; see GA_FIELD_ROOTED. */
 static inline bool ga_heap_ref_counts(const struct ga_heap *heap, ga_ref_id ref) {
     ga_field_id field = heap->ref_field[ref];
     return field == GA_NONE || !(heap->fields.items[field].flags & GA_FIELD_ROOTED);
 }
+
+/* For a reader: removes the references whose target is GA_NONE, and returns how many. */
+uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap);
 
 /* Starts a warning that part of the input is missing. Those are shown before all else. */
 #define GA_LOSS "Incomplete: "

@@ -13,6 +13,13 @@ const char *ga_alloc_method_name(enum ga_alloc_method method) {
     return names[method];
 }
 
+void ga_sample_add(struct ga_sample *sum, const struct ga_sample *term) {
+    sum->value = ga_profile_sum(sum->value, term->value);
+    sum->count = ga_profile_sum(sum->count, term->count);
+    sum->samples = ga_profile_sum(sum->samples, term->samples);
+    sum->age = term->age > sum->age ? term->age : sum->age;
+}
+
 void ga_profile_add_source(struct ga_profile *profile, const struct ga_profile *header) {
     if (profile->sources++ == 0 || header->unix_time_ms >= profile->unix_time_ms) {
         profile->pid = header->pid;

@@ -83,6 +83,9 @@ static inline uint64_t ga_profile_sum(uint64_t a, uint64_t b) {
     return a > INT64_MAX || b > INT64_MAX - a ? INT64_MAX : a + b;
 }
 
+/* Adds the value, the count and the samples, and keeps the greater age. */
+void ga_sample_add(struct ga_sample *sum, const struct ga_sample *term);
+
 /* Adds the members of `header` from `pid` to `alloc_method`. Its names must be the profile's. */
 void ga_profile_add_source(struct ga_profile *profile, const struct ga_profile *header);
 

@@ -9,6 +9,7 @@ libanalyze_a_SOURCES += \
 	analyze/input/dwarf_names.c analyze/input/dwarf_names.h \
 	analyze/input/dwarf_path.c analyze/input/dwarf_path.h \
 	analyze/input/dwarf_types.c analyze/input/dwarf_types.h \
+	analyze/input/encoding.c analyze/input/encoding.h \
 	analyze/input/file.c analyze/input/file.h \
 	analyze/input/input.c analyze/input/input.h \
 	analyze/input/profile.c analyze/input/profile.h \
@@ -25,6 +26,7 @@ libanalyze_a_SOURCES += \
 	analyze/input/foreign_heap.c analyze/input/foreign_heap.h \
 	analyze/input/foreign_names.c analyze/input/foreign_names.h \
 	analyze/input/foreign_roots.c analyze/input/foreign_roots.h \
+	analyze/input/foreign_statics.c analyze/input/foreign_statics.h \
 	analyze/input/foreign_text.c analyze/input/foreign_text.h \
 	analyze/input/foreign_types.c analyze/input/foreign_types.h \
 	analyze/input/gcdump.c analyze/input/gcdump.h \

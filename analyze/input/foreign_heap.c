@@ -44,21 +44,6 @@ bool ga_foreign_add_field(struct ga_heap *heap, const char *name, uint32_t flags
     return ga_array_push(&heap->fields, (struct ga_field){name, GA_NONE, GA_NONE, flags});
 }
 
-void ga_foreign_drop_dangling(struct ga_heap *heap) {
-    ga_ref_id kept = 0;
-    for (ga_object_id object = 0; object < heap->object_count; object++) {
-        ga_ref_id ref = heap->first_ref[object];
-        heap->first_ref[object] = kept;
-        for (; ref < heap->first_ref[object + 1]; ref++) {
-            heap->ref_target[kept] = heap->ref_target[ref];
-            heap->ref_field[kept] = heap->ref_field[ref];
-            kept += heap->ref_target[ref] != GA_NONE;
-        }
-    }
-    heap->first_ref[heap->object_count] = kept;
-    heap->ref_count = kept;
-}
-
 static int compare_ranges(const void *a, const void *b) {
     return GA_ORDER(((const struct ga_foreign_range *)a)->start,
                     ((const struct ga_foreign_range *)b)->start);

@@ -18,9 +18,6 @@ bool ga_foreign_allocate(const struct ga_input_file *file, uint64_t objects, uin
 /* Adds a field that has no owner. The name must be static. False when memory runs out. */
 bool ga_foreign_add_field(struct ga_heap *heap, const char *name, uint32_t flags, ga_field_id *id);
 
-/* Removes the references whose target is GA_NONE. */
-void ga_foreign_drop_dangling(struct ga_heap *heap);
-
 struct ga_foreign_range {
     uint64_t start;
     uint64_t end;

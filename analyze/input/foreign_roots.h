@@ -1,16 +1,9 @@
-/* Makes up for what .nettrace and .gcdump files do not say about roots. Each function that gives a
- * bool is false when memory runs out. */
+/* Makes up for what .nettrace and .gcdump files do not say about roots. Each function is false when
+ * memory runs out. */
 #ifndef GA_INPUT_FOREIGN_ROOTS_H
 #define GA_INPUT_FOREIGN_ROOTS_H
 
 #include "graph/heap.h"
-
-/* "Shop.Catalog.Rows", or "Rows" with no owner, from the heap's pool. NULL when memory runs out. */
-const char *ga_foreign_static_name(struct ga_heap *heap, const char *owner, const char *field);
-
-/* After the last root is added. Tells statics of one name apart by their types, and marks the
- * references from the runtime's own arrays of statics, which would look like second holders. */
-bool ga_foreign_settle_statics(struct ga_heap *heap);
 
 /* For a heap that has no garbage: gives "no reported root" to what no root reaches. */
 bool ga_foreign_root_the_rest(struct ga_heap *heap);

@@ -4,6 +4,7 @@
 #include "graph/column.h"
 #include "input/foreign_names.h"
 #include "input/foreign_roots.h"
+#include "input/foreign_statics.h"
 #include "input/foreign_text.h"
 #include "input/foreign_types.h"
 #include "input/gcdump_nodes.h"

@@ -2,7 +2,7 @@
 
 #include "graph/column.h"
 #include "input/foreign_names.h"
-#include "input/foreign_roots.h"
+#include "input/foreign_statics.h"
 #include "input/foreign_text.h"
 
 #include <stdio.h>

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "input/foreign_heap.h"
 #include "input/foreign_roots.h"
+#include "input/foreign_statics.h"
 #include "input/nettrace_collections.h"
 #include "input/nettrace_roots.h"
 #include "input/nettrace_words.h"

@@ -27,7 +27,6 @@ struct builder {
     ga_ref_id waiting[GA_ADDRESSES_BATCH];
     uint64_t targets[GA_ADDRESSES_BATCH];
     size_t target_count;
-    uint64_t unresolved;
 };
 
 static int compare_dependents(const void *a, const void *b) {
@@ -97,10 +96,8 @@ static bool fill_objects(struct builder *builder, struct ga_trace_types *types) 
 static void resolve_targets(struct builder *builder) {
     ga_object_id objects[GA_ADDRESSES_BATCH];
     ga_addresses_find_batch(builder->addresses, builder->targets, builder->target_count, objects);
-    for (size_t i = 0; i < builder->target_count; i++) {
+    for (size_t i = 0; i < builder->target_count; i++)
         builder->heap->ref_target[builder->waiting[i]] = objects[i];
-        builder->unresolved += objects[i] == GA_NONE;
-    }
     builder->target_count = 0;
 }
 
@@ -197,9 +194,7 @@ static void fill_refs(struct builder *builder) {
     }
     resolve_targets(builder);
     heap->first_ref[object] = heap->ref_count;
-    builder->gaps->dangling_refs = builder->unresolved;
-    if (builder->unresolved > 0)
-        ga_foreign_drop_dangling(heap);
+    builder->gaps->dangling_refs = ga_heap_drop_dangling_refs(heap);
 }
 
 bool ga_walk_objects(const struct ga_trace *trace, const struct ga_walk *walk,

@@ -2,7 +2,7 @@
 
 #include "input/csharp.h"
 #include "input/foreign_heap.h"
-#include "input/foreign_roots.h"
+#include "input/foreign_statics.h"
 #include "input/foreign_text.h"
 
 enum {

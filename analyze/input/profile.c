@@ -1,11 +1,8 @@
 #include "input/profile.h"
 
-#include "base/reader.h"
 #include "base/unicode.h"
 #include "input/csharp.h"
-#include "spool/format.h"
-
-#include <inttypes.h>
+#include "input/encoding.h"
 
 #define NUMBER_LIMIT ((uint64_t)1 << 24)
 #define UNNAMED "(unnamed)"
@@ -54,13 +51,12 @@ static const char *keep(struct parser *parser, const char *text) {
 }
 
 static const char *read_text(struct parser *parser) {
-    uint64_t length = ga_reader_varint_below(&parser->reader, GA_SPOOL_TEXT_MAX + 1,
-                                             "a name is longer than the limit of 4,096 bytes");
-    const uint8_t *bytes = ga_reader_bytes(&parser->reader, length);
+    size_t length;
+    const char *bytes = ga_encoding_read_text(&parser->reader, &length);
     if (parser->is_linked)
         return NULL;
     char text[3 * GA_SPOOL_TEXT_MAX + 1];
-    ga_unicode_repair((const char *)bytes, bytes ? length : 0, text);
+    ga_unicode_repair(bytes, length, text);
     char *parts[5] = {text};
     size_t count = 1;
     while (count < GA_COUNT_OF(parts) &&
@@ -263,31 +259,16 @@ static void parse_all(struct parser *parser) {
 
 bool ga_profile_read(const struct ga_input_file *file, struct ga_profile *profile,
                      struct ga_error *error) {
-    struct parser parser = {.reader = ga_reader_over(file->bytes, file->length),
-                            .profile = profile};
-    size_t magic_length = strlen(GA_PROFILE_MAGIC);
-    if (file->length == 0 || memcmp(file->bytes, GA_PROFILE_MAGIC,
-                                    file->length < magic_length ? file->length : magic_length) != 0)
+    if (file->length == 0 || !ga_encoding_has_magic(file, GA_PROFILE_MAGIC))
         return ga_fail(error,
                        "%s is not a genaware profile: `genaware run --sample KINDS` writes "
                        "genaware.PID.profile",
                        file->path);
-    ga_reader_bytes(&parser.reader, magic_length);
-    uint64_t version = ga_reader_varint(&parser.reader);
-    if (version > GA_PROFILE_VERSION)
-        return ga_fail(error,
-                       "%s has format %" PRIu64 ", from a newer genaware; upgrade to read it",
-                       file->path, version);
-    if (version == 0)
-        ga_reader_fail(&parser.reader, "it has no format number");
+    struct parser parser = {.profile = profile};
+    if (!ga_encoding_begin(file, GA_PROFILE_MAGIC, GA_PROFILE_VERSION, &parser.reader, error))
+        return false;
     parse_all(&parser);
     if (parser.out_of_memory)
         return ga_fail_memory(error);
-    if (parser.reader.problem == ga_reader_truncated)
-        return ga_fail(error, "%s is truncated: it ends at byte %zu, in the middle of the profile",
-                       file->path, file->length);
-    if (parser.reader.problem != NULL)
-        return ga_fail(error, "%s is damaged at byte %zu: %s", file->path,
-                       parser.reader.problem_offset, parser.reader.problem);
-    return true;
+    return ga_encoding_check(file, &parser.reader, "profile", error);
 }

@@ -1,11 +1,9 @@
 #include "input/spool.h"
 
+#include "input/encoding.h"
 #include "input/spool_links.h"
 #include "input/spool_objects.h"
 #include "input/spool_types.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 static int compare_collections(const void *a, const void *b) {
     return GA_ORDER(((const struct ga_collection *)a)->number,
@@ -26,27 +24,15 @@ static void order_collections(struct ga_heap *heap) {
 
 static bool parse(const struct ga_input_file *file, struct ga_spool_records *records,
                   struct ga_heap *heap, struct ga_error *error) {
-    struct ga_reader reader = ga_reader_over(file->bytes, file->length);
-    size_t magic_length = strlen(GA_SPOOL_MAGIC);
-    if (memcmp(file->bytes, GA_SPOOL_MAGIC,
-               file->length < magic_length ? file->length : magic_length) != 0)
+    if (!ga_encoding_has_magic(file, GA_SPOOL_MAGIC))
         return ga_fail(error, "%s is not a genaware spool", file->path);
-    ga_reader_bytes(&reader, magic_length);
-    uint64_t version = ga_reader_varint(&reader);
-    if (version > GA_SPOOL_VERSION)
-        return ga_fail(error,
-                       "%s has format %" PRIu64 ", from a newer genaware; upgrade to read it",
-                       file->path, version);
-    if (version == 0)
-        ga_reader_fail(&reader, "it has no format number");
+    struct ga_reader reader;
+    if (!ga_encoding_begin(file, GA_SPOOL_MAGIC, GA_SPOOL_VERSION, &reader, error))
+        return false;
     if (!ga_spool_records_parse(&reader, records, heap))
         return ga_fail_memory(error);
-    if (reader.problem == ga_reader_truncated)
-        return ga_fail(error, "%s is truncated: it ends at byte %zu, in the middle of the capture",
-                       file->path, file->length);
-    if (reader.problem != NULL && reader.problem != ga_spool_too_large)
-        return ga_fail(error, "%s is damaged at byte %zu: %s", file->path, reader.problem_offset,
-                       reader.problem);
+    if (reader.problem != ga_spool_too_large && !ga_encoding_check(file, &reader, "capture", error))
+        return false;
     if (reader.problem != NULL || ga_spool_links_count(records) > GA_SPOOL_COUNT_MAX)
         return ga_fail(error, "%s cannot be imported: %s", file->path, ga_spool_too_large);
     return true;

@@ -150,28 +150,6 @@ static void link_objects(struct linker *linker) {
     heap->first_ref[heap->object_count] = heap->ref_count;
 }
 
-/* Returns how many references had no target. */
-static uint32_t drop_dangling_refs(struct ga_heap *heap) {
-    ga_ref_id kept = 0;
-    /* Most heaps have none, and then nothing need move. */
-    while (kept < heap->ref_count && heap->ref_target[kept] != GA_NONE)
-        kept++;
-    if (kept == heap->ref_count)
-        return 0;
-    kept = 0;
-    ga_ref_id ref = 0;
-    for (ga_object_id object = 0; object < heap->object_count; object++) {
-        for (; ref < heap->first_ref[object + 1]; ref++) {
-            heap->ref_target[kept] = heap->ref_target[ref];
-            heap->ref_field[kept] = heap->ref_field[ref];
-            kept += heap->ref_target[ref] != GA_NONE;
-        }
-        heap->first_ref[object + 1] = kept;
-    }
-    heap->ref_count = kept;
-    return ref - kept;
-}
-
 static void link_roots(struct linker *linker) {
     const struct ga_spool_records *records = linker->records;
     for (size_t i = 0; i < records->roots.count; i++) {
@@ -206,7 +184,7 @@ static bool link_all(struct linker *linker) {
     link_objects(linker);
     link_roots(linker);
     const char *excuse = " Garbage has them while a background collection is sweeping.";
-    uint32_t dangling = drop_dangling_refs(heap);
+    uint32_t dangling = ga_heap_drop_dangling_refs(heap);
     if (dangling > 0 &&
         !ga_heap_warn(heap, "References that lead to no object, and were dropped: %s.%s",
                       ga_units_count(dangling).text, heap->native ? "" : excuse))

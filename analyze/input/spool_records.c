@@ -1,6 +1,7 @@
 #include "input/spool_records.h"
 
 #include "base/unicode.h"
+#include "input/encoding.h"
 
 #include <string.h>
 
@@ -34,11 +35,10 @@ static uint64_t read_address(struct parser *parser) {
 }
 
 static const char *read_text(struct parser *parser) {
-    uint64_t length = ga_reader_varint_below(parser->reader, GA_SPOOL_TEXT_MAX + 1,
-                                             "a name is longer than the limit of 4,096 bytes");
-    const uint8_t *bytes = ga_reader_bytes(parser->reader, length);
+    size_t length;
+    const char *bytes = ga_encoding_read_text(parser->reader, &length);
     char text[3 * GA_SPOOL_TEXT_MAX + 1];
-    ga_unicode_repair((const char *)bytes, bytes ? length : 0, text);
+    ga_unicode_repair(bytes, length, text);
     const char *pooled = ga_names_add(&parser->heap->names, text);
     parser->out_of_memory |= pooled == NULL;
     return pooled ? pooled : "";

@@ -1,5 +1,6 @@
 #include "input/spool_types.h"
 
+#include "base/unicode.h"
 #include "base/units.h"
 #include "input/csharp.h"
 
@@ -69,12 +70,9 @@ static bool write_name(struct namer *namer, ga_type_id id) {
 }
 
 static void shorten(struct ga_text *text) {
-    size_t length = NAME_MAX_BYTES;
-    if (text->bytes.count <= length)
+    if (text->bytes.count <= NAME_MAX_BYTES)
         return;
-    while (length > 0 && (text->bytes.items[length] & 0xC0) == 0x80)
-        length--;
-    ga_text_truncate(text, length);
+    ga_text_truncate(text, ga_unicode_character_start(text->bytes.items, NAME_MAX_BYTES));
     ga_text_add(text, ELLIPSIS);
 }
 

@@ -1,5 +1,6 @@
 #include "render/html_data.h"
 
+#include "base/unicode.h"
 #include "base/units.h"
 #include "render/html_template.h"
 #include "render/short_name.h"
@@ -49,9 +50,7 @@ void ga_html_text(struct ga_html *html, const char *key, const char *text_or_nul
     }
     static const char ellipsis[] = "…";
     char start[LONGEST_TEXT + sizeof ellipsis];
-    size_t length = LONGEST_TEXT;
-    while (length > 0 && (text_or_null[length] & 0xC0) == 0x80)
-        length--;
+    size_t length = ga_unicode_character_start(text_or_null, LONGEST_TEXT);
     memcpy(mempcpy(start, text_or_null, length), ellipsis, sizeof ellipsis);
     ga_json_string(&html->json, key, start);
     html->shortened = true;

@@ -2,6 +2,7 @@
 #ifndef GA_RENDER_PROFILE_H
 #define GA_RENDER_PROFILE_H
 
+#include "findings/selection.h"
 #include "findings/stack_sums.h"
 #include "render/json.h"
 #include "render/page.h"

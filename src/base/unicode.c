@@ -25,6 +25,12 @@ struct ga_character ga_unicode_decode(const char *bytes, size_t available) {
     return (struct ga_character){code, length};
 }
 
+size_t ga_unicode_character_start(const char *text, size_t offset) {
+    while (offset > 0 && (text[offset] & 0xC0) == 0x80)
+        offset--;
+    return offset;
+}
+
 static locale_t utf8_locale(void) {
     static locale_t utf8;
     static bool tried;

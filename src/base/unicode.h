@@ -15,6 +15,9 @@ struct ga_character {
 /* The first character of at least one byte. */
 struct ga_character ga_unicode_decode(const char *bytes, size_t available);
 
+/* Where the character that has this byte starts: the place to cut a text short. */
+size_t ga_unicode_character_start(const char *text, size_t offset);
+
 /* Each writes valid UTF-8 and a NUL, with U+FFFD for what is not a character. `text` needs three
  * bytes for each unit or byte, and one more. UTF-16 ends early at a zero unit. */
 void ga_unicode_from_utf16(const uint16_t *units, size_t count, char *text);

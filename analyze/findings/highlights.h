@@ -1,0 +1,18 @@
+/* What stands out in each share: where its chain leads, and what it is named after. */
+#ifndef GA_FINDINGS_HIGHLIGHTS_H
+#define GA_FINDINGS_HIGHLIGHTS_H
+
+#include "findings/shares.h"
+
+struct ga_highlights {
+    ga_object_id head; /* the heaviest of the heaviest kind of object at the share's top */
+    /* The user's method or type that stands first below the holder, for step 5 of the rule. NULL
+     * with none, and where no holder is vague. */
+    const char *subject;
+};
+
+/* Fills `weight`, by object, and `highlights`, by share. Both come zeroed. */
+bool ga_highlights_find(const struct ga_holders *holders, const struct ga_shares *shares,
+                        uint64_t *weight, struct ga_highlights *highlights);
+
+#endif
