@@ -7,24 +7,18 @@ enum {
     FLAG_HELP_COLUMN = 24
 };
 
-static void add_heading(struct ga_page *page, const char *heading) {
-    ga_page_gap(page);
-    ga_page_styled(page, GA_STYLE_STRONG, "%s", heading);
-    ga_page_end_line(page);
-}
-
 int ga_help_overview(FILE *stream) {
     struct ga_page page = ga_output_page(stream);
     ga_page_line(&page, "Usage: genaware COMMAND [flags] [operands]");
     ga_page_gap(&page);
     ga_page_line(&page, "Finds the field that keeps young objects alive in a .NET process.");
-    add_heading(&page, "Commands:");
+    ga_page_heading(&page, "Commands:");
     for (const struct ga_command *const *command = ga_commands; *command != NULL; command++) {
         ga_page_add(&page, "  %s", (*command)->name);
         ga_page_pad(&page, SUMMARY_COLUMN, 1);
         ga_page_line(&page, "%s", (*command)->summary);
     }
-    add_heading(&page, "Start with:");
+    ga_page_heading(&page, "Start with:");
     ga_page_line(&page, "  genaware run -- dotnet app.dll");
     ga_page_gap(&page);
     ga_page_line(&page, "See also 'genaware COMMAND --help', 'genaware --version' and "
@@ -38,7 +32,7 @@ int ga_help_command(const struct ga_command *command) {
                  command->takes_program ? "-- " : "", command->operands);
     ga_page_gap(&page);
     ga_page_wrap(&page, 0, "%s", command->description);
-    add_heading(&page, "Flags:");
+    ga_page_heading(&page, "Flags:");
     struct ga_option option;
     for (size_t i = 0; ga_command_option(command, i, &option); i++) {
         ga_page_add(&page, "  ");
@@ -48,7 +42,7 @@ int ga_help_command(const struct ga_command *command) {
         ga_page_pad(&page, FLAG_HELP_COLUMN, 1);
         ga_page_wrap(&page, FLAG_HELP_COLUMN, "%s", option.help);
     }
-    add_heading(&page, "Example:");
+    ga_page_heading(&page, "Example:");
     ga_page_line(&page, "  genaware %s", command->example);
     return ga_output_write(stdout, &page.text);
 }

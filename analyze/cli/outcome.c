@@ -170,7 +170,7 @@ static void add_profile(struct ga_page *page, const char *path,
         ga_page_add(page, "genaware: wrote a profile; see it with: ");
         char command[32];
         snprintf(command, sizeof command, "profile --kind %s", first_sampled(settings));
-        ga_render_command(page, command, path, NULL);
+        ga_page_command(page, command, path, NULL);
     } else if (number != NULL) {
         ga_page_line(page, "genaware: wrote profiles; `genaware profile` reads %.*s.*.profile",
                      (int)(number - path), path);
@@ -185,7 +185,7 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
     struct ga_page page = ga_output_page(stderr);
     for (size_t i = 0; i < outcome->spools.count; i++) {
         ga_page_add(&page, "genaware: a capture is still a spool; finish it with: ");
-        ga_render_command(&page, "import", outcome->spools.items[i], NULL);
+        ga_page_command(&page, "import", outcome->spools.items[i], NULL);
     }
     for (size_t i = 0; i < outcome->profiles.count; i++)
         add_profile(&page, outcome->profiles.items[i], settings);

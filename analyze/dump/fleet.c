@@ -9,11 +9,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum {
-    NOTABLE_BYTES = 10000,
-    NOTABLE_FRACTION = 20
-};
-
 bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message) {
     struct ga_unreadable unreadable = {ga_names_add(&fleet->names, path),
                                        ga_names_add(&fleet->names, message)};
@@ -88,8 +83,7 @@ static bool count_finding(struct tally *tally, const struct ga_report *report,
         ranked->report = report;
     }
     ranked->dumps++;
-    ranked->notable_dumps +=
-        finding->bytes >= NOTABLE_BYTES && finding->bytes >= whole / NOTABLE_FRACTION;
+    ranked->notable_dumps += ga_finding_is_notable(finding, whole);
     ranked->total_bytes += finding->bytes;
     return true;
 }

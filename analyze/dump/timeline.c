@@ -132,6 +132,10 @@ bool ga_timeline_is_captured(const struct ga_timeline *timeline, const struct ga
                                                moment->figures.number == timeline->captured);
 }
 
+bool ga_timeline_is_marked(const struct ga_timeline *timeline, const struct ga_moment *moment) {
+    return moment->spike || ga_timeline_is_captured(timeline, moment);
+}
+
 void ga_timeline_free(struct ga_timeline *timeline) {
     ga_array_free(&timeline->series);
     *timeline = (struct ga_timeline){0};

@@ -21,6 +21,9 @@ bool ga_timeline_read(const char *path, struct ga_timeline *timeline, struct ga_
 
 bool ga_timeline_is_captured(const struct ga_timeline *timeline, const struct ga_moment *moment);
 
+/* Captured, or a spike. */
+bool ga_timeline_is_marked(const struct ga_timeline *timeline, const struct ga_moment *moment);
+
 void ga_timeline_free(struct ga_timeline *timeline);
 
 #endif

@@ -1,5 +1,10 @@
 #include "findings/finding.h"
 
+enum {
+    NOTABLE_BYTES = 10000,
+    NOTABLE_FRACTION = 20
+};
+
 const char *ga_finding_kind_name(enum ga_finding_kind kind) {
     static const char *const names[] = {"held", "stack", "finalizer", "dead-holder"};
     return names[kind];
@@ -11,6 +16,10 @@ const char *ga_finding_callback(const struct ga_finding *finding) {
             return finding->chain.items[i].method;
     }
     return NULL;
+}
+
+bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole) {
+    return finding->bytes >= NOTABLE_BYTES && finding->bytes >= whole / NOTABLE_FRACTION;
 }
 
 static void free_finding(struct ga_finding *finding) {

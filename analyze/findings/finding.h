@@ -104,6 +104,9 @@ const char *ga_finding_kind_name(enum ga_finding_kind kind);
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);
 
+/* Whether it is large enough to deserve attention, in itself and as a part of `whole` bytes. */
+bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole);
+
 void ga_conclusions_free(struct ga_conclusions *conclusions);
 
 #endif

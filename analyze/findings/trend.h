@@ -42,6 +42,11 @@ static inline bool ga_moment_is_collection(const struct ga_moment *moment) {
     return moment->figures.gen != GA_UNKNOWN;
 }
 
+/* GA_UNKNOWN for a reading. */
+static inline uint64_t ga_moment_number(const struct ga_moment *moment) {
+    return ga_moment_is_collection(moment) ? moment->figures.number : GA_UNKNOWN;
+}
+
 /* Marks the spikes of a series that is in the order of time. False when memory runs out. */
 bool ga_trend_compute(ga_series *series, struct ga_trend *trend);
 

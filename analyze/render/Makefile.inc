@@ -1,6 +1,7 @@
 libanalyze_a_SOURCES += \
 	analyze/render/chain.c analyze/render/chain.h \
 	analyze/render/chart.c analyze/render/chart.h \
+	analyze/render/cost.c analyze/render/cost.h \
 	analyze/render/diff.c analyze/render/diff.h \
 	analyze/render/edges.c \
 	analyze/render/escape.c analyze/render/escape.h \
@@ -21,6 +22,7 @@ libanalyze_a_SOURCES += \
 	analyze/render/short_name.c analyze/render/short_name.h \
 	analyze/render/table.c analyze/render/table.h \
 	analyze/render/timeline.c analyze/render/timeline.h \
+	analyze/render/timeline_rows.c \
 	analyze/render/trend.c \
 	analyze/render/types.c \
 	analyze/render/variables.c analyze/render/variables.h \

@@ -36,8 +36,7 @@ static void add_marks(struct ga_page *page, const struct ga_step *step, size_t c
                    step->flags & GA_STEP_CROSSES ? crossing : "the holder");
 }
 
-static void add_type(struct ga_page *page, const struct ga_step *step) {
-    ga_page_pad(page, TYPE_COLUMN, 0);
+void ga_render_step_type(struct ga_page *page, const struct ga_step *step) {
     if (step->flags & GA_STEP_ROOT)
         ga_short_member(page, step->type);
     else
@@ -47,6 +46,11 @@ static void add_type(struct ga_page *page, const struct ga_step *step) {
         ga_page_add(page, " calling ");
         ga_short_member(page, step->method);
     }
+}
+
+static void add_type(struct ga_page *page, const struct ga_step *step) {
+    ga_page_pad(page, TYPE_COLUMN, 0);
+    ga_render_step_type(page, step);
 }
 
 /* Notes line up after the longest type that leaves them room. */
@@ -80,17 +84,18 @@ static void add_step(struct ga_page *page, const struct ga_step *step, size_t co
     ga_page_end_line(page);
 }
 
-static bool may_leave_out(const ga_chain *chain, size_t index) {
-    return index >= STEPS_AT_EACH_END && index + STEPS_AT_EACH_END < chain->count &&
-           !(chain->items[index].flags & (GA_STEP_CROSSES | GA_STEP_HOLDER));
+size_t ga_chain_skippable(const ga_chain *chain, size_t index, size_t kept_at_ends) {
+    size_t end = index;
+    while (end >= kept_at_ends && end + kept_at_ends < chain->count &&
+           !(chain->items[end].flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
+        end++;
+    return end - index;
 }
 
 void ga_render_chain(struct ga_page *page, const ga_chain *chain, bool full) {
     size_t column = note_column(chain);
     for (size_t i = 0; i < chain->count;) {
-        size_t run = 0;
-        while (!full && may_leave_out(chain, i + run))
-            run++;
+        size_t run = full ? 0 : ga_chain_skippable(chain, i, STEPS_AT_EACH_END);
         if (run < 3) {
             add_step(page, &chain->items[i++], column);
             continue;

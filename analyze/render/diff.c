@@ -145,7 +145,7 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
     }
     if (leading != NULL) {
         ga_page_add(page, "   See every path: ");
-        ga_render_command(page, "why", diff->reports[holder->side].path, leading->type);
+        ga_page_command(page, "why", diff->reports[holder->side].path, leading->type);
     }
 }
 
@@ -167,12 +167,8 @@ static void add_holders(struct ga_page *page, const struct ga_diff *diff, enum g
             hidden_bytes += magnitude(ga_bytes_delta(&holder->amounts));
             continue;
         }
-        if (shown++ == 0) {
-            ga_page_gap(page);
-            ga_page_styled(page, GA_STYLE_STRONG,
-                           side == GA_NEW ? "Where the growth starts:" : "What shrank:");
-            ga_page_end_line(page);
-        }
+        if (shown++ == 0)
+            ga_page_heading(page, side == GA_NEW ? "Where the growth starts:" : "What shrank:");
         add_holder(page, diff, holder, shown, detail);
     }
     if (hidden > 0) {
@@ -229,10 +225,7 @@ static void add_side_json(struct ga_json *json, const struct ga_diff *diff, enum
     ga_json_string(json, "time", report->capture.time);
     ga_json_number(json, "objects", diff->comparison.whole.objects[side]);
     ga_json_number(json, "bytes", diff->comparison.whole.bytes[side]);
-    ga_json_open(json, "warnings", '[');
-    for (size_t i = 0; i < report->warnings.count; i++)
-        ga_json_string(json, NULL, report->warnings.items[i]);
-    ga_json_close(json, ']');
+    ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
     ga_json_close(json, '}');
 }
 

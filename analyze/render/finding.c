@@ -110,17 +110,6 @@ void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, s
     add_rest(page, finding->methods.count, most, "more method");
 }
 
-void ga_render_command(struct ga_page *page, const char *command, const char *path,
-                       const char *operand_or_null) {
-    ga_page_add(page, "genaware %s", command);
-    if (path[0] == '-' || (operand_or_null != NULL && operand_or_null[0] == '-'))
-        ga_page_add(page, " --");
-    ga_page_shell_word(page, path);
-    if (operand_or_null != NULL)
-        ga_page_shell_word(page, operand_or_null);
-    ga_page_end_line(page);
-}
-
 /* The largest of the user's own types says more than the strings and arrays below it. */
 static const char *telling_type(const struct ga_finding *finding) {
     for (size_t i = 0; i < finding->types.count; i++) {
@@ -158,7 +147,7 @@ void ga_render_finding_body(struct ga_page *page, const struct ga_finding *findi
     const char *type = telling_type(finding);
     if (type != NULL && finding->kind != GA_FINDING_DEAD_HOLDER) {
         ga_page_add(page, "%*sSee every path: ", INDENT, "");
-        ga_render_command(page, "why", dump_path, type);
+        ga_page_command(page, "why", dump_path, type);
     }
 }
 

@@ -27,10 +27,6 @@ void ga_render_declarations(struct ga_page *page, const struct ga_finding *findi
 /* The lines that count the methods of its delegates and state machines, the user's first. */
 void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most);
 
-/* Adds "genaware COMMAND PATH [OPERAND]", fit to paste into a shell, and ends the line. */
-void ga_render_command(struct ga_page *page, const char *command, const char *path,
-                       const char *operand_or_null);
-
 /* The members of its object, which the caller opens and closes. */
 void ga_render_finding_json(struct ga_json *json, const struct ga_finding *finding);
 

@@ -102,11 +102,8 @@ static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
         const struct ga_ranked *ranked = &fleet->retainers.items[i];
         if (!detail.all && (!is_worth_showing(ranked) || shown == MOST_SHOWN))
             continue;
-        if (shown == 0) {
-            ga_page_gap(page);
-            ga_page_styled(page, GA_STYLE_STRONG, "The largest retainers of whole heaps:");
-            ga_page_end_line(page);
-        }
+        if (shown == 0)
+            ga_page_heading(page, "The largest retainers of whole heaps:");
         add_section(page, fleet, ranked, ++shown, true, detail);
     }
     return shown;
@@ -136,11 +133,8 @@ void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct 
     add_warnings(page, fleet);
 
     bool retainers_lead = leads_with_retainers(fleet);
-    if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0) {
-        ga_page_gap(page);
-        ga_page_styled(page, GA_STYLE_STRONG, "What the collections promoted:");
-        ga_page_end_line(page);
-    }
+    if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0)
+        ga_page_heading(page, "What the collections promoted:");
     add_findings(page, fleet, detail);
     if (!retainers_lead)
         add_retainers(page, fleet, detail);

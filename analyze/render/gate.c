@@ -16,7 +16,7 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
         if (excess->finding->advice != NULL)
             ga_page_wrap(page, 3, "%s", excess->finding->advice);
         ga_page_add(page, "   See: ");
-        ga_render_command(page, "report", excess->report->path, NULL);
+        ga_page_command(page, "report", excess->report->path, NULL);
     }
 }
 

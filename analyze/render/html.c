@@ -11,9 +11,7 @@
 enum {
     MOST_CARDS = 100,
     SHARES_OF_A_CARD = 5,
-    FRAMES_OF_AN_ORIGIN = 16,
-    SMALL_BYTES = 10000,
-    SMALL_FRACTION = 20
+    FRAMES_OF_AN_ORIGIN = 16
 };
 
 static void add_shares(struct ga_html *html, const struct ga_finding *finding) {
@@ -103,8 +101,7 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
         ga_html_line(html, "headline");
         ga_html_text(html, "tag", in_flight ? "work in flight: normal" : finding->pattern);
         ga_json_bool(&html->json, "stands_out",
-                     !in_flight && (i == 0 || (finding->bytes >= SMALL_BYTES &&
-                                               finding->bytes >= whole / SMALL_FRACTION)));
+                     !in_flight && (i == 0 || ga_finding_is_notable(finding, whole)));
         add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);

@@ -2,8 +2,8 @@
 
 #include "base/unicode.h"
 #include "base/units.h"
+#include "render/chain.h"
 #include "render/html_template.h"
-#include "render/short_name.h"
 
 enum {
     LONGEST_TEXT = 1000,
@@ -73,14 +73,7 @@ void ga_html_lines(struct ga_html *html, const char *key, struct ga_text *text) 
 static void add_step(struct ga_html *html, const struct ga_step *step) {
     struct ga_json *json = &html->json;
     ga_html_text(html, "type", step->type);
-    if (step->flags & GA_STEP_ROOT)
-        ga_short_member(&html->line, step->type);
-    else
-        ga_short_type(&html->line, step->type);
-    if (step->method != NULL && strstr(step->type, step->method) == NULL) {
-        ga_page_add(&html->line, " calling ");
-        ga_short_member(&html->line, step->method);
-    }
+    ga_render_step_type(&html->line, step);
     ga_html_line(html, "label");
     if (step->field != NULL)
         ga_html_text(html, "field", step->field);
@@ -98,17 +91,10 @@ static void add_step(struct ga_html *html, const struct ga_step *step) {
         ga_json_bool(json, "holder", true);
 }
 
-static bool may_skip(const ga_chain *chain, size_t index) {
-    return index >= STEPS_AT_EACH_END && index + STEPS_AT_EACH_END < chain->count &&
-           !(chain->items[index].flags & (GA_STEP_CROSSES | GA_STEP_HOLDER));
-}
-
 void ga_html_chain(struct ga_html *html, const ga_chain *chain) {
     ga_json_open(&html->json, "chain", '[');
     for (size_t i = 0; i < chain->count;) {
-        size_t skipped = 0;
-        while (may_skip(chain, i + skipped))
-            skipped++;
+        size_t skipped = ga_chain_skippable(chain, i, STEPS_AT_EACH_END);
         ga_json_open(&html->json, NULL, '{');
         if (skipped > 1)
             ga_json_number(&html->json, "skipped", skipped);

@@ -2,8 +2,8 @@
 
 #include "base/units.h"
 #include "render/chart.h"
+#include "render/cost.h"
 #include "render/html_data.h"
-#include "render/sampling.h"
 #include "render/timeline.h"
 
 enum {
@@ -49,7 +49,7 @@ static void add_marks(struct ga_html *html, const struct ga_timeline *timeline) 
     ga_html_open_list(html, "marks", GA_HTML_FOR_MARKS);
     for (size_t i = 0; i < timeline->series.count; i++) {
         const struct ga_moment *moment = &timeline->series.items[i];
-        if (!moment->spike && !ga_timeline_is_captured(timeline, moment))
+        if (!ga_timeline_is_marked(timeline, moment))
             continue;
         if (count++ == shown) {
             ga_html_open_item(html);

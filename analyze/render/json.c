@@ -59,6 +59,14 @@ void ga_json_string(struct ga_json *json, const char *key, const char *string) {
         ga_escape_json(&json->text, string, strlen(string));
 }
 
+void ga_json_strings(struct ga_json *json, const char *key, const char *const *strings,
+                     size_t count) {
+    ga_json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        ga_json_string(json, NULL, strings[i]);
+    ga_json_close(json, ']');
+}
+
 void ga_json_number(struct ga_json *json, const char *key, uint64_t number) {
     ga_json_item(json, key);
     if (number == GA_UNKNOWN)
@@ -74,6 +82,12 @@ void ga_json_milliseconds(struct ga_json *json, const char *key, uint64_t micros
     }
     ga_json_number(json, key, microseconds / 1000);
     ga_text_format(&json->text, ".%03u", (unsigned)(microseconds % 1000));
+}
+
+void ga_json_share(struct ga_json *json, const char *key, double share) {
+    unsigned parts = (unsigned)(share * 10000 + 0.5);
+    ga_json_item(json, key);
+    ga_text_format(&json->text, "%u.%04u", parts / 10000, parts % 10000);
 }
 
 void ga_json_bool(struct ga_json *json, const char *key, bool value) {

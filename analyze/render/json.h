@@ -32,6 +32,13 @@ void ga_json_number(struct ga_json *json, const char *key, uint64_t number);
 void ga_json_milliseconds(struct ga_json *json, const char *key, uint64_t microseconds);
 void ga_json_bool(struct ga_json *json, const char *key, bool value);
 
+/* A fraction from 0 to 1, with four decimals. */
+void ga_json_share(struct ga_json *json, const char *key, double share);
+
+/* An array of strings. */
+void ga_json_strings(struct ga_json *json, const char *key, const char *const *strings,
+                     size_t count);
+
 /* Starts an item whose value the caller adds to `text`. */
 void ga_json_item(struct ga_json *json, const char *key);
 

@@ -34,17 +34,31 @@ void ga_page_add(struct ga_page *page, const char *format, ...) {
     va_end(values);
 }
 
-void ga_page_styled(struct ga_page *page, enum ga_style style, const char *format, ...) {
+__attribute__((format(printf, 3, 0))) static void
+add_styled(struct ga_page *page, enum ga_style style, const char *format, va_list values) {
     static const char *const codes[] = {"0", "1", "2", "1;31", "33"};
     bool coloured = page->colour && style != GA_STYLE_PLAIN;
     if (coloured)
         ga_text_format(&page->text, "\x1b[%sm", codes[style]);
-    va_list values;
-    va_start(values, format);
     add_escaped(&page->text, format, values);
-    va_end(values);
     if (coloured)
         ga_text_add(&page->text, "\x1b[0m");
+}
+
+void ga_page_styled(struct ga_page *page, enum ga_style style, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    add_styled(page, style, format, values);
+    va_end(values);
+}
+
+void ga_page_heading(struct ga_page *page, const char *format, ...) {
+    ga_page_gap(page);
+    va_list values;
+    va_start(values, format);
+    add_styled(page, GA_STYLE_STRONG, format, values);
+    va_end(values);
+    ga_page_end_line(page);
 }
 
 void ga_page_line(struct ga_page *page, const char *format, ...) {
@@ -109,9 +123,27 @@ void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) 
     ga_text_free(&prose);
 }
 
+void ga_page_paragraphs(struct ga_page *page, struct ga_text *text) {
+    for (char *rest = text->bytes.items; rest != NULL && *rest != '\0';)
+        ga_page_wrap(page, 0, "%s", strsep(&rest, "\n"));
+    page->text.failed |= text->failed;
+    ga_text_free(text);
+}
+
 void ga_page_shell_word(struct ga_page *page, const char *word) {
     ga_text_add(&page->text, " ");
     ga_escape_shell_visibly(&page->text, word);
+}
+
+void ga_page_command(struct ga_page *page, const char *command, const char *path,
+                     const char *operand_or_null) {
+    ga_page_add(page, "genaware %s", command);
+    if (path[0] == '-' || (operand_or_null != NULL && operand_or_null[0] == '-'))
+        ga_page_add(page, " --");
+    ga_page_shell_word(page, path);
+    if (operand_or_null != NULL)
+        ga_page_shell_word(page, operand_or_null);
+    ga_page_end_line(page);
 }
 
 void ga_page_count(struct ga_page *page, uint64_t count, const char *noun) {

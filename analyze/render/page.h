@@ -28,6 +28,9 @@ void ga_page_styled(struct ga_page *page, enum ga_style style, const char *forma
 void ga_page_line(struct ga_page *page, const char *format, ...) GA_PRINTF(2);
 void ga_page_end_line(struct ga_page *page);
 
+/* A strong line, after a gap. */
+void ga_page_heading(struct ga_page *page, const char *format, ...) GA_PRINTF(2);
+
 /* Leaves one empty line before what follows, unless the page is empty. */
 void ga_page_gap(struct ga_page *page);
 
@@ -40,8 +43,15 @@ void ga_page_pad(struct ga_page *page, size_t column, size_t least);
 /* Adds prose and ends the line, breaking at spaces. Further lines start at `indent`. */
 void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) GA_PRINTF(3);
 
+/* Adds each line of a text as a paragraph, and frees the text. */
+void ga_page_paragraphs(struct ga_page *page, struct ga_text *text);
+
 /* Adds a space and one word of a command that can be pasted into a shell. */
 void ga_page_shell_word(struct ga_page *page, const char *word);
+
+/* Adds "genaware COMMAND PATH [OPERAND]", fit to paste into a shell, and ends the line. */
+void ga_page_command(struct ga_page *page, const char *command, const char *path,
+                     const char *operand_or_null);
 
 /* "1 object", "2,001 objects". */
 void ga_page_count(struct ga_page *page, uint64_t count, const char *noun);

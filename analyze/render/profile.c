@@ -206,7 +206,7 @@ void ga_render_profile(struct ga_page *page, const struct ga_selection *selectio
     struct ga_text notes = {0};
     ga_render_profile_notes(&notes, selection);
     ga_page_gap(page);
-    ga_render_paragraphs(page, &notes);
+    ga_page_paragraphs(page, &notes);
     ga_page_trim(page);
 }
 
@@ -218,10 +218,7 @@ static void add_stack_json(struct ga_json *json, const struct ga_selection *sele
     bool is_live = selection->kind == GA_SAMPLE_LIVE;
     bool is_time = selection->kind == GA_SAMPLE_CPU || selection->kind == GA_SAMPLE_WALL;
     ga_json_open_line(json, NULL, '{');
-    ga_json_open(json, "frames", '[');
-    for (size_t i = 0; i < count; i++)
-        ga_json_string(json, NULL, names[i]);
-    ga_json_close(json, ']');
+    ga_json_strings(json, "frames", names, count);
     ga_json_number(json, "value", sum->value);
     ga_json_number(json, "samples", sum->samples);
     ga_json_string(json, "thread", sum->thread);

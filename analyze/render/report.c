@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "base/units.h"
+#include "render/cost.h"
 #include "render/sampling.h"
 #include "render/short_name.h"
 
@@ -9,8 +10,6 @@
 enum {
     MOST_SHOWN = 10,
     MOST_SHOWN_SECOND = 3, /* of the list that does not lead */
-    SMALL_BYTES = 10000,
-    SMALL_FRACTION = 20,
     MANY_SLOTS = 100000
 };
 
@@ -26,8 +25,7 @@ static size_t count_kept(const ga_finding_list *findings) {
 static size_t count_shown(const ga_finding_list *list, size_t count, uint64_t whole, bool leads) {
     size_t shown = leads && count > 0;
     while (shown < count && shown < (leads ? MOST_SHOWN : MOST_SHOWN_SECOND) &&
-           list->items[shown].bytes >= SMALL_BYTES &&
-           list->items[shown].bytes >= whole / SMALL_FRACTION)
+           ga_finding_is_notable(&list->items[shown], whole))
         shown++;
     return shown;
 }
@@ -180,12 +178,9 @@ static void add_findings(struct ga_page *page, const struct ga_report *report, b
     size_t kept = count_kept(findings);
     size_t shown =
         detail.all ? findings->count : count_shown(findings, kept, report->kept_bytes, leads);
-    if (!leads && findings->count > 0) {
-        ga_page_gap(page);
-        ga_page_styled(page, GA_STYLE_STRONG,
-                       "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);
-        ga_page_end_line(page);
-    }
+    if (!leads && findings->count > 0)
+        ga_page_heading(page,
+                        "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);
     for (size_t i = 0; i < shown; i++)
         add_section(page, report, i, false, detail);
 
@@ -207,10 +202,8 @@ static void add_scanned_arrays(struct ga_page *page, const struct ga_conclusions
         if (!detail.all && (array->slots < MANY_SLOTS || i == MOST_SHOWN))
             break;
         if (i == 0) {
-            ga_page_gap(page);
-            ga_page_styled(page, GA_STYLE_STRONG,
-                           "Large old arrays that point at young objects, and so are scanned:");
-            ga_page_end_line(page);
+            ga_page_heading(page,
+                            "Large old arrays that point at young objects, and so are scanned:");
             ga_page_gap(page);
         }
         ga_page_add(page, "   %s: ", array->holder);
@@ -231,9 +224,7 @@ static void add_retainers(struct ga_page *page, const struct ga_report *report, 
                        : count_shown(retainers, retainers->count, report->capture.bytes, leads);
     if (shown == 0)
         return;
-    ga_page_gap(page);
-    ga_page_styled(page, GA_STYLE_STRONG, "The largest retainers of the whole heap:");
-    ga_page_end_line(page);
+    ga_page_heading(page, "The largest retainers of the whole heap:");
     for (size_t i = 0; i < shown; i++)
         add_section(page, report, i, true, detail);
     if (shown < retainers->count) {

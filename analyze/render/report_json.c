@@ -1,5 +1,6 @@
 #include "render/report.h"
 
+#include "render/cost.h"
 #include "render/sampling.h"
 
 static void add_capture(struct ga_json *json, const struct ga_capture_row *capture) {
@@ -48,13 +49,6 @@ static void add_scanned_arrays(struct ga_json *json, const struct ga_conclusions
     ga_json_close(json, ']');
 }
 
-static void add_warnings(struct ga_json *json, const struct ga_report *report) {
-    ga_json_open(json, "warnings", '[');
-    for (size_t i = 0; i < report->warnings.count; i++)
-        ga_json_string(json, NULL, report->warnings.items[i]);
-    ga_json_close(json, ']');
-}
-
 void ga_render_report_json(struct ga_json *json, const struct ga_report *report) {
     ga_json_start(json);
     add_capture(json, &report->capture);
@@ -63,7 +57,7 @@ void ga_render_report_json(struct ga_json *json, const struct ga_report *report)
     add_scanned_arrays(json, &report->conclusions);
     ga_render_cost_json(json, &report->cost);
     ga_render_sampling_json(json, &report->sampling);
-    add_warnings(json, report);
+    ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
     ga_json_close(json, '}');
 }
 
@@ -103,7 +97,7 @@ void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet) {
         add_scanned_arrays(json, &report->conclusions);
         ga_render_cost_json(json, &report->cost);
         ga_render_sampling_json(json, &report->sampling);
-        add_warnings(json, report);
+        ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

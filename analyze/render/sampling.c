@@ -1,6 +1,5 @@
 #include "render/sampling.h"
 
-#include "render/finding.h"
 #include "render/table.h"
 
 #include <stdio.h>
@@ -45,13 +44,6 @@ void ga_render_sampling_notes(struct ga_text *out, const struct ga_profile *prof
     }
 }
 
-void ga_render_paragraphs(struct ga_page *page, struct ga_text *text) {
-    for (char *rest = text->bytes.items; rest != NULL && *rest != '\0';)
-        ga_page_wrap(page, 0, "%s", strsep(&rest, "\n"));
-    page->text.failed |= text->failed;
-    ga_text_free(text);
-}
-
 void ga_render_origin(struct ga_page *page, const struct ga_alloc_origin *origin) {
     ga_page_add(page, "%s (est. %s, from ", origin->method,
                 ga_page_percent((uint64_t)(origin->share * 1e6), 1000000).text);
@@ -91,23 +83,14 @@ void ga_render_origins(struct ga_page *page, const struct ga_finding *finding, s
     }
 }
 
-static void add_share_json(struct ga_json *json, const char *key, double share) {
-    unsigned parts = (unsigned)(share * 10000 + 0.5);
-    ga_json_item(json, key);
-    ga_text_format(&json->text, "%u.%04u", parts / 10000, parts % 10000);
-}
-
 void ga_render_origins_json(struct ga_json *json, const struct ga_finding *finding) {
     ga_json_open(json, "allocated_at", '[');
     for (size_t i = 0; i < finding->allocated_at.count; i++) {
         const struct ga_alloc_origin *origin = &finding->allocated_at.items[i];
         ga_json_open_line(json, NULL, '{');
-        ga_json_open(json, "frames", '[');
-        for (size_t frame = 0; frame < origin->frames.count; frame++)
-            ga_json_string(json, NULL, origin->frames.items[frame]);
-        ga_json_close(json, ']');
+        ga_json_strings(json, "frames", origin->frames.items, origin->frames.count);
         ga_json_string(json, "method", origin->method);
-        add_share_json(json, "share", origin->share);
+        ga_json_share(json, "share", origin->share);
         ga_json_number(json, "bytes", origin->bytes);
         ga_json_number(json, "samples", origin->samples);
         ga_json_number(json, "older_samples", origin->older_samples);
@@ -140,11 +123,8 @@ static void add_activities(struct ga_page *page, const struct ga_sampling *sampl
 void ga_render_sampling(struct ga_page *page, const struct ga_sampling *sampling, const char *path,
                         bool all) {
     if (sampling->activities.count > 0) {
-        ga_page_gap(page);
-        ga_page_styled(page, GA_STYLE_STRONG,
-                       "What the threads did in the %s before the trigger (estimated):",
-                       ga_units_time(sampling->span_us).text);
-        ga_page_end_line(page);
+        ga_page_heading(page, "What the threads did in the %s before the trigger (estimated):",
+                        ga_units_time(sampling->span_us).text);
         ga_page_gap(page);
         add_activities(page, sampling, all);
         ga_page_gap(page);
@@ -152,12 +132,12 @@ void ga_render_sampling(struct ga_page *page, const struct ga_sampling *sampling
         snprintf(command, sizeof command, "profile --recent --kind %s",
                  ga_sample_kind_name(sampling->activities.items[0].kind));
         ga_page_add(page, "%*sSee the stacks: ", INDENT, "");
-        ga_render_command(page, command, path, NULL);
+        ga_page_command(page, command, path, NULL);
     }
     struct ga_text notes = {0};
     ga_render_sampling_notes(&notes, &sampling->profile, sampling->profile.kinds);
     ga_page_gap(page);
-    ga_render_paragraphs(page, &notes);
+    ga_page_paragraphs(page, &notes);
 }
 
 static void add_kinds_json(struct ga_json *json, const struct ga_profile *profile) {
@@ -182,8 +162,8 @@ void ga_render_activity_json(struct ga_json *json, const struct ga_activity *act
     ga_json_string(json, "thread", activity->thread);
     ga_json_string(json, "unit", ga_sample_kind_unit(activity->kind));
     ga_json_number(json, "value", activity->value);
-    add_share_json(json, "share",
-                   activity->whole ? (double)activity->value / (double)activity->whole : 0);
+    ga_json_share(json, "share",
+                  activity->whole ? (double)activity->value / (double)activity->whole : 0);
     ga_json_number(json, "samples", activity->samples);
 }
 
@@ -196,33 +176,4 @@ void ga_render_sampling_json(struct ga_json *json, const struct ga_sampling *sam
     }
     ga_json_close(json, ']');
     add_kinds_json(json, &sampling->profile);
-}
-
-static double pause_share(const struct ga_cost *cost) {
-    return cost->wall_us > 0 ? (double)cost->paused_us / (double)cost->wall_us : 0;
-}
-
-void ga_render_cost(struct ga_text *out, const struct ga_cost *cost) {
-    if (!cost->has_pauses)
-        return;
-    unsigned tenths = (unsigned)(pause_share(cost) * 1000 + 0.5);
-    ga_text_format(out, "The collector's pauses took %s%u.%u%% of %s", tenths ? "" : "under ",
-                   tenths / 10, tenths ? tenths % 10 : 1, ga_units_time(cost->wall_us).text);
-    /* A workstation collector works on the application's threads, but in the background. */
-    if (cost->cpu_us > 0)
-        ga_text_format(out, ", and its own threads used %s of CPU time",
-                       ga_units_time(cost->cpu_us).text);
-    ga_text_add(out, ".");
-}
-
-void ga_render_cost_json(struct ga_json *json, const struct ga_cost *cost) {
-    ga_json_open_line(json, "collector", '{');
-    ga_json_number(json, "wall_us", cost->started ? cost->wall_us : GA_UNKNOWN);
-    ga_json_number(json, "pause_us", cost->has_pauses ? cost->paused_us : GA_UNKNOWN);
-    if (cost->has_pauses)
-        add_share_json(json, "pause_share", pause_share(cost));
-    else
-        ga_json_number(json, "pause_share", GA_UNKNOWN);
-    ga_json_number(json, "cpu_us", cost->has_cpu ? cost->cpu_us : GA_UNKNOWN);
-    ga_json_close(json, '}');
 }

@@ -1,10 +1,9 @@
-/* Samples and the collector's cost in a report, and the words that `profile` shares with it. */
+/* Samples in a report, and the words that `profile` shares with it. */
 #ifndef GA_RENDER_SAMPLING_H
 #define GA_RENDER_SAMPLING_H
 
 #include "base/units.h"
 #include "dump/profile.h"
-#include "findings/cost.h"
 #include "findings/finding.h"
 #include "render/json.h"
 #include "render/page.h"
@@ -18,9 +17,6 @@ const char *ga_sample_heading(enum ga_sample_kind kind);
 /* Sentences, each on one line, on the bias and the losses of the kinds in a mask. */
 void ga_render_sampling_notes(struct ga_text *out, const struct ga_profile *profile,
                               uint32_t kinds);
-
-/* Adds each line of a text as a paragraph, and frees the text. */
-void ga_render_paragraphs(struct ga_page *page, struct ga_text *text);
 
 /* "Shop.Cart.Add (est. 80%, from 12 samples)", with no line end. */
 void ga_render_origin(struct ga_page *page, const struct ga_alloc_origin *origin);
@@ -39,11 +35,5 @@ void ga_render_activity_json(struct ga_json *json, const struct ga_activity *act
 
 /* The members "before_trigger" and "sampling". */
 void ga_render_sampling_json(struct ga_json *json, const struct ga_sampling *sampling);
-
-/* One sentence with no line end, or nothing if no pause is known. */
-void ga_render_cost(struct ga_text *out, const struct ga_cost *cost);
-
-/* The member "collector". */
-void ga_render_cost_json(struct ga_json *json, const struct ga_cost *cost);
 
 #endif

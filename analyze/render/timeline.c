@@ -2,33 +2,24 @@
 
 #include "base/units.h"
 #include "render/chart.h"
-#include "render/sampling.h"
+#include "render/cost.h"
 #include "render/table.h"
 
 #include <inttypes.h>
 
 enum {
-    MOST_SHOWN = 20,
-    COLUMN_COUNT = 20
+    MOST_SHOWN = 20
 };
-
-static bool is_marked(const struct ga_timeline *timeline, const struct ga_moment *moment) {
-    return moment->spike || ga_timeline_is_captured(timeline, moment);
-}
 
 static void add_figure(struct ga_table *table, struct ga_figure (*format)(uint64_t),
                        uint64_t value) {
     ga_table_cell(table, GA_RIGHT, "%s", value == GA_UNKNOWN ? "-" : format(value).text);
 }
 
-static uint64_t number_of(const struct ga_moment *moment) {
-    return ga_moment_is_collection(moment) ? moment->figures.number : GA_UNKNOWN;
-}
-
 static void add_row(struct ga_table *table, const struct ga_timeline *timeline,
                     const struct ga_moment *moment) {
     const struct ga_collection *figures = &moment->figures;
-    add_figure(table, ga_units_count, number_of(moment));
+    add_figure(table, ga_units_count, ga_moment_number(moment));
     add_figure(table, ga_units_time, figures->time_us);
     add_figure(table, ga_units_count, figures->gen);
     add_figure(table, ga_units_size, figures->promoted_bytes);
@@ -54,7 +45,7 @@ static void add_table(struct ga_page *page, const struct ga_timeline *timeline, 
             add_row(&table, timeline, moment);
             shown++;
         } else {
-            hidden += is_marked(timeline, moment);
+            hidden += ga_timeline_is_marked(timeline, moment);
         }
     }
     if (shown == 0)
@@ -110,7 +101,7 @@ void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline
     ga_page_end_line(page);
     struct ga_text cost = {0};
     ga_render_cost(&cost, &timeline->cost);
-    ga_render_paragraphs(page, &cost);
+    ga_page_paragraphs(page, &cost);
     if (timeline->series.count > 1) {
         ga_page_gap(page);
         ga_render_chart(page, timeline, unicode);
@@ -119,135 +110,4 @@ void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline
     add_table(page, timeline, all);
     add_conclusions(page, timeline);
     ga_page_trim(page);
-}
-
-/* A cell of the JSON and of the CSV. */
-struct cell {
-    const char *name;
-    enum {
-        NUMBER,
-        MILLISECONDS,
-        WORD,
-        YES_OR_NO
-    } kind;
-    uint64_t number;
-    const char *word;
-};
-
-struct row {
-    struct cell cells[COLUMN_COUNT];
-};
-
-static struct row row_of(const struct ga_timeline *timeline, const struct ga_moment *moment) {
-    const struct ga_collection *gc = &moment->figures;
-    const char *reason = gc->reason == GA_UNKNOWN ? NULL : ga_collection_reason_name(gc->reason);
-    const char *trigger = gc->trigger == GA_TRIGGER_NONE ? NULL : ga_trigger_kind_name(gc->trigger);
-    return (struct row){{
-        {"number", NUMBER, .number = number_of(moment)},
-        {"time_ms", MILLISECONDS, .number = gc->time_us},
-        {"gen", NUMBER, .number = gc->gen},
-        {"reason", WORD, .word = reason},
-        {"background", NUMBER, .number = gc->background},
-        {"pause_us", NUMBER, .number = gc->pause_us},
-        {"promoted_bytes", NUMBER, .number = gc->promoted_bytes},
-        {"kept_bytes", NUMBER, .number = gc->kept_bytes},
-        {"heap_bytes", NUMBER, .number = gc->heap_bytes},
-        {"gen0_bytes", NUMBER, .number = gc->gen_bytes[0]},
-        {"gen1_bytes", NUMBER, .number = gc->gen_bytes[1]},
-        {"gen2_bytes", NUMBER, .number = gc->gen_bytes[2]},
-        {"large_bytes", NUMBER, .number = gc->large_bytes},
-        {"pinned_bytes", NUMBER, .number = gc->pinned_bytes},
-        {"rss_bytes", NUMBER, .number = gc->rss_bytes},
-        {"assemblies", NUMBER, .number = gc->assemblies},
-        {"trigger_kind", WORD, .word = trigger},
-        {"gc_cpu_us", NUMBER, .number = gc->gc_cpu_us},
-        {"captured", YES_OR_NO, .number = ga_timeline_is_captured(timeline, moment)},
-        {"spike", YES_OR_NO, .number = moment->spike},
-    }};
-}
-
-void ga_render_moment_json(struct ga_json *json, const struct ga_timeline *timeline,
-                           const struct ga_moment *moment) {
-    struct row row = row_of(timeline, moment);
-    for (const struct cell *cell = row.cells; cell < row.cells + COLUMN_COUNT; cell++) {
-        if (cell->kind == WORD)
-            ga_json_string(json, cell->name, cell->word);
-        else if (cell->kind == YES_OR_NO)
-            ga_json_bool(json, cell->name, cell->number);
-        else if (cell->kind == MILLISECONDS)
-            ga_json_milliseconds(json, cell->name, cell->number);
-        else
-            ga_json_number(json, cell->name, cell->number);
-    }
-}
-
-static void add_change_json(struct ga_json *json, const char *key, struct ga_change change) {
-    ga_json_open_line(json, key, '{');
-    ga_json_number(json, "from", change.from);
-    ga_json_number(json, "to", change.to);
-    ga_json_close(json, '}');
-}
-
-static void add_flags_json(struct ga_json *json, const struct ga_trend *trend) {
-    struct ga_text flags = {0};
-    ga_render_trend_flags(&flags, trend);
-    ga_json_open_line(json, "flags", '[');
-    for (char *rest = flags.bytes.count > 0 ? flags.bytes.items + 1 : NULL; rest != NULL;)
-        ga_json_string(json, NULL, strsep(&rest, " "));
-    ga_json_close(json, ']');
-    json->text.failed |= flags.failed;
-    ga_text_free(&flags);
-}
-
-static void add_moments_json(struct ga_json *json, const char *key,
-                             const struct ga_timeline *timeline, bool collections) {
-    ga_json_open(json, key, '[');
-    for (size_t i = 0; i < timeline->series.count; i++) {
-        if (ga_moment_is_collection(&timeline->series.items[i]) != collections)
-            continue;
-        ga_json_open_line(json, NULL, '{');
-        ga_render_moment_json(json, timeline, &timeline->series.items[i]);
-        ga_json_close(json, '}');
-    }
-    ga_json_close(json, ']');
-}
-
-void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline) {
-    const struct ga_trend *trend = &timeline->trend;
-    ga_json_start(json);
-    ga_json_number(json, "pid", timeline->pid);
-    ga_json_number(json, "dropped", timeline->dropped);
-    add_flags_json(json, trend);
-    ga_render_cost_json(json, &timeline->cost);
-    ga_json_open(json, "growth", '{');
-    ga_json_string(json, "kind", ga_growth_kind_name(trend->growth));
-    add_change_json(json, "heap_bytes", trend->heap);
-    add_change_json(json, "rss_bytes", trend->rss);
-    add_change_json(json, "assemblies", trend->assemblies);
-    ga_json_close(json, '}');
-    add_moments_json(json, "collections", timeline, true);
-    add_moments_json(json, "readings", timeline, false);
-    ga_json_close(json, '}');
-}
-
-static void add_csv_cell(struct ga_text *out, const struct cell *cell) {
-    if (cell->kind == WORD)
-        ga_text_add(out, cell->word != NULL ? cell->word : "");
-    else if (cell->number != GA_UNKNOWN && cell->kind == MILLISECONDS)
-        ga_text_format(out, "%" PRIu64 ".%03" PRIu64, cell->number / 1000, cell->number % 1000);
-    else if (cell->number != GA_UNKNOWN)
-        ga_text_format(out, "%" PRIu64, cell->number);
-}
-
-void ga_render_timeline_csv(struct ga_text *out, const struct ga_timeline *timeline) {
-    struct row row = row_of(timeline, &(struct ga_moment){0});
-    for (size_t column = 0; column < COLUMN_COUNT; column++)
-        ga_text_format(out, "%s%c", row.cells[column].name, column + 1 < COLUMN_COUNT ? ',' : '\n');
-    for (size_t i = 0; i < timeline->series.count; i++) {
-        row = row_of(timeline, &timeline->series.items[i]);
-        for (size_t column = 0; column < COLUMN_COUNT; column++) {
-            add_csv_cell(out, &row.cells[column]);
-            ga_text_add(out, column + 1 < COLUMN_COUNT ? "," : "\n");
-        }
-    }
 }
