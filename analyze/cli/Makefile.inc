@@ -13,6 +13,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/profile.c \
 	analyze/cli/report.c \
 	analyze/cli/run.c \
+	analyze/cli/save.c analyze/cli/save.h \
 	analyze/cli/sql.c \
 	analyze/cli/timeline.c \
 	analyze/cli/types.c \
@@ -23,7 +24,6 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
-	analyze/cli/html.c analyze/cli/html.h \
 	analyze/cli/losses.c analyze/cli/losses.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/output.c analyze/cli/output.h
@@ -42,4 +42,5 @@ libanalyze_a_SOURCES += \
 	analyze/cli/attach.c \
 	analyze/cli/ps.c \
 	analyze/cli/snapshot.c \
-	analyze/cli/visit.c analyze/cli/visit.h
+	analyze/cli/visit.c analyze/cli/visit.h \
+	analyze/cli/visit_files.c

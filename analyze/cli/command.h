@@ -27,6 +27,8 @@ struct ga_option {
     { .name = "json", .help = "print JSON" }
 #define GA_OPTION_FULL                                                                             \
     { .name = "full", .help = "show every step of a chain, the insides of collections too" }
+#define GA_OPTION_HTML                                                                             \
+    { .name = "html", .value = "FILE", .help = "write a self-contained page for a browser" }
 #define GA_ANY_NUMBER UINT_MAX
 
 struct ga_arguments;

@@ -1,6 +1,6 @@
 #include "render/diff.h"
-#include "cli/html.h"
 #include "cli/output.h"
+#include "cli/save.h"
 #include "render/html.h"
 
 static int save_html(const struct ga_diff *diff, const struct ga_arguments *arguments, bool full) {
@@ -12,7 +12,7 @@ static int save_html(const struct ga_diff *diff, const struct ga_arguments *argu
     if (ok)
         ga_render_diff_html(&html, diff, &overview);
     ga_overview_free(&overview);
-    return ok ? ga_html_save(arguments, &html) : ga_output_failure(&error);
+    return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
 }
 
 static int print(const struct ga_diff *diff, const struct ga_arguments *arguments,

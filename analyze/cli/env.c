@@ -24,15 +24,15 @@ static int run_env(const struct ga_arguments *arguments) {
                                           [GA_VARIABLES_K8S] = "k8s",
                                           NULL};
     const char *hook = ga_arguments_value(arguments, "hook");
-    if (ga_arguments_has(arguments, "json") && ga_arguments_has(arguments, "format"))
-        return ga_output_usage(arguments->command, "choose either --format or --json");
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"format", "json", NULL}, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
     if (hook != NULL && hook[0] != '/')
         return ga_output_usage(arguments->command, "--hook: '%s' is not an absolute path", hook);
 
     size_t format = GA_VARIABLES_SH;
     char own_hook[PATH_MAX];
     struct ga_setup setup = {0};
-    struct ga_error error;
     int status;
     if (!ga_arguments_choice(arguments, "format", formats, &format, &error) ||
         !ga_setup_read(arguments, &setup, &error)) {

@@ -1,11 +1,14 @@
 #include "cli/import.h"
 
+#include "base/files.h"
 #include "base/units.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "dump/write.h"
 #include "input/input.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
 
@@ -44,6 +47,15 @@ static bool import(const char *input_path, struct ga_input_choice choice, const 
 
 bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error) {
     return import(input_path, (struct ga_input_choice){0}, dump_path, error);
+}
+
+void ga_import_mark_completed(const char *dump_path) {
+    char marker[PATH_MAX + sizeof ".completed"];
+    snprintf(marker, sizeof marker, "%s.completed", dump_path);
+    int fd = ga_files_create(marker);
+    if (fd < 0)
+        ga_output_message("cannot create %s: %s", marker, strerror(errno));
+    ga_files_close(&fd);
 }
 
 static bool read_choice(const struct ga_arguments *arguments, struct ga_input_choice *choice,

@@ -1,6 +1,7 @@
 #include "cli/losses.h"
 
 #include "cli/output.h"
+#include "dump/rows.h"
 #include "graph/heap.h"
 
 bool ga_losses_print(const struct ga_dump *dump, struct ga_error *error) {

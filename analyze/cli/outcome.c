@@ -1,14 +1,13 @@
 #include "cli/outcome.h"
 
-#include "base/files.h"
 #include "capture/journal.h"
 #include "capture/summary.h"
 #include "cli/import.h"
 #include "cli/output.h"
 #include "render/report.h"
 
-#include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <unistd.h>
 
 enum {
@@ -54,10 +53,8 @@ static bool add_history(struct outcome *outcome, const char *path) {
 /* The application's sandbox let it start no converter, so that work is done here. */
 static bool convert_spool(struct outcome *outcome, const char *spool) {
     char dump[PATH_MAX];
-    char marker[PATH_MAX + 16];
     const char *ending = strrchr(spool, '.');
     snprintf(dump, sizeof dump, "%.*s.db", ending ? (int)(ending - spool) : 0, spool);
-    snprintf(marker, sizeof marker, "%s.completed", dump);
     struct ga_error error;
     if (!ga_import_file(spool, dump, &error)) {
         ga_output_message("%s", error.text);
@@ -65,10 +62,7 @@ static bool convert_spool(struct outcome *outcome, const char *spool) {
     }
     if (!outcome->keeps_spools)
         unlink(spool);
-    int fd = ga_files_create(marker);
-    if (fd < 0)
-        ga_output_message("cannot create %s: %s", marker, strerror(errno));
-    ga_files_close(&fd);
+    ga_import_mark_completed(dump);
     return ga_fleet_add_dump(&outcome->fleet, dump);
 }
 

@@ -1,6 +1,6 @@
 #include "render/profile.h"
-#include "cli/html.h"
 #include "cli/output.h"
+#include "cli/save.h"
 #include "dump/profile.h"
 
 enum {
@@ -91,11 +91,11 @@ static int print(const struct ga_arguments *arguments, const struct ga_selection
     struct ga_page page = ga_output_page(stdout);
     if (ga_arguments_has(arguments, "html")) {
         ga_render_profile_html(&page.text, selection);
-        return ga_html_save(arguments, &page.text);
+        return ga_save_result(arguments, "html", &page.text);
     }
     if (ga_arguments_has(arguments, "pprof")) {
         ga_render_profile_pprof(&page.text, selection);
-        return ga_html_save_as(arguments, "pprof", &page.text);
+        return ga_save_result(arguments, "pprof", &page.text);
     }
     if (ga_arguments_has(arguments, "folded"))
         ga_render_profile_folded(&page.text, selection);

@@ -1,6 +1,6 @@
 #include "render/report.h"
-#include "cli/html.h"
 #include "cli/output.h"
+#include "cli/save.h"
 #include "dump/chain_tree.h"
 #include "dump/folder.h"
 #include "render/folded.h"
@@ -66,7 +66,7 @@ static int save_html(const struct ga_fleet *fleet, const struct ga_arguments *ar
     if (ok)
         ga_render_report_html(&html, fleet, report, &overview);
     ga_overview_free(&overview);
-    return ok ? ga_html_save(arguments, &html) : ga_output_failure(&error);
+    return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
 }
 
 static int print(const struct ga_fleet *fleet, const struct ga_arguments *arguments,

@@ -61,8 +61,9 @@ static int run_query(const struct ga_dump *dump, const char *sql, struct ga_resu
 static int run_sql(const struct ga_arguments *arguments) {
     bool csv = ga_arguments_has(arguments, "csv");
     bool json = ga_arguments_has(arguments, "json");
-    if (csv && json)
-        return ga_output_usage(arguments->command, "choose either --csv or --json");
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", NULL}, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_results results = {.page = ga_output_page(stdout)};
     results.format = json ? GA_RESULTS_JSON : (csv ? GA_RESULTS_CSV : GA_RESULTS_TABLE);
 
@@ -70,7 +71,6 @@ static int run_sql(const struct ga_arguments *arguments) {
     bool from_stdin = strcmp(operand, "-") == 0;
     struct ga_text input = {0};
     struct ga_dump dump;
-    struct ga_error error;
     bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
               (!from_stdin || read_stdin(&input, &error)) &&
               (!input.failed || ga_fail_memory(&error));

@@ -1,7 +1,7 @@
 #include "render/timeline.h"
-#include "cli/html.h"
 #include "cli/losses.h"
 #include "cli/output.h"
+#include "cli/save.h"
 #include "render/html.h"
 
 /* With no locale set, as in most containers, the terminal at the other end still takes UTF-8. */
@@ -19,7 +19,7 @@ static int print(const struct ga_timeline *timeline, const struct ga_arguments *
     if (ga_arguments_has(arguments, "html")) {
         struct ga_text html = {0};
         ga_render_timeline_html(&html, timeline);
-        return ga_html_save(arguments, &html);
+        return ga_save_result(arguments, "html", &html);
     }
     if (ga_arguments_has(arguments, "json")) {
         struct ga_json json = {0};

@@ -34,6 +34,10 @@ struct ga_visit_plan {
 /* Runs the command whose first operand is a pid, and gives its exit status. */
 int ga_visit_run(const struct ga_arguments *arguments, const struct ga_visit_plan *plan);
 
+/* Reads more of the hook's journal, and acts on the entries from `position` on: a spool becomes a
+ * dump, and a core dump or a finished profile is copied. */
+void ga_visit_take_entries(struct ga_visit *visit, struct ga_text *journal, size_t *position);
+
 /* Copies the history and the profile from the staging folder to the output folder, and adds it to
  * the outcome. */
 void ga_visit_keep_history(struct ga_visit *visit);

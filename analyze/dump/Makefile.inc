@@ -10,7 +10,7 @@ libanalyze_a_SOURCES += \
 	analyze/dump/inserter.c analyze/dump/inserter.h \
 	analyze/dump/large_tables.c analyze/dump/large_tables.h \
 	analyze/dump/name_list.c analyze/dump/name_list.h \
-	analyze/dump/pages.c analyze/dump/pages.h \
+	analyze/dump/pager.c analyze/dump/pager.h \
 	analyze/dump/profile_tables.c analyze/dump/profile_tables.h \
 	analyze/dump/schema.c analyze/dump/schema.h \
 	analyze/dump/stored.h \
@@ -38,7 +38,7 @@ libanalyze_a_SOURCES += \
 	analyze/dump/profile.c analyze/dump/profile.h \
 	analyze/dump/query.c analyze/dump/query.h \
 	analyze/dump/report.c analyze/dump/report.h \
-	analyze/dump/rows.c \
+	analyze/dump/rows.c analyze/dump/rows.h \
 	analyze/dump/timeline.c analyze/dump/timeline.h \
 	analyze/dump/type_list.c analyze/dump/type_list.h \
 	analyze/dump/type_search.c analyze/dump/type_search.h \

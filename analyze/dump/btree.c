@@ -98,7 +98,7 @@ static uint8_t *next_cell(struct ga_btree_page *page) {
 
 static bool has_room(const struct ga_btree_page *page, uint32_t level, uint32_t size) {
     return header_size(level) + POINTER_SIZE * (page->cell_count + 1) + page->used + size <=
-           GA_PAGE_SIZE;
+           GA_DUMP_PAGE_SIZE;
 }
 
 static void keep_cell(struct ga_btree_page *page, uint32_t size) {
@@ -111,7 +111,7 @@ static void lay_out(const struct ga_btree *tree, uint32_t level, uint32_t last_c
     static const uint8_t page_types[2][2] = {
         [GA_BTREE_TABLE] = {0x0D, 0x05}, [GA_BTREE_INDEX] = {0x0A, 0x02}};
     const struct ga_btree_page *page = &tree->levels[level];
-    uint32_t content = GA_PAGE_SIZE - page->used;
+    uint32_t content = GA_DUMP_PAGE_SIZE - page->used;
     memset(bytes, 0, content);
     memcpy(bytes + content, page->cells, page->used);
     bytes[0] = page_types[tree->kind][level > 0];
@@ -125,7 +125,7 @@ static void lay_out(const struct ga_btree *tree, uint32_t level, uint32_t last_c
 }
 
 static uint32_t write_page(struct ga_btree *tree, uint32_t level, uint32_t last_child) {
-    uint8_t bytes[GA_PAGE_SIZE];
+    uint8_t bytes[GA_DUMP_PAGE_SIZE];
     lay_out(tree, level, last_child, bytes);
     return ga_pager_append(tree->pages, bytes);
 }
@@ -207,7 +207,7 @@ void ga_btree_finish(struct ga_btree *tree) {
     uint32_t last_child = 0;
     for (uint32_t level = 0; level + 1 < tree->height; level++)
         last_child = write_page(tree, level, last_child);
-    uint8_t root[GA_PAGE_SIZE];
+    uint8_t root[GA_DUMP_PAGE_SIZE];
     lay_out(tree, tree->height - 1, last_child, root);
     ga_pager_replace(tree->pages, tree->root, root);
 }

@@ -3,7 +3,7 @@
 #ifndef GA_DUMP_BTREE_H
 #define GA_DUMP_BTREE_H
 
-#include "dump/pages.h"
+#include "dump/pager.h"
 #include "spool/facts.h"
 
 /* So few that a row's size and that of its header are one byte each, and no row overflows. */
@@ -24,8 +24,8 @@ enum ga_btree_kind {
 struct ga_btree_page {
     uint32_t cell_count;
     uint32_t used;
-    uint16_t starts[GA_PAGE_SIZE / 4]; /* a cell and its pointer take more than 4 bytes */
-    uint8_t cells[GA_PAGE_SIZE + GA_BTREE_CELL_ROOM];
+    uint16_t starts[GA_DUMP_PAGE_SIZE / 4]; /* a cell and its pointer take more than 4 bytes */
+    uint8_t cells[GA_DUMP_PAGE_SIZE + GA_BTREE_CELL_ROOM];
 };
 
 struct ga_btree {

@@ -1,5 +1,6 @@
 #include "dump/chain_tree.h"
 
+#include "dump/rows.h"
 #include "spool/facts.h"
 
 bool ga_chain_tree_read(const struct ga_dump *dump, struct ga_names *names, ga_chain_tree *tree,

@@ -19,15 +19,15 @@ void ga_climber_start(struct ga_climber *climber, const struct ga_dump *dump,
 }
 
 bool ga_climber_stop(struct ga_climber *climber, struct ga_error *error) {
-    ga_array_free(&climber->links);
-    ga_map_free(&climber->links_by_id);
+    ga_array_free(&climber->rungs);
+    ga_map_free(&climber->rungs_by_id);
     return ga_rows_close(&climber->rows, error);
 }
 
-static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *link) {
-    uint32_t index = ga_map_get(&climber->links_by_id, id);
-    if (index < climber->links.count) {
-        *link = climber->links.items[index];
+static bool find_rung(struct ga_climber *climber, uint64_t id, struct ga_rung *rung) {
+    uint32_t index = ga_map_get(&climber->rungs_by_id, id);
+    if (index < climber->rungs.count) {
+        *rung = climber->rungs.items[index];
         return !climber->rows.failed;
     }
     struct ga_rows *rows = &climber->rows;
@@ -35,22 +35,22 @@ static bool find_link(struct ga_climber *climber, uint64_t id, struct ga_link *l
         ga_rows_reject(rows, "a step of a chain is missing");
         return false;
     }
-    link->parent_id = ga_rows_number(rows);
-    link->type = ga_rows_name(rows);
-    link->field = ga_rows_text(rows);
-    link->folded_field = ga_rows_text(rows);
-    link->repeat_field = ga_rows_text(rows);
-    link->repeat = (uint32_t)ga_rows_count(rows);
-    link->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
-    link->holder = ga_rows_text(rows);
-    link->objects = ga_rows_count(rows);
-    link->is_blamed = ga_rows_count(rows) != 0;
-    if (link->parent_id == GA_UNKNOWN)
-        link->flags = GA_STEP_ROOT;
-    else if (link->parent_id >= id)
+    rung->parent_id = ga_rows_number(rows);
+    rung->type = ga_rows_name(rows);
+    rung->field = ga_rows_text(rows);
+    rung->folded_field = ga_rows_text(rows);
+    rung->repeat_field = ga_rows_text(rows);
+    rung->repeat = (uint32_t)ga_rows_count(rows);
+    rung->flags = ga_rows_count(rows) != 0 ? GA_STEP_INTERNAL : 0;
+    rung->holder = ga_rows_text(rows);
+    rung->objects = ga_rows_count(rows);
+    rung->is_blamed = ga_rows_count(rows) != 0;
+    if (rung->parent_id == GA_UNKNOWN)
+        rung->flags = GA_STEP_ROOT;
+    else if (rung->parent_id >= id)
         ga_rows_reject(rows, "a chain does not end at a root");
-    ga_rows_keep(rows, ga_map_put(&climber->links_by_id, id, (uint32_t)climber->links.count) &&
-                           ga_array_push(&climber->links, *link));
+    ga_rows_keep(rows, ga_map_put(&climber->rungs_by_id, id, (uint32_t)climber->rungs.count) &&
+                           ga_array_push(&climber->rungs, *rung));
     return !rows->failed;
 }
 
@@ -63,24 +63,24 @@ static void reverse(ga_chain *chain) {
 }
 
 void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain) {
-    struct ga_link below = {0};
-    struct ga_link link;
-    for (; id != GA_UNKNOWN && find_link(climber, id, &link); id = link.parent_id) {
-        struct ga_step step = {.type = link.type,
+    struct ga_rung below = {0};
+    struct ga_rung rung;
+    for (; id != GA_UNKNOWN && find_rung(climber, id, &rung); id = rung.parent_id) {
+        struct ga_step step = {.type = rung.type,
                                .field = below.field,
                                .folded_field = below.folded_field,
                                .gen_before = GA_GEN_UNKNOWN,
                                .gen = GA_GEN_UNKNOWN,
                                .repeat = 1,
-                               .flags = link.flags};
+                               .flags = rung.flags};
         ga_rows_keep(&climber->rows, ga_array_push(chain, step));
-        if (link.repeat_field != NULL && link.repeat > 0) {
-            step.field = link.repeat_field;
+        if (rung.repeat_field != NULL && rung.repeat > 0) {
+            step.field = rung.repeat_field;
             step.folded_field = NULL;
-            step.repeat = link.repeat;
+            step.repeat = rung.repeat;
             ga_rows_keep(&climber->rows, ga_array_push(chain, step));
         }
-        below = link;
+        below = rung;
     }
     reverse(chain);
     if (!climber->full)
@@ -89,12 +89,12 @@ void ga_climber_build(struct ga_climber *climber, uint64_t id, ga_chain *chain) 
 
 const char *ga_climber_holder(struct ga_climber *climber, uint64_t id) {
     const char *holder = NULL;
-    struct ga_link link;
-    for (; id != GA_UNKNOWN && find_link(climber, id, &link); id = link.parent_id) {
-        if (holder != NULL && link.holder != holder && link.objects <= FEW)
+    struct ga_rung rung;
+    for (; id != GA_UNKNOWN && find_rung(climber, id, &rung); id = rung.parent_id) {
+        if (holder != NULL && rung.holder != holder && rung.objects <= FEW)
             break;
-        holder = link.holder;
-        if (link.is_blamed)
+        holder = rung.holder;
+        if (rung.is_blamed)
             break;
     }
     return holder;

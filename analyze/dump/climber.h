@@ -2,11 +2,11 @@
 #ifndef GA_DUMP_CLIMBER_H
 #define GA_DUMP_CLIMBER_H
 
-#include "dump/open.h"
+#include "dump/rows.h"
 #include "findings/finding.h"
 
 /* A row of chain_groups. */
-struct ga_link {
+struct ga_rung {
     uint64_t parent_id;
     const char *type; /* or the root's description */
     const char *field;
@@ -22,8 +22,8 @@ struct ga_link {
 struct ga_climber {
     struct ga_rows rows; /* remembers a failure */
     bool full;
-    GA_ARRAY(struct ga_link) links;
-    struct ga_map links_by_id;
+    GA_ARRAY(struct ga_rung) rungs;
+    struct ga_map rungs_by_id;
 };
 
 /* The strings go to `names`. Unless `full`, chains are folded. */

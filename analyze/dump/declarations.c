@@ -1,5 +1,7 @@
 #include "dump/declarations.h"
 
+#include "dump/rows.h"
+
 /* One name has several only where two libraries define types of one name. */
 #define MOST_FOR_A_NAME 8
 

@@ -1,5 +1,7 @@
 #include "dump/draft.h"
 
+#include "base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -36,22 +38,12 @@ static bool fail_with(const struct ga_draft *draft, int cause, struct ga_error *
     return ga_fail(error, "cannot write %s: %s", draft->path, advice_for(cause));
 }
 
-struct fd_path {
-    char text[32];
-};
-
-static struct fd_path path_of_fd(int fd) {
-    struct fd_path path;
-    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", fd);
-    return path;
-}
-
 static bool open_nameless(struct ga_draft *draft, const char *folder) {
     draft->fd = openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
     if (draft->fd < 0)
         return false;
     /* Such a file can be named only through /proc, which may not be mounted. */
-    if (access(path_of_fd(draft->fd).text, F_OK) == 0)
+    if (access(ga_files_path_of(draft->fd).text, F_OK) == 0)
         return true;
     close(draft->fd);
     return false;
@@ -144,7 +136,7 @@ bool ga_draft_publish(struct ga_draft *draft, struct ga_error *error) {
         return fail_with(draft, errno, error);
     bool named = draft->temporary_path
                      ? rename_without_replacing(draft->temporary_path, draft->path)
-                     : linkat(AT_FDCWD, path_of_fd(draft->fd).text, AT_FDCWD, draft->path,
+                     : linkat(AT_FDCWD, ga_files_path_of(draft->fd).text, AT_FDCWD, draft->path,
                               AT_SYMLINK_FOLLOW) == 0;
     if (!named)
         return fail_with(draft, errno, error);

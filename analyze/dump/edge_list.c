@@ -1,5 +1,7 @@
 #include "dump/edge_list.h"
 
+#include "dump/rows.h"
+
 #include <string.h>
 
 static const char *name_field(struct ga_names *names, const char *owner, const char *field) {

@@ -58,7 +58,7 @@ static void insert_origins(struct ga_inserter *inserter, const ga_finding_list *
             char *frames = ga_name_list_encode(&origin->frames);
             if (frames == NULL)
                 ga_inserter_fail_memory(inserter);
-            struct ga_value share = {SQLITE_FLOAT, .real = origin->share};
+            struct ga_stored_value share = {SQLITE_FLOAT, .real = origin->share};
             ga_insert(inserter, "allocated_at", ga_value_id(are_retainers ? GA_NONE : id),
                       ga_value_id(are_retainers ? id : GA_NONE), ga_value_text(origin->method),
                       ga_value_text(frames), share, ga_value_number(origin->bytes),

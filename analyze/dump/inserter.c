@@ -1,7 +1,7 @@
 #include "dump/inserter.h"
 
 #include "base/text.h"
-#include "dump/pages.h"
+#include "dump/pager.h"
 
 static bool check(struct ga_inserter *inserter, int status) {
     bool is_failure = status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE;
@@ -35,7 +35,7 @@ void ga_inserter_open(struct ga_inserter *inserter, const struct ga_draft *draft
     sqlite3_snprintf(sizeof sql, sql,
                      "PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE; PRAGMA journal_mode = OFF;"
                      " PRAGMA temp_store = MEMORY; BEGIN",
-                     GA_PAGE_SIZE);
+                     GA_DUMP_PAGE_SIZE);
     ga_inserter_execute(inserter, sql);
 }
 
@@ -76,7 +76,7 @@ static sqlite3_stmt *insert_for(struct ga_inserter *inserter, const char *table,
     return statement;
 }
 
-static int bind_value(sqlite3_stmt *statement, int column, const struct ga_value *value) {
+static int bind_value(sqlite3_stmt *statement, int column, const struct ga_stored_value *value) {
     switch (value->type) {
     case SQLITE_INTEGER:
         return sqlite3_bind_int64(statement, column, value->integer);
@@ -89,8 +89,8 @@ static int bind_value(sqlite3_stmt *statement, int column, const struct ga_value
     }
 }
 
-void ga_inserter_add(struct ga_inserter *inserter, const char *table, const struct ga_value *values,
-                     size_t count) {
+void ga_inserter_add(struct ga_inserter *inserter, const char *table,
+                     const struct ga_stored_value *values, size_t count) {
     if (inserter->status != SQLITE_OK)
         return;
     sqlite3_stmt *statement = insert_for(inserter, table, count);

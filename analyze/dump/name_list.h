@@ -2,7 +2,7 @@
 #ifndef GA_DUMP_NAME_LIST_H
 #define GA_DUMP_NAME_LIST_H
 
-#include "dump/open.h"
+#include "dump/rows.h"
 #include "findings/finding.h"
 
 /* The caller frees it. NULL when memory runs out. */

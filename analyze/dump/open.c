@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "dump/convert.h"
+#include "dump/rows.h"
 #include "dump/schema.h"
 #include "spool/format.h"
 
@@ -113,7 +114,7 @@ static bool open_converted(struct ga_dump *dump, const struct header *header, bo
                        (int)(strlen(path) - strlen(".completed")), path);
     /* A spool is where a conversion was too much for the machine, so none starts unasked. */
     if (ga_starts_with(header->bytes, GA_SPOOL_MAGIC))
-        return ga_fail(error, "%s is a spool, not yet a dump: run 'genaware import' on it", path);
+        return ga_fail(error, "%s " GA_DUMP_IS_A_SPOOL, path);
     const char *vfs = ga_convert(path, only_collections, error);
     if (vfs == NULL)
         return false;

@@ -1,5 +1,7 @@
 #include "dump/overview.h"
 
+#include "dump/rows.h"
+
 #include <string.h>
 
 static bool read_dominators(const struct ga_dump *dump, struct ga_overview *overview,

@@ -1,5 +1,6 @@
 #include "dump/profile.h"
 
+#include "dump/rows.h"
 #include "input/kind.h"
 #include "input/profile.h"
 #include "spool/format.h"
@@ -142,7 +143,7 @@ bool ga_profile_add_file(const char *path, struct ga_profile *profile, struct ga
     bool ok = ga_input_file_open(path, &file, error);
     if (ok && file.length >= strlen(GA_SPOOL_MAGIC) &&
         ga_input_kind_of(file.bytes, file.length) == GA_INPUT_SPOOL)
-        ok = ga_fail(error, "%s is a spool, not yet a dump: run 'genaware import' on it", path);
+        ok = ga_fail(error, "%s " GA_DUMP_IS_A_SPOOL, path);
     ok = ok && ga_profile_read(&file, profile, error);
     ga_input_file_close(&file);
     return ok;

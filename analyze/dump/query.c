@@ -1,6 +1,7 @@
 #include "dump/query.h"
 
 #include "base/text.h"
+#include "dump/rows.h"
 
 #include <strings.h>
 

@@ -2,6 +2,7 @@
 
 #include "dump/declarations.h"
 #include "dump/name_list.h"
+#include "dump/rows.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "dump/open.h"
+#include "dump/rows.h"
 
 #include "spool/facts.h"
 

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "dump/open.h"
+#include "dump/rows.h"
 #include "spool/history.h"
 
 #include <sys/stat.h>

@@ -1,5 +1,7 @@
 #include "dump/type_list.h"
 
+#include "dump/rows.h"
+
 #include <string.h>
 
 static int compare_by(const void *left, const void *right, void *context) {

@@ -1,6 +1,7 @@
 #include "dump/why.h"
 
 #include "dump/climber.h"
+#include "dump/rows.h"
 
 /* Strings come from one pool, so their addresses stand for them. */
 static uint64_t hash_chain(const ga_chain *chain) {

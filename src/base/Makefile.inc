@@ -11,6 +11,7 @@ libcore_a_SOURCES += \
 	src/base/spelling.c src/base/spelling.h \
 	src/base/text.c src/base/text.h \
 	src/base/unicode.c src/base/unicode.h \
-	src/base/units.c src/base/units.h
+	src/base/units.c src/base/units.h \
+	src/base/units_parse.c
 
 check_PROGRAMS += tests/unit/base

@@ -85,6 +85,12 @@ bool ga_files_make_folder(const char *path) {
     return S_ISDIR(status.st_mode);
 }
 
+struct ga_fd_path ga_files_path_of(int fd) {
+    struct ga_fd_path path;
+    snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", fd);
+    return path;
+}
+
 void ga_files_close(int *fd) {
     int cause = errno;
     if (*fd >= 0)

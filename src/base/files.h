@@ -25,6 +25,12 @@ int ga_files_create(const char *path);
 /* Creates a folder and its missing parents. */
 bool ga_files_make_folder(const char *path);
 
+/* The name of an open descriptor in /proc, for a call that takes only a path. */
+struct ga_fd_path {
+    char text[32];
+};
+struct ga_fd_path ga_files_path_of(int fd);
+
 /* Closes the descriptor, unless it is -1, and sets it to -1. Keeps errno. */
 void ga_files_close(int *fd);
 

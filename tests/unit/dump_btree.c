@@ -129,7 +129,7 @@ static void pad_with_free_pages(const struct file *file, uint32_t total) {
         uint32_t words[2 + LEAVES_IN_A_TRUNK] = {htobe32(next), htobe32(leaves)};
         for (uint32_t i = 0; i < leaves; i++)
             words[2 + i] = htobe32(trunk + 1 + i);
-        put_words(file, words, GA_COUNT_OF(words), (uint64_t)(trunk - 1) * GA_PAGE_SIZE);
+        put_words(file, words, GA_COUNT_OF(words), (uint64_t)(trunk - 1) * GA_DUMP_PAGE_SIZE);
     }
     uint32_t header[] = {htobe32(total), htobe32(first), htobe32(total - file->root)};
     put_words(file, header, GA_COUNT_OF(header), PAGE_COUNT_OFFSET);
@@ -144,7 +144,8 @@ static void the_lock_page_is_skipped(void **state) {
         pad_with_free_pages(&file, GA_LOCK_PAGE - 1 - pages_before_it[i]);
         fill(&file, GA_BTREE_INDEX, 2500, NULL);
         struct stat status;
-        require(fstat(file.draft.fd, &status) == 0 && status.st_size > (1 << 30) + GA_PAGE_SIZE);
+        require(fstat(file.draft.fd, &status) == 0 &&
+                status.st_size > (1 << 30) + GA_DUMP_PAGE_SIZE);
         check_and_remove(&file);
     }
 }

@@ -1,4 +1,4 @@
-#include "cli/html.h"
+#include "cli/save.h"
 
 #include "base/files.h"
 #include "cli/output.h"
@@ -32,18 +32,18 @@ static bool is_an_input(const struct ga_arguments *arguments, const struct stat 
     return false;
 }
 
-static bool write_to(const char *path, int flags, const struct ga_text *html) {
+static bool write_to(const char *path, int flags, const struct ga_text *result) {
     int fd = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
-    bool ok = fd >= 0 && ga_files_write(fd, ga_text_string(html), html->bytes.count);
+    bool ok = fd >= 0 && ga_files_write(fd, ga_text_string(result), result->bytes.count);
     ga_files_close(&fd);
     return ok;
 }
 
-static bool replace(const char *path, const struct ga_text *html, struct ga_error *error) {
+static bool replace(const char *path, const struct ga_text *result, struct ga_error *error) {
     char *draft;
     if (asprintf(&draft, "%s.%d.new", path, (int)getpid()) < 0)
         return ga_fail_memory(error);
-    bool ok = (write_to(draft, O_CREAT | O_EXCL, html) && rename(draft, path) == 0) ||
+    bool ok = (write_to(draft, O_CREAT | O_EXCL, result) && rename(draft, path) == 0) ||
               ga_fail_errno(error, "cannot write %s", path);
     if (!ok)
         unlink(draft);
@@ -52,7 +52,7 @@ static bool replace(const char *path, const struct ga_text *html, struct ga_erro
 }
 
 static int save(const struct ga_arguments *arguments, const char *flag, const char *path,
-                const struct ga_text *html) {
+                const struct ga_text *result) {
     struct stat status;
     if (*path == '\0')
         return ga_output_usage(arguments->command, "--%s needs the name of a file", flag);
@@ -62,24 +62,21 @@ static int save(const struct ga_arguments *arguments, const char *flag, const ch
                                path);
     /* A link, a device or a pipe is written through, and stays what it is. */
     struct ga_error error;
-    bool ok = lstat(path, &status) == 0 && !S_ISREG(status.st_mode)
-                  ? write_to(path, O_TRUNC, html) || ga_fail_errno(&error, "cannot write %s", path)
-                  : replace(path, html, &error);
+    bool ok =
+        lstat(path, &status) == 0 && !S_ISREG(status.st_mode)
+            ? write_to(path, O_TRUNC, result) || ga_fail_errno(&error, "cannot write %s", path)
+            : replace(path, result, &error);
     if (!ok)
         return ga_output_failure(&error);
     ga_output_message("wrote %s", path);
     return GA_EXIT_DONE;
 }
 
-int ga_html_save(const struct ga_arguments *arguments, struct ga_text *html) {
-    return ga_html_save_as(arguments, "html", html);
-}
-
-int ga_html_save_as(const struct ga_arguments *arguments, const char *flag, struct ga_text *html) {
+int ga_save_result(const struct ga_arguments *arguments, const char *flag, struct ga_text *result) {
     const char *path = ga_arguments_value(arguments, flag);
-    if (html->failed || strcmp(path, "-") == 0)
-        return ga_output_write(stdout, html);
-    int status = save(arguments, flag, path, html);
-    ga_text_free(html);
+    if (result->failed || strcmp(path, "-") == 0)
+        return ga_output_write(stdout, result);
+    int status = save(arguments, flag, path, result);
+    ga_text_free(result);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "dump/pages.h"
+#include "dump/pager.h"
 
 #include <endian.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #define MOST_PAGES 1073741823U /* SQLite's default limit */
 
 static uint64_t bytes_in(uint32_t page_count) {
-    return (uint64_t)page_count * GA_PAGE_SIZE;
+    return (uint64_t)page_count * GA_DUMP_PAGE_SIZE;
 }
 
 static void write_at(struct ga_pager *pages, const void *bytes, size_t length, uint64_t offset) {
@@ -51,12 +51,12 @@ uint32_t ga_pager_append(struct ga_pager *pages, const uint8_t *page) {
         flush(pages);
         pages->written++;
     }
-    memcpy(pages->buffer + bytes_in(pages->buffered++), page, GA_PAGE_SIZE);
+    memcpy(pages->buffer + bytes_in(pages->buffered++), page, GA_DUMP_PAGE_SIZE);
     return pages->written + pages->buffered;
 }
 
 void ga_pager_replace(struct ga_pager *pages, uint32_t number, const uint8_t *page) {
-    write_at(pages, page, GA_PAGE_SIZE, bytes_in(number - 1));
+    write_at(pages, page, GA_DUMP_PAGE_SIZE, bytes_in(number - 1));
 }
 
 bool ga_pager_close(struct ga_pager *pages, struct ga_error *error) {

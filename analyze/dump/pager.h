@@ -1,16 +1,16 @@
 /* Appends pages to a SQLite database that libsqlite3 has created and closed. The first failure is
  * remembered and makes later calls do nothing; ga_pager_close reports it.
  * The format is described in https://www.sqlite.org/fileformat2.html. */
-#ifndef GA_DUMP_PAGES_H
-#define GA_DUMP_PAGES_H
+#ifndef GA_DUMP_PAGER_H
+#define GA_DUMP_PAGER_H
 
 #include "dump/draft.h"
 
-#define GA_PAGE_SIZE 4096
+#define GA_DUMP_PAGE_SIZE 4096
 
 /* SQLite locks bytes at 1 GiB into the file, so the page there holds no data. Pages count from 1.
  */
-#define GA_LOCK_PAGE ((1U << 30) / GA_PAGE_SIZE + 1)
+#define GA_LOCK_PAGE ((1U << 30) / GA_DUMP_PAGE_SIZE + 1)
 
 struct ga_pager {
     const struct ga_draft *draft;
