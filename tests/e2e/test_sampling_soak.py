@@ -100,11 +100,11 @@ def show(title, points, capsys):
             )
 
 
-def assert_steady(points, slack_bytes):
+def assert_steady(points):
     """Each checkpoint stands for the time since the one before."""
     warm = [p for p in points if p.seconds - SECONDS / CHECKPOINTS >= WARM_UP_SECONDS]
     sizes, speeds = [point.hook_bytes for point in warm], rates(points)
-    assert max(sizes) - sizes[0] < slack_bytes
+    assert max(sizes) - sizes[0] < 1 * MB
     assert max(sizes) < 20 * MB
     assert statistics.median(speeds[-3:]) > 0.9 * statistics.median(speeds[:3])
 
@@ -119,7 +119,7 @@ def test_a_million_distinct_stacks(app, dotnet, capsys):
     assert wall["losses"]["trimmed"] > 0
     if SHOWS_TRENDS:
         show(f"{dotnet.name}, distinct stacks", points, capsys)
-        assert_steady(points, 1 * MB)
+        assert_steady(points)
     if SECONDS >= FULL_SECONDS:
         assert min(points[-1].jobs, points[-1].samples) > 1_000_000
 
@@ -129,6 +129,8 @@ def test_every_sampler_with_threads_unloads_and_captures(app, runtime, capsys):
     settings |= {"GENAWARE_SELECT": "job-1-*", "GENAWARE_SELECT_EVERY": "3ms"}
     settings |= {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "1000000"}
     settings |= {"GENAWARE_EVERY": "3s" if SHOWS_TRENDS else "500ms"}
+    # A table becomes resident as it fills, which would hide a leak. This one is full once warm.
+    settings |= {"GENAWARE_STACKS": "5000"}
     checked = []
 
     def check_dumps():
@@ -145,4 +147,4 @@ def test_every_sampler_with_threads_unloads_and_captures(app, runtime, capsys):
         assert sampled.read(profile_of(app), kind)["total"] > 0, kind
     if SHOWS_TRENDS:
         show(f"{runtime.name}, every sampler, {len(checked)} captures", points, capsys)
-        assert_steady(points, 3 * MB)
+        assert_steady(points)
