@@ -18,6 +18,7 @@
 #define OBJECTS_MAX 16384
 #define QUEUE_SIZE ((size_t)1024 * 1024)
 #define DRAIN_US 25000
+#define IDLE_US 250000
 
 /* A capture that is abandoned never comes for its samples. */
 #define CAPTURE_PATIENCE_US 120000000
@@ -52,6 +53,7 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
     sampler->pages = pages;
     sampler->settings = *settings;
     sampler->site = site;
+    sampler->has_selection = settings->sample_threads != NULL;
     sampler->metadata.info = info;
     sampler->interval_start_us = ga_clock_us();
     pthread_mutex_init(&sampler->signal_lock, NULL);
@@ -173,10 +175,10 @@ static void keep_books(struct ga_clr_sampler *sampler, uint64_t suspension_us,
     pthread_mutex_unlock(&sampler->lock);
 }
 
-/* False once it is asked to stop. */
-static bool sleep_until(struct ga_clr_sampler *sampler, uint64_t deadline_us) {
+/* Ends early for the first selection. False once it is asked to stop. */
+static bool sleep_until(struct ga_clr_sampler *sampler, uint64_t deadline_us, bool had_selection) {
     pthread_mutex_lock(&sampler->signal_lock);
-    while (!sampler->is_stopping &&
+    while (!sampler->is_stopping && sampler->has_selection == had_selection &&
            ga_thread_wait_until(&sampler->wake, &sampler->signal_lock, deadline_us))
         continue;
     bool goes_on = !sampler->is_stopping;
@@ -184,26 +186,42 @@ static bool sleep_until(struct ga_clr_sampler *sampler, uint64_t deadline_us) {
     return goes_on;
 }
 
-static struct ga_schedule plan_rounds(const struct ga_clr_sampler *sampler) {
+static void start_rounds(const struct ga_clr_sampler *sampler, struct ga_schedule *rounds,
+                         enum ga_thread_group group) {
     const struct ga_settings *settings = &sampler->settings;
-    if (!sampler->rounds.wants_cpu && !sampler->rounds.wants_wall)
-        return ga_schedule_create(0, 0, 0);
-    return ga_schedule_create(
-        ga_setting_or(settings->sample_every_us, DEFAULT_EVERY_US),
-        ga_setting_or(settings->sample_threads_every_us, DEFAULT_SELECTED_EVERY_US), ga_clock_us());
+    uint64_t interval_us =
+        group == GA_THREADS_SELECTED
+            ? ga_setting_or(settings->sample_threads_every_us, DEFAULT_SELECTED_EVERY_US)
+            : ga_setting_or(settings->sample_every_us, DEFAULT_EVERY_US);
+    if (sampler->rounds.wants_cpu || sampler->rounds.wants_wall)
+        ga_schedule_start(rounds, group, interval_us, ga_clock_us());
 }
 
+/* Only callbacks fill the queue between two rounds. */
+static uint64_t longest_sleep_us(const struct ga_settings *settings) {
+    bool has_probes = wants(settings, GA_SAMPLE_ALLOC) || wants(settings, GA_SAMPLE_EXCEPTIONS) ||
+                      wants(settings, GA_SAMPLE_LOCKS);
+    return has_probes ? DRAIN_US : IDLE_US;
+}
+
+/* Waking is much of what sampling costs, so the rounds of selected threads wait for a selection. */
 static void *run(void *argument) {
     struct ga_clr_sampler *sampler = argument;
-    struct ga_schedule rounds = plan_rounds(sampler);
+    struct ga_schedule rounds = {.origin_us = ga_clock_us()};
+    bool has_selection = false;
     uint64_t profile_every_us =
         ga_setting_or(sampler->settings.profile_every_us, DEFAULT_PROFILE_EVERY_US);
     uint64_t profile_us = profile_every_us ? ga_clock_us() + profile_every_us : UINT64_MAX;
     pthread_setname_np(pthread_self(), "genaware-sample");
+    start_rounds(sampler, &rounds, GA_THREADS_OTHER);
     for (;;) {
-        uint64_t drain_us = ga_clock_us() + DRAIN_US;
+        if (!has_selection && sampler->has_selection) {
+            has_selection = true;
+            start_rounds(sampler, &rounds, GA_THREADS_SELECTED);
+        }
+        uint64_t drain_us = ga_clock_us() + longest_sleep_us(&sampler->settings);
         uint64_t round_us = ga_schedule_next_us(&rounds);
-        if (!sleep_until(sampler, round_us < drain_us ? round_us : drain_us))
+        if (!sleep_until(sampler, round_us < drain_us ? round_us : drain_us, has_selection))
             break;
         struct ga_round round;
         uint64_t now_us = ga_clock_us();
@@ -228,6 +246,16 @@ bool ga_clr_sampler_start(struct ga_clr_sampler *sampler) {
         return pthread_detach(sampler->thread) == 0;
     sampler->is_running = false;
     return false;
+}
+
+void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label) {
+    ga_clr_roster_select(&sampler->roster, label);
+    if (label == NULL || sampler->has_selection)
+        return;
+    pthread_mutex_lock(&sampler->signal_lock);
+    sampler->has_selection = true;
+    pthread_cond_broadcast(&sampler->wake);
+    pthread_mutex_unlock(&sampler->signal_lock);
 }
 
 void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, struct ga_clr_moment *moment) {

@@ -19,6 +19,7 @@ struct ga_clr_sampler {
     struct ga_clr_probes probes;
     struct ga_clr_rounds rounds;
     struct ga_clr_events events; /* that it needs */
+    atomic_bool has_selection;   /* by a pattern, or since a thread first selected itself */
 
     pthread_t thread;
     pthread_mutex_t signal_lock; /* for the next five; never held for long */
@@ -47,6 +48,9 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
 
 /* Once callbacks reach it. On failure errno says why. */
 bool ga_clr_sampler_start(struct ga_clr_sampler *sampler);
+
+/* The calling thread, with this label; NULL ends its selection. */
+void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label);
 
 /* In the pause of a capture. It takes the moment's weak roots. */
 void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, struct ga_clr_moment *moment);

@@ -129,12 +129,12 @@ void ga_clr_sampling_exit(void) {
 
 void genaware_select_thread(const char *label) {
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_roster_select(&sampler->roster, label ? label : "");
+        ga_clr_sampler_select(sampler, label ? label : "");
     }
 }
 
 void genaware_unselect_thread(void) {
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_roster_select(&sampler->roster, NULL);
+        ga_clr_sampler_select(sampler, NULL);
     }
 }

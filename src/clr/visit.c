@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <unistd.h>
 
-#define POLL_MS 50
+#define POLL_MS 200
 #define SNAPSHOT_ATTEMPTS 3
 
 /* The runtime serves attach requests one after another, so only `busy` is shared with the thread.

@@ -1,7 +1,10 @@
 #include "sampling/schedule.h"
 
-struct ga_schedule ga_schedule_create(uint64_t other_us, uint64_t selected_us, uint64_t now_us) {
-    return (struct ga_schedule){{other_us, selected_us}, {now_us, now_us}};
+void ga_schedule_start(struct ga_schedule *schedule, enum ga_thread_group group,
+                       uint64_t interval_us, uint64_t now_us) {
+    schedule->interval_us[group] = interval_us;
+    schedule->last_us[group] =
+        interval_us ? now_us - (now_us - schedule->origin_us) % interval_us : 0;
 }
 
 uint64_t ga_schedule_next_us(const struct ga_schedule *schedule) {

@@ -12,6 +12,7 @@ enum ga_thread_group {
 };
 
 struct ga_schedule {
+    uint64_t origin_us;
     uint64_t interval_us[GA_THREAD_GROUP_COUNT]; /* 0 for never */
     uint64_t last_us[GA_THREAD_GROUP_COUNT];     /* when each was last due */
 };
@@ -21,7 +22,10 @@ struct ga_round {
     uint64_t elapsed_us[GA_THREAD_GROUP_COUNT]; /* that a sample stands for; 0 unless it is due */
 };
 
-struct ga_schedule ga_schedule_create(uint64_t other_us, uint64_t selected_us, uint64_t now_us);
+/* No group is due until it is started. Whenever that is, its intervals count from the origin, so
+ * that the groups share as many suspensions as they can. */
+void ga_schedule_start(struct ga_schedule *schedule, enum ga_thread_group group,
+                       uint64_t interval_us, uint64_t now_us);
 
 /* UINT64_MAX for never. */
 uint64_t ga_schedule_next_us(const struct ga_schedule *schedule);

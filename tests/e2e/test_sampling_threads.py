@@ -1,9 +1,13 @@
 """Selected threads: by name, and by the application through samples/GenAware.cs."""
 
+import time
+from pathlib import Path
+
 import pytest
 
 import harness
 import sampled
+import subject
 from sampled import total, within
 
 pytestmark = pytest.mark.slow_on_other_runtimes
@@ -42,6 +46,22 @@ def test_labels_never_cross_between_threads_or_requests(runtime, tmp_path):
 def test_a_selected_thread_that_exits_is_forgotten(runtime, tmp_path):
     stacks = sampled.run(runtime, tmp_path, "exits", *SELECTED_ONLY).stacks("wall")
     assert {(stack["thread"], stack["label"]) for stack in stacks} == {("leaver", "left")}
+
+
+def test_with_no_thread_selected_the_sampler_does_not_wake_for_them(dotnet, app):
+    env = {"GENAWARE_SAMPLE": "cpu", "GENAWARE_SAMPLE_EVERY": "1s", "GENAWARE_SELECT_EVERY": "1ms"}
+    app.start(dotnet, env)
+
+    def sampler():
+        tasks = Path(f"/proc/{app.pid}/task").iterdir()
+        statuses = [subject.status_of(f"{app.pid}/task/{task.name}") for task in tasks]
+        return next((each for each in statuses if each.get("Name") == "genaware-sample"), None)
+
+    start = time.monotonic()
+    before = int(subject.wait_until(sampler, "the sampler's thread")["voluntary_ctxt_switches"])
+    time.sleep(0.5)
+    wakes = int(sampler()["voluntary_ctxt_switches"]) - before
+    assert wakes < 100 * (time.monotonic() - start)
 
 
 @pytest.mark.slow

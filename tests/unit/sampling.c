@@ -217,7 +217,9 @@ static void the_limiter_bounds_the_rate_and_keeps_the_total(void **state) {
 
 static void each_group_gets_exactly_the_samples_that_are_due(void **state) {
     (void)state;
-    struct ga_schedule schedule = ga_schedule_create(100000, 30000, 5000);
+    struct ga_schedule schedule = {.origin_us = 5000};
+    ga_schedule_start(&schedule, GA_THREADS_OTHER, 100000, 5000);
+    ga_schedule_start(&schedule, GA_THREADS_SELECTED, 30000, 5000);
     struct ga_round round;
     unsigned suspensions = 0;
     for (uint64_t ms = 1; ms <= 3000; ms++) {
@@ -233,12 +235,27 @@ static void each_group_gets_exactly_the_samples_that_are_due(void **state) {
 
 static void a_late_round_stands_for_the_time_that_it_missed(void **state) {
     (void)state;
-    struct ga_schedule schedule = ga_schedule_create(0, 30000, 0);
+    struct ga_schedule schedule = {0};
+    ga_schedule_start(&schedule, GA_THREADS_OTHER, 0, 0);
+    ga_schedule_start(&schedule, GA_THREADS_SELECTED, 30000, 0);
     struct ga_round round;
     assert_true(ga_schedule_take(&schedule, 100000, &round));
     assert_int_equal(round.elapsed_us[GA_THREADS_OTHER], 0);
     assert_int_equal(round.elapsed_us[GA_THREADS_SELECTED], 90000);
     assert_int_equal(ga_schedule_next_us(&schedule), 120000);
+}
+
+static void a_group_that_starts_late_keeps_step_with_the_other(void **state) {
+    (void)state;
+    struct ga_schedule schedule = {.origin_us = 7};
+    struct ga_round round;
+    ga_schedule_start(&schedule, GA_THREADS_OTHER, 50000, 7);
+    assert_int_equal(ga_schedule_next_us(&schedule), 50007);
+    ga_schedule_start(&schedule, GA_THREADS_SELECTED, 10000, 43210);
+    assert_int_equal(ga_schedule_next_us(&schedule), 50007);
+    assert_true(ga_schedule_take(&schedule, 50007, &round));
+    assert_int_equal(round.elapsed_us[GA_THREADS_OTHER], 50000);
+    assert_int_equal(round.elapsed_us[GA_THREADS_SELECTED], 10000);
 }
 
 int main(void) {
@@ -250,6 +267,7 @@ int main(void) {
         cmocka_unit_test(the_limiter_bounds_the_rate_and_keeps_the_total),
         cmocka_unit_test(each_group_gets_exactly_the_samples_that_are_due),
         cmocka_unit_test(a_late_round_stands_for_the_time_that_it_missed),
+        cmocka_unit_test(a_group_that_starts_late_keeps_step_with_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
