@@ -84,7 +84,9 @@ static void sample_threads(struct ga_clr_rounds *rounds, const struct ga_round *
     pthread_mutex_unlock(&roster->lock);
 }
 
-static void sample_without_stacks(struct ga_clr_rounds *rounds) {
+void ga_clr_rounds_settle(struct ga_clr_rounds *rounds) {
+    if (!rounds->wants_cpu)
+        return;
     struct ga_clr_roster *roster = rounds->roster;
     uint64_t total_us = ga_clr_collector_cpu_us();
     pthread_mutex_lock(&roster->lock);
@@ -104,8 +106,8 @@ static void sample_without_stacks(struct ga_clr_rounds *rounds) {
 }
 
 uint64_t ga_clr_rounds_run(struct ga_clr_rounds *rounds, const struct ga_round *round) {
-    if (rounds->wants_cpu && round->elapsed_us[GA_THREADS_OTHER] > 0)
-        sample_without_stacks(rounds);
+    if (round->elapsed_us[GA_THREADS_OTHER] > 0)
+        ga_clr_rounds_settle(rounds);
     if (!plan(rounds, round))
         return 0;
     /* No lock of ours is held here: a thread that waited for one could keep this from ending. It

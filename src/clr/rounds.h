@@ -17,4 +17,8 @@ struct ga_clr_rounds {
 /* Suspends the runtime once, unless no thread is due. Returns how long that took, or 0. */
 uint64_t ga_clr_rounds_run(struct ga_clr_rounds *rounds, const struct ga_round *round);
 
+/* Adds the CPU time that has no stack, such as the collector's, since the last time. A round of the
+ * other threads does so too. */
+void ga_clr_rounds_settle(struct ga_clr_rounds *rounds);
+
 #endif

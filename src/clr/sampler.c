@@ -232,6 +232,8 @@ static void *run(void *argument) {
         if (now_us >= profile_us)
             profile_us = now_us + profile_every_us;
     }
+    if (rounds.interval_us[GA_THREADS_OTHER] != 0)
+        ga_clr_rounds_settle(&sampler->rounds);
     keep_books(sampler, 0, true);
     pthread_mutex_lock(&sampler->signal_lock);
     sampler->is_running = false;
