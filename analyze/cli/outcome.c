@@ -134,12 +134,23 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
                           "Another runtime has to call genaware_start");
 }
 
-static void add_captures(struct ga_page *page, const struct ga_fleet *fleet) {
+static bool saw_only_start_up(const struct outcome *outcome) {
+    uint64_t collections = 0;
+    for (size_t i = 0; i < outcome->summaries.count; i++)
+        collections += outcome->summaries.items[i].collections;
+    return ga_fleet_saw_only_start_up(&outcome->fleet, 0, collections);
+}
+
+static void add_captures(struct ga_page *page, const struct outcome *outcome) {
+    const struct ga_fleet *fleet = &outcome->fleet;
     for (size_t i = 0; i < fleet->reports.count; i++) {
         ga_page_add(page, "genaware: wrote %s. ", fleet->reports.items[i].path);
         ga_render_collection(page, &fleet->reports.items[i]);
         ga_page_end_line(page);
     }
+    if (saw_only_start_up(outcome))
+        ga_page_line(page, "genaware: the first collection promotes all that start-up made; "
+                           "--after 10 skips it.");
     ga_page_gap(page);
     ga_render_verdict(page, fleet);
     ga_page_gap(page);
@@ -191,7 +202,7 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
         ga_page_end_line(&page);
     }
     if (fleet->reports.count > 0)
-        add_captures(&page, fleet);
+        add_captures(&page, outcome);
     else if (outcome->spools.count == 0 && outcome->cores.count == 0)
         tell_of_no_capture(outcome, settings);
     ga_output_write(stderr, &page.text);

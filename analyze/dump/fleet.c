@@ -52,6 +52,14 @@ bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder) {
     return ok;
 }
 
+bool ga_fleet_saw_only_start_up(const struct ga_fleet *fleet, size_t first, uint64_t collections) {
+    for (size_t i = first; i < fleet->reports.count; i++) {
+        if (!ga_report_is_of_start_up(&fleet->reports.items[i]))
+            return false;
+    }
+    return first < fleet->reports.count && collections > fleet->reports.count - first;
+}
+
 void ga_fleet_fold(struct ga_fleet *fleet) {
     for (size_t i = 0; i < fleet->reports.count; i++)
         ga_fold_conclusions(&fleet->reports.items[i].conclusions);

@@ -37,6 +37,10 @@ bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path);
 bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder);
 bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message);
 
+/* Whether start-up used up the captures: the reports from `first` on are all of start-up, though
+ * their processes went on to make more collections, this many in all. */
+bool ga_fleet_saw_only_start_up(const struct ga_fleet *fleet, size_t first, uint64_t collections);
+
 /* Folds every chain; see ga_fold_chain. */
 void ga_fleet_fold(struct ga_fleet *fleet);
 

@@ -36,6 +36,12 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
             "the trigger fired, but %s lacks %s of the dumps: a capture failed, is still "
             "being written, or was removed",
             folder, ga_units_count(total.triggered - dumps).text);
+    if (ga_fleet_saw_only_start_up(&gate->fleet, gate->fleet.reports.count - dumps,
+                                   total.collections))
+        return ga_fail(error,
+                       "%s has a dump only of the first of %s collections, so start-up may have "
+                       "hidden a leak: run again with --after 10",
+                       folder, ga_units_count(total.collections).text);
     if (dumps > 0)
         return true;
     if (count == 0)

@@ -227,23 +227,26 @@ void ga_report_free(struct ga_report *report) {
     *report = (struct ga_report){0};
 }
 
-bool ga_report_is_only_a_heap(const struct ga_report *report) {
-    const char *kind = report->capture.trigger_kind;
-    return report->capture.promoted_bytes == GA_UNKNOWN && report->survivor_bytes == 0 &&
-           kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_NONE)) == 0;
+static bool has_trigger(const struct ga_report *report, enum ga_trigger_kind kind) {
+    const char *name = report->capture.trigger_kind;
+    return name != NULL && strcmp(name, ga_trigger_kind_name(kind)) == 0;
 }
 
-static bool is_for_growth(const struct ga_report *report) {
-    const char *kind = report->capture.trigger_kind;
-    return kind != NULL && strcmp(kind, ga_trigger_kind_name(GA_TRIGGER_GROWTH)) == 0;
+bool ga_report_is_only_a_heap(const struct ga_report *report) {
+    return report->capture.promoted_bytes == GA_UNKNOWN && report->survivor_bytes == 0 &&
+           has_trigger(report, GA_TRIGGER_NONE);
+}
+
+bool ga_report_is_of_start_up(const struct ga_report *report) {
+    return report->capture.collection == 1 && has_trigger(report, GA_TRIGGER_THRESHOLD);
 }
 
 bool ga_report_leads_with_retainers(const struct ga_report *report) {
     return report->conclusions.retainers.count > 0 &&
-           (is_for_growth(report) || report->survivor_bytes == 0);
+           (has_trigger(report, GA_TRIGGER_GROWTH) || report->survivor_bytes == 0);
 }
 
 bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer) {
-    return is_for_growth(report) && retainer->kind != GA_FINDING_STACK &&
+    return has_trigger(report, GA_TRIGGER_GROWTH) && retainer->kind != GA_FINDING_STACK &&
            retainer->bytes >= report->capture.bytes / 10;
 }

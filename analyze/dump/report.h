@@ -43,6 +43,10 @@ void ga_report_free(struct ga_report *report);
 /* Whether it was imported from a file that does not tell what any collection kept. */
 bool ga_report_is_only_a_heap(const struct ga_report *report);
 
+/* Whether a threshold took the process's first collection, which promotes all that start-up made.
+ */
+bool ga_report_is_of_start_up(const struct ga_report *report);
+
 /* Whether the answer is to be looked for among the retainers rather than the findings. */
 bool ga_report_leads_with_retainers(const struct ga_report *report);
 

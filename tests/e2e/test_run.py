@@ -264,6 +264,13 @@ def test_ends_by_naming_what_to_fix(genaware, run_demo, tmp_path):
     assert "In 2 of 2 dumps" in pasted.expect(0).stdout
 
 
+def test_says_when_start_up_took_the_capture(genaware, run_demo, tmp_path):
+    assert "--after 10 skips it" in run_demo("--bytes=1", "--out=first").stderr
+    assert "start-up" in genaware("check", tmp_path / "first", "--max-bytes=1GB").expect(3).stderr
+    assert "start-up" not in run_demo("--bytes=1", "--after=10", "--out=later").stderr
+    genaware("check", tmp_path / "later", "--max-bytes=1GB").expect(0)
+
+
 def test_when_nothing_triggers_its_suggestion_fires(genaware, dotnet, sample, tmp_path):
     """With a program that promotes the same in each run, as the demo does not."""
 

@@ -196,6 +196,25 @@ static void a_folder_with_no_dump_must_show_that_the_trigger_had_its_chance(void
     assert_refused(s, 3, "lacks 1 of the dumps", "check", ".", "--max-bytes=1MB");
 }
 
+static void save_collection(struct ga_session *s, const char *path, uint64_t number) {
+    hold(s, "Tables", 20000, true);
+    s->heap.builder.heap.capture =
+        (struct ga_capture_info){.collection = number, .trigger = GA_TRIGGER_THRESHOLD};
+    ga_session_save(s, path);
+}
+
+static void a_capture_of_start_up_alone_does_not_pass_for_the_whole_run(void **state) {
+    struct ga_session *s = *state;
+    save_collection(s, "genaware.1.1.db", 1);
+    write_history("genaware.1.history", (struct ga_summary){.collections = 1, .triggered = 1});
+    assert_contains(ga_session_output(s, "check", ".", "--max-bytes=1MB"), "Passed");
+    write_history("genaware.1.history", (struct ga_summary){.collections = 90, .triggered = 1});
+    assert_refused(s, 3, "only of the first of 90 collections", "check", ".", "--max-bytes=1MB");
+    assert_int_equal(ga_session_run(s, "check", ".", "--max-bytes=1KB"), 1);
+    save_collection(s, "genaware.1.40.db", 40);
+    assert_contains(ga_session_output(s, "check", ".", "--max-bytes=1MB"), "Passed");
+}
+
 static void a_huge_scanned_array_is_listed(void **state) {
     struct ga_session *s = *state;
     struct ga_builder *b = &s->heap.builder;
@@ -250,6 +269,7 @@ int main(void) {
         ga_session_test(retainers_lead_for_growth_and_follow_for_a_full_collection),
         ga_session_test(the_gate_counts_a_retainer_only_if_it_explains_growth),
         ga_session_test(a_folder_with_no_dump_must_show_that_the_trigger_had_its_chance),
+        ga_session_test(a_capture_of_start_up_alone_does_not_pass_for_the_whole_run),
         ga_session_test(a_huge_scanned_array_is_listed),
         ga_session_test(what_recurs_outranks_what_is_large_once_or_always_tiny),
     };
