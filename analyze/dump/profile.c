@@ -98,7 +98,7 @@ static bool read_frames(const struct ga_dump *dump, struct ga_profile *profile,
 static bool read_samples(struct ga_rows rows, const struct ga_map *frame_by_id,
                          ga_sample_list *list, struct ga_error *error) {
     while (ga_rows_next(&rows)) {
-        struct ga_sample sample = {.kind = read_kind(&rows), .object = GA_NONE};
+        struct ga_profile_sample sample = {.kind = read_kind(&rows), .object = GA_NONE};
         sample.stack = read_stack(&rows, frame_by_id);
         sample.thread = ga_rows_text(&rows);
         sample.label = ga_rows_text(&rows);

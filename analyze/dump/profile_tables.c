@@ -32,13 +32,13 @@ void ga_profile_tables_insert(struct ga_inserter *inserter, const struct ga_prof
                   ga_value_id(profile->frames.items[id].caller),
                   ga_value_text(profile->frames.items[id].name));
     for (size_t i = 0; i < profile->samples.count; i++) {
-        const struct ga_sample *sample = &profile->samples.items[i];
+        const struct ga_profile_sample *sample = &profile->samples.items[i];
         ga_insert(inserter, "samples", SAMPLE_VALUES(profile, sample),
                   ga_value_number(sample->kind == GA_SAMPLE_LIVE ? sample->age : GA_UNKNOWN),
                   ga_value_id(sample->object));
     }
     for (size_t i = 0; i < profile->recent.count; i++) {
-        const struct ga_sample *sample = &profile->recent.items[i];
+        const struct ga_profile_sample *sample = &profile->recent.items[i];
         ga_insert(inserter, "recent_samples", SAMPLE_VALUES(profile, sample),
                   ga_value_milliseconds(sample->before_us));
     }

@@ -79,7 +79,7 @@ static bool spread(struct search *search, size_t budget) {
     return true;
 }
 
-static bool is_sibling(const struct ga_site *site, const void *context) {
+static bool is_sibling(const struct ga_finding_site *site, const void *context) {
     const struct search *search = context;
     if (search->type_mark[site->owner] == search->mark ||
         (site->young && search->held[site->owner]))

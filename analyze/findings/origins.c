@@ -15,7 +15,7 @@ enum {
 /* A class is the objects that are held in the same way: a group, or the garbage of one type. */
 struct classed_sample {
     uint32_t class;
-    const struct ga_sample *sample;
+    const struct ga_profile_sample *sample;
 };
 
 /* What one finding has in one class. */
@@ -53,7 +53,7 @@ static int compare_owners(const void *a, const void *b) {
 static bool list_samples(struct search *search) {
     const ga_sample_list *all = &search->heap->profile.samples;
     for (size_t i = 0; i < all->count; i++) {
-        const struct ga_sample *sample = &all->items[i];
+        const struct ga_profile_sample *sample = &all->items[i];
         if (sample->object != GA_NONE && sample->value > 0 &&
             !ga_array_push(&search->samples,
                            (struct classed_sample){class_of(search, sample->object), sample}))
@@ -87,12 +87,12 @@ static bool list_parts(struct search *search) {
 }
 
 /* Steps through the samples of a part's class that belong to `owner`. NULL after the last. */
-static const struct ga_sample *next_sample(const struct search *search, const struct part *part,
-                                           uint32_t owner, size_t *offset) {
+static const struct ga_profile_sample *
+next_sample(const struct search *search, const struct part *part, uint32_t owner, size_t *offset) {
     const struct classed_sample *class = &search->samples.items[part->first_sample];
     while (part->first_sample + *offset < search->samples.count &&
            class[*offset].class == class->class) {
-        const struct ga_sample *sample = class[(*offset)++].sample;
+        const struct ga_profile_sample *sample = class[(*offset)++].sample;
         if (search->owner_of[sample->object] == owner)
             return sample;
     }
@@ -109,7 +109,8 @@ static struct side count_side(const struct search *search, const struct part *pa
                               uint32_t owner) {
     struct side side = {.owner = owner};
     size_t offset = 0;
-    for (const struct ga_sample *sample; (sample = next_sample(search, part, owner, &offset));) {
+    for (const struct ga_profile_sample *sample;
+         (sample = next_sample(search, part, owner, &offset));) {
         side.votes += owner != GA_NONE || side.votes < OLDER_VOTES;
         side.value += (double)sample->value;
     }
@@ -122,12 +123,14 @@ static bool weigh_side(struct search *search, const struct part *part, struct si
         return true;
     double weight = (double)part->bytes * WEIGHT_OF_A_BYTE * (double)side.votes / (double)all_votes;
     size_t offset = 0;
-    for (const struct ga_sample *next; (next = next_sample(search, part, side.owner, &offset));) {
+    for (const struct ga_profile_sample *next;
+         (next = next_sample(search, part, side.owner, &offset));) {
         double value = weight * (double)next->value / side.value;
-        struct ga_sample sample = {.stack = next->stack,
-                                   .value = value < 0x1p62 ? (uint64_t)value + 1 : INT64_MAX,
-                                   .count = side.owner == GA_NONE,
-                                   .samples = 1};
+        struct ga_profile_sample sample = {.stack = next->stack,
+                                           .value =
+                                               value < 0x1p62 ? (uint64_t)value + 1 : INT64_MAX,
+                                           .count = side.owner == GA_NONE,
+                                           .samples = 1};
         if (!ga_array_push(&search->weighted, sample))
             return false;
     }

@@ -21,7 +21,7 @@ struct search {
 };
 
 /* With no survivors to go by, a sibling is a field of one among many like objects. */
-static bool is_sibling(const struct ga_site *site, const void *context) {
+static bool is_sibling(const struct ga_finding_site *site, const void *context) {
     const struct census *census = &((const struct census *)context)[site->owner];
     return census->live > FEW && (census->large == 0 || census->large > FEW);
 }

@@ -14,7 +14,7 @@ bool ga_selection_make(struct ga_selection *selection) {
     const ga_sample_list *all = selection->recent ? &profile->recent : &profile->samples;
     selection->duration_us = selection->recent ? 0 : profile->duration_us;
     for (size_t i = 0; i < all->count; i++) {
-        const struct ga_sample *sample = &all->items[i];
+        const struct ga_profile_sample *sample = &all->items[i];
         if (sample->before_us > selection->duration_us)
             selection->duration_us = sample->before_us;
         if (sample->kind != selection->kind || (sample->kind == GA_SAMPLE_LIVE && sample->age == 0))

@@ -13,7 +13,7 @@ struct ga_selection {
     bool recent; /* only those of the seconds before a capture's trigger */
 
     ga_sample_list samples;
-    struct ga_sample total;
+    struct ga_profile_sample total;
     uint64_t filtered_out; /* records of this kind that the patterns turned away */
     uint64_t duration_us;
 };

@@ -6,7 +6,8 @@
 bool ga_sites_init(struct ga_holders *holders, struct ga_sites *sites) {
     *sites = (struct ga_sites){.holders = holders};
     sites->of_object = ga_study_new_ids(holders->study->heap->object_count);
-    struct ga_site unknown = {GA_NONE, GA_HOLDER_UNKNOWN, GA_NONE, GA_NONE, GA_SITE_ROOT, false, 0};
+    struct ga_finding_site unknown = {
+        GA_NONE, GA_HOLDER_UNKNOWN, GA_NONE, GA_NONE, GA_SITE_ROOT, false, 0};
     return sites->of_object != NULL && ga_array_push(&sites->all, unknown);
 }
 
@@ -24,15 +25,15 @@ static ga_site_id fail(struct ga_sites *sites) {
     return GA_SITE_UNKNOWN;
 }
 
-static bool are_alike(const struct ga_site *a, const struct ga_site *b) {
+static bool are_alike(const struct ga_finding_site *a, const struct ga_finding_site *b) {
     return a->holder == b->holder && a->owner == b->owner && a->kind == b->kind &&
            a->young == b->young;
 }
 
 /* An ancestor that this site repeats, or GA_NONE. Their parents must match too: one field alone
  * may recur below quite another holder. */
-static ga_site_id find_repeated(const struct ga_sites *sites, const struct ga_site *site) {
-    const struct ga_site *all = sites->all.items;
+static ga_site_id find_repeated(const struct ga_sites *sites, const struct ga_finding_site *site) {
+    const struct ga_finding_site *all = sites->all.items;
     for (ga_site_id id = site->parent; id != GA_NONE && all[id].parent != GA_NONE;
          id = all[id].parent) {
         if (are_alike(&all[id], site) && are_alike(&all[all[id].parent], &all[site->parent]))
@@ -41,12 +42,12 @@ static ga_site_id find_repeated(const struct ga_sites *sites, const struct ga_si
     return GA_NONE;
 }
 
-static uint32_t mark_of(struct ga_sites *sites, const struct ga_site *site) {
+static uint32_t mark_of(struct ga_sites *sites, const struct ga_finding_site *site) {
     uint64_t key = ga_map_pair(site->owner, site->holder << 3 | site->kind << 1 | site->young);
     return ga_map_number(&sites->marks, key);
 }
 
-static ga_site_id add(struct ga_sites *sites, struct ga_site site, uint32_t mark) {
+static ga_site_id add(struct ga_sites *sites, struct ga_finding_site site, uint32_t mark) {
     if (site.parent != GA_NONE) {
         site.depth = sites->all.items[site.parent].depth + 1;
         site.root = sites->all.items[site.parent].root;
@@ -57,7 +58,7 @@ static ga_site_id add(struct ga_sites *sites, struct ga_site site, uint32_t mark
     return ok ? id : fail(sites);
 }
 
-static ga_site_id intern(struct ga_sites *sites, struct ga_site site) {
+static ga_site_id intern(struct ga_sites *sites, struct ga_finding_site site) {
     uint32_t mark = mark_of(sites, &site);
     if (mark == GA_NONE)
         return fail(sites);
@@ -67,7 +68,7 @@ static ga_site_id intern(struct ga_sites *sites, struct ga_site site) {
         return id;
     id = find_repeated(sites, &site);
     if (id == GA_NONE) {
-        const struct ga_site *all = sites->all.items;
+        const struct ga_finding_site *all = sites->all.items;
         if (site.parent == GA_NONE || all[site.parent].depth == 0 ||
             (sites->all.count < MAX_SITES && all[site.parent].depth < MAX_DEPTH))
             return add(sites, site, mark);
@@ -82,7 +83,7 @@ static ga_site_id intern(struct ga_sites *sites, struct ga_site site) {
 
 static ga_site_id top_site(struct ga_sites *sites, enum ga_site_kind kind, ga_holder_id holder,
                            ga_root_id root) {
-    return intern(sites, (struct ga_site){GA_NONE, holder, GA_NONE, root, kind, false, 0});
+    return intern(sites, (struct ga_finding_site){GA_NONE, holder, GA_NONE, root, kind, false, 0});
 }
 
 static ga_site_id root_site(struct ga_sites *sites, ga_root_id id) {
@@ -112,7 +113,7 @@ static bool is_event(const struct ga_heap *heap, struct ga_edge edge) {
 static ga_site_id step_down(struct ga_sites *sites, ga_site_id above, struct ga_edge edge) {
     const struct ga_study *study = sites->holders->study;
     const struct ga_heap *heap = study->heap;
-    const struct ga_site *parent = &sites->all.items[above];
+    const struct ga_finding_site *parent = &sites->all.items[above];
     ga_field_id field = heap->ref_field[edge.via];
     ga_type_id type = heap->type[edge.source];
     bool can_hold = ga_traits_can_hold(heap, &study->traits, edge.source, field);
@@ -123,7 +124,7 @@ static ga_site_id step_down(struct ga_sites *sites, ga_site_id above, struct ga_
     }
     if (!can_hold && (study->traits.types[type].collection || !is_event(heap, edge)))
         return above;
-    struct ga_site site = {
+    struct ga_finding_site site = {
         /* A field that led to its owner's own type was a link of a list or a tree. */
         .parent = parent->owner == study->traits.types[type].namesake ? parent->parent : above,
         .holder = ga_holders_of_field(sites->holders, edge.source, field),
@@ -169,8 +170,8 @@ ga_site_id ga_sites_of_edge(struct ga_sites *sites, struct ga_edge edge) {
 
 ga_holder_id ga_sites_holder(const struct ga_sites *sites, ga_site_id id,
                              ga_sibling_test *is_sibling, const void *context) {
-    const struct ga_site *event = NULL;
-    const struct ga_site *site = &sites->all.items[id];
+    const struct ga_finding_site *event = NULL;
+    const struct ga_finding_site *site = &sites->all.items[id];
     for (; site->parent != GA_NONE; site = &sites->all.items[site->parent]) {
         if (is_sibling != NULL && is_sibling(site, context))
             continue;

@@ -19,7 +19,7 @@ enum ga_site_kind {
     GA_SITE_TABLE, /* an unnamed root's object[], whose elements count as roots of their own */
 };
 
-struct ga_site {
+struct ga_finding_site {
     ga_site_id parent; /* GA_NONE at the top */
     ga_holder_id holder;
     ga_type_id owner; /* the type of the object that has the field; GA_NONE at the top */
@@ -31,7 +31,7 @@ struct ga_site {
 
 struct ga_sites {
     struct ga_holders *holders;
-    GA_ARRAY(struct ga_site) all;
+    GA_ARRAY(struct ga_finding_site) all;
     ga_site_id *of_object; /* filled on demand */
     GA_ARRAY(ga_object_id) climbed;
     struct ga_map marks;    /* numbers the distinct sites, with their parents left out */
@@ -47,7 +47,7 @@ ga_site_id ga_sites_of_object(struct ga_sites *sites, ga_object_id object);
 ga_site_id ga_sites_of_edge(struct ga_sites *sites, struct ga_edge edge);
 
 /* Says whether a field is a mere sibling of what it holds. It is never asked about a root. */
-typedef bool ga_sibling_test(const struct ga_site *site, const void *context);
+typedef bool ga_sibling_test(const struct ga_finding_site *site, const void *context);
 
 /* Steps 1 to 4 of the rule. With no test, nothing is a sibling. */
 ga_holder_id ga_sites_holder(const struct ga_sites *sites, ga_site_id id,

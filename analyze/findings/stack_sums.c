@@ -60,7 +60,7 @@ bool ga_stack_sums_make(const struct ga_profile *profile, const ga_sample_list *
     if (!ga_array_reserve(sums, samples->count))
         return false;
     for (size_t i = 0; i < samples->count; i++) {
-        struct ga_sample sample = samples->items[i];
+        struct ga_profile_sample sample = samples->items[i];
         sample.thread = keys & GA_BY_THREAD ? sample.thread : NULL;
         sample.label = keys & GA_BY_LABEL ? sample.label : NULL;
         sample.detail = keys & GA_BY_DETAIL ? sample.detail : NULL;

@@ -15,8 +15,8 @@ enum ga_sum_key {
 };
 
 struct ga_stack_sum {
-    struct ga_sample sum; /* with the heaviest stack, and the greatest age */
-    const char *method;   /* see ga_profile_method */
+    struct ga_profile_sample sum; /* with the heaviest stack, and the greatest age */
+    const char *method;           /* see ga_profile_method */
     uint64_t least_age;
 };
 

@@ -13,7 +13,7 @@ const char *ga_alloc_method_name(enum ga_alloc_method method) {
     return names[method];
 }
 
-void ga_sample_add(struct ga_sample *sum, const struct ga_sample *term) {
+void ga_sample_add(struct ga_profile_sample *sum, const struct ga_profile_sample *term) {
     sum->value = ga_profile_sum(sum->value, term->value);
     sum->count = ga_profile_sum(sum->count, term->count);
     sum->samples = ga_profile_sum(sum->samples, term->samples);

@@ -22,7 +22,7 @@ struct ga_frame {
     const char *name;
 };
 
-struct ga_sample {
+struct ga_profile_sample {
     enum ga_sample_kind kind;
     ga_stack_id stack;
     const char *thread; /* these four may be NULL */
@@ -38,7 +38,7 @@ struct ga_sample {
     uint32_t object;    /* of a live one in a capture, else GA_NONE */
 };
 
-typedef GA_ARRAY(struct ga_sample) ga_sample_list;
+typedef GA_ARRAY(struct ga_profile_sample) ga_sample_list;
 
 struct ga_sample_losses {
     uint64_t lost;    /* to a full buffer */
@@ -84,7 +84,7 @@ static inline uint64_t ga_profile_sum(uint64_t a, uint64_t b) {
 }
 
 /* Adds the value, the count and the samples, and keeps the greater age. */
-void ga_sample_add(struct ga_sample *sum, const struct ga_sample *term);
+void ga_sample_add(struct ga_profile_sample *sum, const struct ga_profile_sample *term);
 
 /* Adds the members of `header` from `pid` to `alloc_method`. Its names must be the profile's. */
 void ga_profile_add_source(struct ga_profile *profile, const struct ga_profile *header);

@@ -33,7 +33,7 @@ static bool describe_process(const struct ga_trace *trace, struct ga_heap *heap)
     return true;
 }
 
-static void describe_walk(const struct ga_trace *trace, const struct ga_walk *walk,
+static void describe_walk(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                           struct ga_heap *heap) {
     struct ga_capture_info *capture = &heap->capture;
     capture->collection = walk->collection;
@@ -73,7 +73,7 @@ static bool find_survivors(struct ga_input_choice choice, struct ga_heap *heap) 
     return ga_foreign_find_survivors(heap, (unsigned)capture->gen);
 }
 
-static bool read_walk(const struct ga_trace *trace, const struct ga_walk *walk,
+static bool read_walk(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                       struct ga_input_choice choice, struct ga_heap *heap, struct ga_error *error) {
     struct ga_trace_types types = {0};
     struct ga_addresses addresses = {0};

@@ -11,7 +11,7 @@ static uint64_t end_of_edges(const struct ga_walk_lists *lists) {
 }
 
 /* Every event but a walk's last is full, so the size of a lost one is known from its neighbour. */
-static bool list_edges(const struct ga_trace *trace, const struct ga_walk *walk,
+static bool list_edges(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                        struct ga_walk_lists *lists) {
     uint64_t next_index = 0;
     uint64_t full = 0;
@@ -59,7 +59,7 @@ static bool add_runs(const struct ga_trace *trace, struct ga_bulk bulk, uint64_t
 }
 
 /* Only a list's last event is not full. Sequence numbers cannot tell: they show a loss late. */
-static bool has_last_event(const struct ga_trace *trace, const struct ga_walk *walk,
+static bool has_last_event(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                            enum ga_event_id id) {
     uint32_t full = 0;
     uint32_t last = 0;
@@ -87,7 +87,7 @@ static int compare_runs(const void *a, const void *b) {
     return GA_ORDER(((const struct ga_node_run *)a)->start, ((const struct ga_node_run *)b)->start);
 }
 
-static bool list_nodes(const struct ga_trace *trace, const struct ga_walk *walk,
+static bool list_nodes(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                        uint64_t largest_gap, struct ga_walk_lists *lists) {
     uint64_t next_index = 0;
     uint64_t announced = 0;
@@ -122,7 +122,7 @@ static bool runs_interleave(const struct ga_walk_lists *lists) {
     return false;
 }
 
-bool ga_walk_lists_make(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_lists_make(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                         struct ga_walk_lists *lists) {
     return list_edges(trace, walk, lists) && list_nodes(trace, walk, USUAL_GAP, lists) &&
            (!runs_interleave(lists) || list_nodes(trace, walk, 0, lists));

@@ -31,7 +31,7 @@ struct ga_walk_lists {
 };
 
 /* False when memory runs out. */
-bool ga_walk_lists_make(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_lists_make(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                         struct ga_walk_lists *lists);
 void ga_walk_lists_free(struct ga_walk_lists *lists);
 

@@ -33,7 +33,7 @@ static int compare_dependents(const void *a, const void *b) {
     return GA_ORDER(((const struct dependent *)a)->key, ((const struct dependent *)b)->key);
 }
 
-static bool list_dependents(struct builder *builder, const struct ga_walk *walk) {
+static bool list_dependents(struct builder *builder, const struct ga_traced_walk *walk) {
     const struct ga_trace *trace = builder->trace;
     unsigned pointer = trace->pointer_size;
     for (size_t i = walk->first; i < walk->end; i++) {
@@ -197,7 +197,7 @@ static void fill_refs(struct builder *builder) {
     builder->gaps->dangling_refs = ga_heap_drop_dangling_refs(heap);
 }
 
-bool ga_walk_objects(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_objects(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                      struct ga_trace_types *types, struct ga_addresses *addresses,
                      struct ga_walk_gaps *gaps, struct ga_error *error) {
     struct builder builder = {

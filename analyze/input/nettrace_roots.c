@@ -123,7 +123,7 @@ static bool add_statics(struct rooter *rooter, const struct ga_event *event) {
     return true;
 }
 
-bool ga_walk_roots(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_roots(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                    const struct ga_addresses *addresses, struct ga_heap *heap, uint64_t *dangling) {
     struct rooter rooter = {.trace = trace, .addresses = addresses, .heap = heap};
     bool ok = index_methods(&rooter);
@@ -139,7 +139,7 @@ bool ga_walk_roots(const struct ga_trace *trace, const struct ga_walk *walk,
     return ok;
 }
 
-bool ga_walk_generations(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_generations(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                          struct ga_heap *heap, bool *found) {
     ga_foreign_range_list ranges = {0};
     bool ok = true;

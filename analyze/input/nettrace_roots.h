@@ -6,11 +6,11 @@
 #include "input/nettrace_walks.h"
 
 /* Adds to *dangling the roots that point at no node. */
-bool ga_walk_roots(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_roots(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                    const struct ga_addresses *addresses, struct ga_heap *heap, uint64_t *dangling);
 
 /* *found tells whether the walk has generations at all. */
-bool ga_walk_generations(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_walk_generations(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                          struct ga_heap *heap, bool *found);
 
 #endif

@@ -84,7 +84,7 @@ static void describe_arrays(const struct collector *collector, unsigned pointer_
     }
 }
 
-bool ga_trace_types_read(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_trace_types_read(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                          struct ga_heap *heap, struct ga_trace_types *types) {
     *types = (struct ga_trace_types){.heap = heap, .named = {.heap = heap}};
     struct collector collector = {.types = types};

@@ -13,7 +13,7 @@ struct ga_trace_types {
 };
 
 /* A type is sent once, so those of the whole trace count. False when memory runs out. */
-bool ga_trace_types_read(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_trace_types_read(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                          struct ga_heap *heap, struct ga_trace_types *types);
 
 /* Adds a type for an unknown id. GA_NONE when memory runs out. */

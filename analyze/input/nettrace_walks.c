@@ -5,7 +5,7 @@
 struct finder {
     const struct ga_trace *trace;
     ga_walk_list *walks;
-    struct ga_walk walk;
+    struct ga_traced_walk walk;
     bool is_open;
     uint32_t node_index; /* of the open walk's last event of nodes */
     /* The blocking collection that is under way, and the index of its first event. */
@@ -17,7 +17,7 @@ struct finder {
 
 /* A loss may show only in the thread's next buffer or the next sequence point, well after the walk.
  * So those up to the next collection count too. */
-static void count_losses(struct finder *finder, struct ga_walk *walk, size_t from) {
+static void count_losses(struct finder *finder, struct ga_traced_walk *walk, size_t from) {
     size_t i = from;
     for (; i < finder->trace->events.count; i++) {
         const struct ga_event *event = &finder->trace->events.items[i];
@@ -31,7 +31,7 @@ static void count_losses(struct finder *finder, struct ga_walk *walk, size_t fro
 }
 
 static bool close_walk(struct finder *finder, size_t end, bool ended) {
-    struct ga_walk *walk = &finder->walk;
+    struct ga_traced_walk *walk = &finder->walk;
     if (!finder->is_open)
         return true;
     finder->is_open = false;
@@ -49,10 +49,10 @@ static bool close_walk(struct finder *finder, size_t end, bool ended) {
 
 static void open_walk(struct finder *finder, size_t index) {
     finder->is_open = true;
-    finder->walk = (struct ga_walk){.first = index,
-                                    .thread = finder->trace->events.items[index].thread,
-                                    .collection = finder->collection,
-                                    .gen = finder->gen};
+    finder->walk = (struct ga_traced_walk){.first = index,
+                                           .thread = finder->trace->events.items[index].thread,
+                                           .collection = finder->collection,
+                                           .gen = finder->gen};
 }
 
 static bool on_contents(struct finder *finder, size_t index) {

@@ -4,7 +4,7 @@
 
 #include "input/nettrace_events.h"
 
-struct ga_walk {
+struct ga_traced_walk {
     size_t first; /* its events are among those from `first` up to `end` */
     size_t end;
     uint32_t thread;
@@ -16,12 +16,12 @@ struct ga_walk {
     uint64_t lost_events;
 };
 
-typedef GA_ARRAY(struct ga_walk) ga_walk_list;
+typedef GA_ARRAY(struct ga_traced_walk) ga_walk_list;
 
 /* Lists those that have objects, and those of the built-in analysis. False when memory runs out. */
 bool ga_walks_find(const struct ga_trace *trace, ga_walk_list *walks);
 
-static inline bool ga_walk_is_whole(const struct ga_walk *walk) {
+static inline bool ga_walk_is_whole(const struct ga_traced_walk *walk) {
     return walk->ended && walk->lost_events == 0;
 }
 

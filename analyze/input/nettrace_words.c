@@ -54,7 +54,7 @@ bool ga_trace_fail_without(const struct ga_trace *trace, const struct ga_heap *h
 static void list_walks(const struct ga_trace *trace, const ga_walk_list *walks,
                        struct ga_text *text) {
     for (size_t i = 0; i < walks->count; i++) {
-        const struct ga_walk *walk = &walks->items[i];
+        const struct ga_traced_walk *walk = &walks->items[i];
         if (i >= MOST_WALKS_LISTED && i + 1 < walks->count) {
             ga_text_add(text, i == MOST_WALKS_LISTED ? "; ..." : "");
             continue;
@@ -106,7 +106,7 @@ static void add_count(struct ga_text *text, uint64_t count, const char *what) {
         ga_text_format(text, " %s: %s.", what, ga_units_count(count).text);
 }
 
-static void add_cause(const struct ga_trace *trace, const struct ga_walk *walk,
+static void add_cause(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                       struct ga_text *text) {
     if (trace->problem != NULL && !walk->ended)
         ga_text_format(text, "the trace %s, and its heap walk never ended", damage_of(trace).text);
@@ -119,7 +119,7 @@ static void add_cause(const struct ga_trace *trace, const struct ga_walk *walk,
                                       : "the heap walk never ended");
 }
 
-static void add_remedy(const struct ga_trace *trace, const struct ga_walk *walk,
+static void add_remedy(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                        struct ga_text *text) {
     bool is_cut = trace->problem != NULL && !walk->ended;
     if (is_cut)
@@ -131,7 +131,7 @@ static void add_remedy(const struct ga_trace *trace, const struct ga_walk *walk,
         ga_text_add(text, " Let the recording run until the walk is over.");
 }
 
-bool ga_trace_warn_of_walk(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_trace_warn_of_walk(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                            const struct ga_walk_gaps *gaps, struct ga_heap *heap) {
     if (ga_walk_is_whole(walk) && !gaps->is_uneven && gaps->bad_nodes == 0)
         return ga_trace_warn_of_losses(trace, heap) &&

@@ -12,7 +12,7 @@ bool ga_trace_fail_on_choice(const struct ga_trace *trace, const ga_walk_list *w
 
 /* Each adds warnings, and is false when memory runs out. */
 bool ga_trace_warn_of_losses(const struct ga_trace *trace, struct ga_heap *heap);
-bool ga_trace_warn_of_walk(const struct ga_trace *trace, const struct ga_walk *walk,
+bool ga_trace_warn_of_walk(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                            const struct ga_walk_gaps *gaps, struct ga_heap *heap);
 bool ga_trace_warn_of_choice(const struct ga_trace *trace, const ga_walk_list *walks, size_t chosen,
                              struct ga_heap *heap);

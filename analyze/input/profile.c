@@ -165,7 +165,7 @@ static ga_stack_id without_dispatch(const struct ga_profile *profile, ga_stack_i
 }
 
 static void parse_sample(struct parser *parser, ga_sample_list *list, uint64_t before_us) {
-    struct ga_sample sample = {.stack = GA_NONE, .before_us = before_us, .object = GA_NONE};
+    struct ga_profile_sample sample = {.stack = GA_NONE, .before_us = before_us, .object = GA_NONE};
     sample.kind = read_below(parser, GA_SAMPLE_KIND_COUNT);
     uint32_t number = read_optional(parser);
     const struct node *node =

@@ -21,7 +21,7 @@ bool ga_spool_samples_make(const struct ga_spool_records *records,
         ok = object == GA_NONE || ga_map_put(&object_of, tracked->id, object);
     }
     for (size_t i = 0; i < heap->profile.samples.count; i++) {
-        struct ga_sample *sample = &heap->profile.samples.items[i];
+        struct ga_profile_sample *sample = &heap->profile.samples.items[i];
         if (sample->kind == GA_SAMPLE_LIVE && sample->tracking_id != 0)
             sample->object = ga_map_get(&object_of, sample->tracking_id);
     }

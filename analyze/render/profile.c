@@ -87,7 +87,7 @@ static struct columns choose_columns(enum ga_sample_kind kind, const ga_stack_su
     struct columns columns = {.words.count = words->count,
                               .age = kind == GA_SAMPLE_LIVE ? "Age" : NULL};
     for (size_t i = 0; i < rows->count; i++) {
-        const struct ga_sample *sum = &rows->items[i].sum;
+        const struct ga_profile_sample *sum = &rows->items[i].sum;
         columns.thread = sum->thread ? "Thread" : columns.thread;
         columns.words.detail = sum->detail ? words->detail : columns.words.detail;
         columns.words.note = sum->note ? words->note : columns.words.note;
@@ -114,7 +114,7 @@ static void add_text_cell(struct ga_table *table, const char *heading, const cha
 
 static void add_row(struct ga_table *table, const struct ga_selection *selection,
                     const struct columns *columns, const struct ga_stack_sum *row) {
-    const struct ga_sample *sum = &row->sum;
+    const struct ga_profile_sample *sum = &row->sum;
     ga_table_cell(table, GA_RIGHT, "%s", ga_sample_figure(selection->kind, sum->value).text);
     ga_table_cell(table, GA_RIGHT, "%s", ga_page_percent(sum->value, selection->total.value).text);
     if (columns->words.count != NULL)
@@ -153,7 +153,7 @@ static void add_table(struct ga_page *page, const struct ga_selection *selection
 }
 
 static void add_stack(struct ga_page *page, const struct ga_selection *selection,
-                      const struct ga_sample *sum, bool all) {
+                      const struct ga_profile_sample *sum, bool all) {
     ga_page_add(page, "%s (%s, ", ga_sample_figure(selection->kind, sum->value).text,
                 ga_page_percent(sum->value, selection->total.value).text);
     ga_page_count(page, sum->samples, "sample");
@@ -212,7 +212,7 @@ void ga_render_profile(struct ga_page *page, const struct ga_selection *selectio
 
 static void add_stack_json(struct ga_json *json, const struct ga_selection *selection,
                            const struct ga_stack_sum *stack) {
-    const struct ga_sample *sum = &stack->sum;
+    const struct ga_profile_sample *sum = &stack->sum;
     const char *names[GA_STACK_DEPTH_LIMIT];
     size_t count = ga_profile_frames(selection->profile, sum->stack, names);
     bool is_live = selection->kind == GA_SAMPLE_LIVE;

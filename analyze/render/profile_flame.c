@@ -16,7 +16,7 @@ static bool sum_paths(const struct ga_selection *selection, ga_stack_sums *sums)
 }
 
 /* Innermost first. Where threads are kept apart, the thread is the outermost. */
-static size_t list_path(const struct ga_profile *profile, const struct ga_sample *sum,
+static size_t list_path(const struct ga_profile *profile, const struct ga_profile_sample *sum,
                         const char *names[GA_STACK_DEPTH_LIMIT + 1]) {
     size_t count = ga_profile_frames(profile, sum->stack, names);
     if (sum->thread != NULL)
@@ -47,7 +47,7 @@ struct flame {
 };
 
 static bool add_path(struct flame *flame, const struct ga_profile *profile,
-                     const struct ga_sample *sum) {
+                     const struct ga_profile_sample *sum) {
     const char *names[GA_STACK_DEPTH_LIMIT + 1];
     ga_stack_id frame = GA_NONE;
     for (size_t count = list_path(profile, sum, names); count-- > 0;) {
@@ -107,7 +107,7 @@ static void add_rows(struct ga_html *html, const struct ga_selection *selection)
     size_t shown = 0;
     ga_html_open_list(html, "rows", GA_HTML_FOR_CARDS);
     for (size_t i = 0; i < rows.count && i < MOST_ROWS; i++) {
-        const struct ga_sample *sum = &rows.items[i].sum;
+        const struct ga_profile_sample *sum = &rows.items[i].sum;
         ga_html_open_item(html);
         ga_html_text(html, "method", rows.items[i].method);
         ga_html_text(html, "thread", sum->thread);

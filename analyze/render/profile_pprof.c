@@ -131,7 +131,7 @@ static void add_label(struct encoder *encoder, struct ga_text *sample, const cha
 }
 
 static void add_sample(struct encoder *encoder, const struct ga_profile *profile,
-                       const struct ga_sample *sum) {
+                       const struct ga_profile_sample *sum) {
     struct ga_text sample = {0};
     struct ga_text part = {0};
     const char *names[GA_STACK_DEPTH_LIMIT];

@@ -75,11 +75,10 @@ static bool write_file(struct ga_job *job, const char *path, struct ga_error *er
     if (core.fd < 0)
         return ga_fail_errno(error, "cannot write to the folder %s", folder);
 
-    char self[32];
-    snprintf(self, sizeof self, "/proc/self/fd/%d", core.fd);
+    struct ga_fd_path self = ga_files_path_of(core.fd);
     bool ok = fill(job, &core, error);
     /* A filesystem with no hard links may still rename. */
-    if (ok && linkat(AT_FDCWD, self, AT_FDCWD, path, AT_SYMLINK_FOLLOW) != 0 &&
+    if (ok && linkat(AT_FDCWD, self.text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) != 0 &&
         (errno == EEXIST || syscall(SYS_renameat2, AT_FDCWD, ga_job_path(job, PARTIAL).text,
                                     AT_FDCWD, path, RENAME_NOREPLACE) != 0))
         ok = ga_fail_errno(error, "cannot create %s", path);

@@ -36,11 +36,10 @@ static bool create_spool(struct ga_job *job, struct ga_error *error) {
 }
 
 static bool link_spool(struct ga_job *job, struct ga_error *error) {
-    char source[32];
-    snprintf(source, sizeof source, "/proc/self/fd/%d", job->spool_fd);
+    struct ga_fd_path source = ga_files_path_of(job->spool_fd);
     struct ga_path path = ga_job_path(job, "spool");
     if (!job->spool_is_linked &&
-        linkat(AT_FDCWD, source, AT_FDCWD, path.text, AT_SYMLINK_FOLLOW) != 0)
+        linkat(AT_FDCWD, source.text, AT_FDCWD, path.text, AT_SYMLINK_FOLLOW) != 0)
         return ga_fail_errno(error, "cannot create %s", path.text);
     job->spool_is_linked = true;
     return true;

@@ -27,7 +27,7 @@ void ga_encode_start(struct ga_profile_builder *builder, uint64_t unix_time_ms, 
 }
 
 void ga_encode_sample(struct ga_profile_builder *builder, const char *stack,
-                      struct ga_sample sample) {
+                      struct ga_profile_sample sample) {
     uint64_t caller = 0;
     for (const char *rest = stack; rest != NULL && *rest != '\0';) {
         size_t length = strcspn(rest, ";");
@@ -56,7 +56,7 @@ void ga_encode_end(struct ga_profile_builder *builder) {
 void ga_encode_example(struct ga_profile_builder *builder) {
     static const struct {
         const char *stack;
-        struct ga_sample sample;
+        struct ga_profile_sample sample;
     } rows[] = {
         {"App.Main;App.Load;System.String.Concat",
          {GA_SAMPLE_ALLOC, .detail = "System.String", .value = 6000000, .count = 900,

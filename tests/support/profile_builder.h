@@ -22,7 +22,7 @@ void ga_encode_start(struct ga_profile_builder *builder, uint64_t unix_time_ms, 
 /* `stack` has its frames from the outermost in, with ";" between them; NULL is a dropped one. The
  * sample is a recent one if it has `before_us`, and its own `stack` is ignored. */
 void ga_encode_sample(struct ga_profile_builder *builder, const char *stack,
-                      struct ga_sample sample);
+                      struct ga_profile_sample sample);
 
 /* Completes `bytes`, which the caller frees. */
 void ga_encode_end(struct ga_profile_builder *builder);

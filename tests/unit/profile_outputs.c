@@ -104,9 +104,10 @@ static void files_add_up_but_for_what_is_live(void **state) {
     struct ga_session *s = *state;
     for (uint64_t n = 1; n <= 2; n++) {
         ga_encode_start(&builder, n, 1U << GA_SAMPLE_ALLOC, GA_ALLOC_RANDOM);
-        ga_encode_sample(&builder, "A.Run", (struct ga_sample){GA_SAMPLE_ALLOC, .value = n * 10});
         ga_encode_sample(&builder, "A.Run",
-                         (struct ga_sample){GA_SAMPLE_LIVE, .value = n, .age = n});
+                         (struct ga_profile_sample){GA_SAMPLE_ALLOC, .value = n * 10});
+        ga_encode_sample(&builder, "A.Run",
+                         (struct ga_profile_sample){GA_SAMPLE_LIVE, .value = n, .age = n});
         ga_encode_end(&builder);
         save_profile(n == 1 ? "1" : "2");
     }
@@ -128,8 +129,9 @@ static void add_rows(struct ga_session *s, ga_object_id array, int count, bool y
         ga_build_ref(b, array, "[]", row);
         if (stack != NULL)
             ga_encode_sample(&builder, stack,
-                             (struct ga_sample){GA_SAMPLE_LIVE, .value = 100000, .samples = 1,
-                                                .age = !young, .tracking_id = row + 1});
+                             (struct ga_profile_sample){GA_SAMPLE_LIVE, .value = 100000,
+                                                        .samples = 1, .age = !young,
+                                                        .tracking_id = row + 1});
     }
 }
 

@@ -139,7 +139,7 @@ static void a_spool_ties_samples_to_objects_and_outlives_a_bad_profile(void **st
     import_with_profile(builder.bytes.length, &heap);
     require(heap.profile.samples.count > 0);
     for (size_t i = 0; i < heap.profile.samples.count; i++) {
-        const struct ga_sample *sample = &heap.profile.samples.items[i];
+        const struct ga_profile_sample *sample = &heap.profile.samples.items[i];
         assert_int_equal(sample->object, sample->tracking_id == 2 ? 1 : GA_NONE);
     }
     ga_heap_free(&heap);
