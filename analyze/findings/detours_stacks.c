@@ -11,10 +11,16 @@ struct forest {
     struct ga_routes *routes;
     ga_object_id *top; /* by object: the top of its tree, plus one; 0 outside the trees */
     uint64_t *is_top;
+    uint64_t *is_owner; /* a top of one of the user's classes */
     uint64_t *is_passing;
     GA_ARRAY(ga_object_id) moved;
     struct ga_map hung_from; /* by top: the top of the tree that it has been put below */
 };
+
+static bool is_users_class(const struct ga_heap *heap, ga_object_id object) {
+    const struct ga_type *type = &heap->types.items[heap->type[object]];
+    return type->element == GA_NONE && ga_traits_origin(type->name) == GA_ORIGIN_USER;
+}
 
 static void find_trees(struct forest *forest) {
     const struct ga_heap *heap = forest->routes->heap;
@@ -26,6 +32,8 @@ static void find_trees(struct forest *forest) {
         } else if (heap->roots.items[paths->via[object]].kind == GA_ROOT_STACK) {
             forest->top[object] = object + 1;
             ga_bits_set(forest->is_top, object);
+            if (is_users_class(heap, object))
+                ga_bits_set(forest->is_owner, object);
         }
         ga_object_id top = forest->top[object];
         if (top != 0 && heap->age[top - 1].gen_before < GA_GEN_OLDEST)
@@ -78,15 +86,20 @@ static bool may_hang(const struct forest *forest, ga_object_id top, ga_object_id
     return false;
 }
 
-static bool hang_trees(struct forest *forest) {
+/* Two trees may point at each other, and then the first reference decides. So a first pass puts
+ * only arrays and the library's objects below owners, whatever points back from inside them. */
+static bool hang_trees(struct forest *forest, bool is_first_pass) {
     const struct ga_heap *heap = forest->routes->heap;
     for (ga_object_id source = 0; source < heap->object_count; source++) {
         if (forest->top[source] == 0)
             continue;
         ga_object_id from = forest->top[source] - 1;
+        if (is_first_pass && !ga_bits_get(forest->is_owner, from))
+            continue;
         for (ga_ref_id ref = heap->first_ref[source]; ref < heap->first_ref[source + 1]; ref++) {
             ga_object_id top = heap->ref_target[ref];
             if (!ga_bits_get(forest->is_top, top) || !ga_heap_ref_counts(heap, ref) ||
+                (is_first_pass && ga_bits_get(forest->is_owner, top)) ||
                 !may_hang(forest, top, from))
                 continue;
             if (!ga_map_put(&forest->hung_from, top, from))
@@ -116,16 +129,20 @@ bool ga_detours_around_stacks(struct ga_routes *routes) {
         .routes = routes,
         .top = ga_column_new(count, sizeof *forest.top),
         .is_top = ga_bits_new(count),
+        .is_owner = ga_bits_new(count),
         .is_passing = ga_bits_new(count),
     };
-    bool ok = forest.top != NULL && forest.is_top != NULL && forest.is_passing != NULL;
+    bool ok = forest.top != NULL && forest.is_top != NULL && forest.is_owner != NULL &&
+              forest.is_passing != NULL;
     if (ok)
         find_trees(&forest);
-    ok = ok && grow_lasting_trees(&forest) && hang_trees(&forest);
+    ok = ok && grow_lasting_trees(&forest) && hang_trees(&forest, true) &&
+         hang_trees(&forest, false);
     if (ok)
         prefer_outer_frames(&forest);
     free(forest.top);
     free(forest.is_top);
+    free(forest.is_owner);
     free(forest.is_passing);
     ga_array_free(&forest.moved);
     ga_map_free(&forest.hung_from);

@@ -214,6 +214,20 @@ static void a_stacks_pointer_into_a_collection_does_not_hide_its_field(void **st
     assert_findings(t, "held Shop.Uploader._rows: 32 in 1\n");
 }
 
+static void an_item_that_points_back_at_its_owner_does_not_hide_the_field(void **state) {
+    struct ga_analyzed *t = *state;
+    struct ga_builder *b = &t->builder;
+    ga_object_id first_in_memory = ga_build_old(b, "Shop.Row", 32);
+    ga_object_id owner = ga_build_old(b, "Shop.Uploader", 32);
+    ga_object_id array = ga_analyzed_path(t, owner, "_rows | " LIST " | _items | Shop.Row[]");
+    ga_analyzed_path(t, array, "[] | *Shop.Row");
+    ga_build_ref(b, array, "[]", first_in_memory);
+    ga_build_ref(b, first_in_memory, "_owner", owner);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", array);
+    ga_build_root(b, GA_ROOT_STACK, "Shop.App.Main", owner);
+    assert_findings(t, "held Shop.Uploader._rows: 32 in 1\n");
+}
+
 static void a_local_collection_belongs_to_the_outer_frame_not_to_its_enumerator(void **state) {
     struct ga_analyzed *t = *state;
     struct ga_builder *b = &t->builder;
@@ -332,6 +346,7 @@ int main(void) {
         ga_analyzed_test(a_thread_locals_value_belongs_to_the_users_field),
         ga_analyzed_test(a_thread_local_that_only_its_value_reaches_makes_no_loop),
         ga_analyzed_test(a_stacks_pointer_into_a_collection_does_not_hide_its_field),
+        ga_analyzed_test(an_item_that_points_back_at_its_owner_does_not_hide_the_field),
         ga_analyzed_test(a_local_collection_belongs_to_the_outer_frame_not_to_its_enumerator),
         ga_analyzed_test(work_in_flight_is_no_short_cut_into_an_old_list),
         ga_analyzed_test(what_two_holders_reach_is_a_joint_finding),
