@@ -80,7 +80,7 @@ static bool add_names(struct ga_heap *heap) {
     for (ga_type_id id = 0; id < TYPE_COUNT; id++) {
         const char *name = ga_names_format(&heap->names, "Bench.Type%u", id);
         struct ga_type type = {.name = name, .base = GA_NONE, .element = GA_NONE};
-        struct ga_field field = {"Link", id, id, "Link", 0};
+        struct ga_field field = {.name = "Link", .owner = id, .leaf_owner = id};
         if (!name || !ga_array_push(&heap->types, type) || !ga_array_push(&heap->fields, field))
             return false;
     }
