@@ -18,7 +18,8 @@ import subject
 pytestmark = pytest.mark.slow
 
 SECONDS = int(os.environ.get("GA_TEST_SECONDS", "4"))
-WARM_UP_SECONDS = 60
+# The tables, the ring of recent samples and malloc's arenas take this long to fill.
+WARM_UP_SECONDS = 180
 SHOWS_TRENDS = SECONDS >= 2 * WARM_UP_SECONDS
 FULL_SECONDS = 600
 CHECKPOINTS = 10 if SHOWS_TRENDS else 2
@@ -129,7 +130,7 @@ def test_every_sampler_with_threads_unloads_and_captures(app, runtime, capsys):
     settings |= {"GENAWARE_SELECT": "job-1-*", "GENAWARE_SELECT_EVERY": "3ms"}
     settings |= {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "1000000"}
     settings |= {"GENAWARE_EVERY": "3s" if SHOWS_TRENDS else "500ms"}
-    # A table becomes resident as it fills, which would hide a leak. This one is full once warm.
+    # A table becomes resident as it fills, which would hide a leak. This one fills early.
     settings |= {"GENAWARE_STACKS": "5000"}
     checked = []
 

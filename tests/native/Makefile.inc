@@ -18,7 +18,7 @@ tests_native_witness_so_SOURCES = tests/native/witness.c
 tests_native_witness_so_LDADD = -ldl
 tests_native_witness_so_LDFLAGS = -shared
 
-# make soak CAPTURES=100 SOAK=sampling SOAK_SECONDS=120; see docs/safety.md.
+# make soak CAPTURES=100 SOAK=sampling SOAK_SECONDS=360; see docs/safety.md.
 CAPTURES = 1000
 SOAK = captures sampling
 SOAK_SECONDS = 600
