@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/findings/analysis.c analyze/findings/analysis.h \
+	analyze/findings/async_locals.c analyze/findings/async_locals.h \
 	analyze/findings/attribution.c analyze/findings/attribution.h \
 	analyze/findings/blame.c analyze/findings/blame.h \
 	analyze/findings/chains.c analyze/findings/chains.h \
@@ -29,6 +30,7 @@ libanalyze_a_SOURCES += \
 libtestsupport_a_SOURCES += tests/support/analyzed.c tests/support/analyzed.h
 
 check_PROGRAMS += \
+	tests/unit/findings_async_locals \
 	tests/unit/findings_chains \
 	tests/unit/findings_holders \
 	tests/unit/findings_memory \

@@ -1,6 +1,7 @@
 #include "findings/describe.h"
 
 #include "base/text.h"
+#include "findings/async_locals.h"
 #include "findings/contents.h"
 #include "findings/highlights.h"
 #include "findings/native.h"
@@ -30,6 +31,16 @@ static const char *subject_above(const struct ga_study *study, const struct ga_s
         below_holder |= (link->flags & GA_STEP_HOLDER) != 0;
     }
     return NULL;
+}
+
+/* The user's own AsyncLocal is the field to change. A library's tells less than the user's type. */
+static const char *prefer_async_local(struct ga_async_locals *locals, const struct ga_shape *shape,
+                                      const char *subject) {
+    ga_holder_id id = ga_async_locals_holder(locals, &shape->trail);
+    if (id == GA_NONE)
+        return subject;
+    const struct ga_holder *holder = &locals->holders->all.items[id];
+    return holder->users || subject == NULL ? holder->name : subject;
 }
 
 /* The user's holders come first, and each part is in the order of names. */
@@ -70,8 +81,8 @@ static bool add_fingerprint(struct ga_names *names, const struct ga_share *share
     return finding->fingerprint != NULL;
 }
 
-static bool describe(struct ga_chains *chains, uint32_t index, struct ga_highlights highlights,
-                     struct ga_finding *finding) {
+static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, uint32_t index,
+                     struct ga_highlights highlights, struct ga_finding *finding) {
     const struct ga_holders *holders = chains->sites->holders;
     const struct ga_study *study = holders->study;
     const struct ga_share *share = &chains->shares->all.items[index];
@@ -79,8 +90,11 @@ static bool describe(struct ga_chains *chains, uint32_t index, struct ga_highlig
     ga_chains_trace(chains, index, highlights.head, &shape);
     ga_patterns_match(study, &shape, finding);
     const char *subject = subject_above(study, chains->shares, index, &shape);
+    subject = subject ? subject : highlights.subject;
+    if (share->kind != GA_FINDING_STACK)
+        subject = prefer_async_local(locals, &shape, subject);
     return ga_chains_write(study, &shape, share->kind, &finding->chain) &&
-           name_holders(holders, share, subject ? subject : highlights.subject, finding) &&
+           name_holders(holders, share, subject, finding) &&
            add_fingerprint(study->names, share, finding);
 }
 
@@ -101,14 +115,16 @@ bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
     uint64_t *weight = ga_column_new(study->heap->object_count, sizeof *weight);
     struct ga_highlights *highlights = calloc(findings->count, sizeof *highlights);
     struct ga_chains chains = {0};
+    struct ga_async_locals locals = {.holders = sites->holders};
     bool ok = weight != NULL && highlights != NULL &&
               ga_contents_list(study, shares, findings->items) &&
               ga_highlights_find(sites->holders, shares, weight, highlights) &&
               ga_chains_init(sites, shares, weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
-        ok = describe(&chains, i, highlights[i], &findings->items[i]);
+        ok = describe(&chains, &locals, i, highlights[i], &findings->items[i]);
     for (size_t i = 0; ok && study->heap->native && i < findings->count; i++)
         ga_native_advise(&findings->items[i]);
+    ga_async_locals_free(&locals);
     ga_chains_free(&chains);
     free(highlights);
     free(weight);

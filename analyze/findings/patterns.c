@@ -1,6 +1,10 @@
 #include "findings/patterns.h"
 
 #include "base/text.h"
+#include "findings/async_locals.h"
+
+/* Fewer strings than this in the runtime's arrays may as well be statics that have no name. */
+#define MANY_STRINGS 100
 
 /* What a pattern looks at. The mechanism is the part of the chain that does the holding: from the
  * holder down to the first of the user's objects. What that object holds in turn says nothing on
@@ -32,6 +36,16 @@ static const struct ga_field *field_at(const struct evidence *seen, size_t i) {
 static bool passes_type(const struct evidence *seen, const char *prefix) {
     for (size_t i = seen->start; i < seen->end; i++) {
         if (ga_starts_with(type_at(seen, i)->name, prefix))
+            return true;
+    }
+    return false;
+}
+
+/* A container that is itself new has not been growing. */
+static bool passes_old(const struct evidence *seen, const char *name) {
+    for (size_t i = seen->start; i < seen->end; i++) {
+        if (strcmp(type_at(seen, i)->name, name) == 0 &&
+            !seen->study->heap->age[seen->links[i].object].survivor)
             return true;
     }
     return false;
@@ -74,6 +88,19 @@ static bool is_captured_context(const struct evidence *seen) {
             return strcmp(type_at(seen, i - 1)->name, "System.Threading.Thread") != 0;
     }
     return false;
+}
+
+static bool is_async_local(const struct evidence *seen) {
+    size_t context = ga_async_locals_current_context(seen->study->heap, &seen->shape->trail);
+    return context >= seen->start && context + 1 < seen->end;
+}
+
+static bool is_pool_backlog(const struct evidence *seen) {
+    return passes_type(seen, "System.Threading.ThreadPoolWorkQueue");
+}
+
+static bool is_registered_wait(const struct evidence *seen) {
+    return passes_type(seen, "System.Threading.RegisteredWaitHandle");
 }
 
 static bool is_registration(const struct evidence *seen) {
@@ -133,6 +160,16 @@ static bool is_handle(const struct evidence *seen) {
            (seen->shape->root_flags & GA_STEP_CROSSES || seen->end == 0);
 }
 
+/* The runtime keeps interned strings as it does statics, in pinned arrays. */
+static bool is_interned(const struct evidence *seen) {
+    return seen->root != NULL && ga_root_is_handle(seen->root) && seen->count == 2 &&
+           strcmp(type_at(seen, 0)->name, "System.Object[]") == 0 &&
+           seen->study->heap->age[seen->links[0].object].space == GA_SPACE_PINNED &&
+           !(field_at(seen, 0)->flags & GA_FIELD_STATIC) &&
+           strcmp(type_at(seen, 1)->name, "System.String") == 0 &&
+           seen->finding->objects >= MANY_STRINGS;
+}
+
 /* The framework's own collections, with its own contents, are nothing that a user could empty. */
 static bool concerns_user(const struct evidence *seen) {
     if (seen->end < seen->count)
@@ -147,7 +184,7 @@ static bool concerns_user(const struct evidence *seen) {
 static bool is_collection(const struct evidence *seen) {
     if (!concerns_user(seen))
         return false;
-    if (passes_field(seen, "m_ChunkPrevious"))
+    if (passes_field(seen, "m_ChunkPrevious") || passes_old(seen, "System.Xml.Linq.XElement"))
         return true;
     for (size_t i = seen->below; i <= seen->end && i < seen->count; i++) {
         ga_type_id type = seen->links[i].type;
@@ -157,6 +194,10 @@ static bool is_collection(const struct evidence *seen) {
             return true;
     }
     return false;
+}
+
+static bool is_memory_stream(const struct evidence *seen) {
+    return concerns_user(seen) && passes_old(seen, "System.IO.MemoryStream");
 }
 
 /* The holder's list of the user's own nodes has old ones, and young ones at one of its ends. */
@@ -200,6 +241,9 @@ static const struct pattern {
     {"load-context", is_load_context,
      "One object, type or delegate from a collectible assembly keeps its whole load context "
      "alive, with all of its statics. Drop these references before you call Unload."},
+    {"thread-pool-backlog", is_pool_backlog,
+     "This work is waiting for a pool thread, which is normal for a moment. If it piles up, look "
+     "for pool threads that block (Wait, Result, a lock), or limit how much is started at once."},
     {"captured-execution-context", is_captured_context,
      "A long-lived timer, task or registration captured the AsyncLocal values of the code that "
      "created it. Create it inside ExecutionContext.SuppressFlow()."},
@@ -212,6 +256,9 @@ static const struct pattern {
     {"undisposed-timer", is_timer,
      "A scheduled timer keeps its callback and its state alive. Dispose the timer when its owner "
      "is done."},
+    {"registered-wait", is_registered_wait,
+     "The thread pool keeps a registered wait's callback and state until the wait ends. Call "
+     "Unregister on what RegisterWaitForSingleObject returns."},
     {"di-scope", is_di_scope,
      "A service provider keeps each disposable that it creates until it is disposed itself. "
      "Resolve these from a short-lived scope (CreateScope), not from the root provider."},
@@ -223,12 +270,21 @@ static const struct pattern {
     {"thread-local", is_thread_local,
      "A thread's own value lives as long as the thread. Clear it after each piece of work, and "
      "dispose a ThreadLocal that is no longer needed."},
+    {"async-local", is_async_local,
+     "An AsyncLocal's value lasts as long as the code that set it runs on. Put the earlier value "
+     "back after each piece of work: stop each Activity, and dispose each logging scope."},
     {"event-subscription", is_event,
      "An event keeps its subscribers alive. When one is done, unsubscribe the same delegate with "
      "-=, or dispose its subscription."},
     {"unfreed-handle", is_handle,
      "A GC handle keeps its target alive until it is freed. Call Free on each GCHandle, or "
      "dispose what owns it."},
+    {"interned-strings", is_interned,
+     "A string that String.Intern has seen is never freed. Intern only values from a small, fixed "
+     "set, or share them through a table of your own that has a limit."},
+    {"growing-collection", is_memory_stream,
+     "A MemoryStream keeps all that is written to it, and never shrinks. Replace it when its "
+     "contents are done with."},
     {"growing-collection", is_collection,
      "A collection keeps all that is added to it. Remove each item when it is done with, or give "
      "the collection a limit."},

@@ -36,8 +36,24 @@ static const struct example {
     {"captured-execution-context",
      THREADING "TimerQueue | _longTimers | *" TIMER " | _executionContext | *" CONTEXT,
      THREADING "TimerQueue.Instances", GA_ROOT_STATIC},
-    {"", THREADING "Thread | _executionContext | *" CONTEXT, THREADING "Thread.t_currentThread",
-     GA_ROOT_THREAD_STATIC},
+    {"async-local", THREADING "Thread | _executionContext | *" CONTEXT,
+     THREADING "Thread.t_currentThread", GA_ROOT_THREAD_STATIC},
+    {"thread-pool-backlog",
+     THREADING "ThreadPoolWorkQueue | workItems | " LIST " | _items | System.Object[] | [] | "
+               "*System.Threading.Tasks.Task | m_stateObject | *Shop.Job",
+     THREADING "ThreadPool.s_workQueue", GA_ROOT_STATIC},
+    {"registered-wait",
+     THREADING "RegisteredWaitHandle[] | [] | *" THREADING "RegisteredWaitHandle | _state | "
+               "*Shop.Job",
+     THREADING "PortableThreadPool.ThreadPoolInstance", GA_ROOT_STATIC},
+    {"growing-collection", "System.IO.MemoryStream | _buffer | *System.Byte[]", "Shop.App.Log",
+     GA_ROOT_STATIC},
+    {"old-to-young-field", "*System.IO.MemoryStream | _buffer | *System.Byte[]", "Shop.App.Last",
+     GA_ROOT_STATIC},
+    {"growing-collection", "System.Xml.Linq.XElement | content | *System.Xml.Linq.XElement",
+     "Shop.App.Log", GA_ROOT_STATIC},
+    {"old-to-young-field", "*System.Xml.Linq.XElement | content | *System.String", "Shop.App.Last",
+     GA_ROOT_STATIC},
     {"cancellation-registration",
      THREADING "CancellationTokenSource | _registrations | *" THREADING
                "CancellationTokenSource+CallbackNode | CallbackState | *Shop.Job",
@@ -102,9 +118,28 @@ static void each_shape_gets_its_pattern_and_an_unknown_one_gets_no_advice(void *
     }
 }
 
+static const char *pattern_of_strings(struct ga_analyzed *t, enum ga_space space, int count) {
+    ga_analyzed_free(t);
+    ga_object_id table = ga_build_old(&t->builder, "System.Object[]", 8192);
+    t->builder.heap.age[table].space = space;
+    ga_build_root(&t->builder, GA_ROOT_HANDLE, NULL, table);
+    for (int i = 0; i < count; i++)
+        ga_analyzed_path(t, table, "[] | *System.String");
+    const struct ga_finding *finding = ga_analyzed_run(t);
+    require(finding != NULL);
+    return finding->pattern ? finding->pattern : "";
+}
+
+static void only_many_strings_in_a_pinned_table_count_as_interned(void **state) {
+    assert_string_equal(pattern_of_strings(*state, GA_SPACE_PINNED, 200), "interned-strings");
+    assert_string_equal(pattern_of_strings(*state, GA_SPACE_PINNED, 5), "");
+    assert_string_equal(pattern_of_strings(*state, GA_SPACE_LARGE, 200), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ga_analyzed_test(each_shape_gets_its_pattern_and_an_unknown_one_gets_no_advice),
+        ga_analyzed_test(only_many_strings_in_a_pinned_table_count_as_interned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
