@@ -42,9 +42,9 @@ static bool wants(const struct ga_clr_probes *probes, enum ga_sample_kind kind) 
 
 struct ga_clr_events ga_clr_probes_prepare(struct ga_clr_probes *probes, unsigned version) {
     struct ga_clr_events events = {.level = GA_CLR_LEVEL_INFORMATIONAL};
-    probes->limiters[GA_SAMPLE_ALLOC].burst = 5000;
-    probes->limiters[GA_SAMPLE_EXCEPTIONS].burst = 1000;
-    probes->limiters[GA_SAMPLE_LOCKS].burst = 1000;
+    probes->limiters[GA_SAMPLE_ALLOC].burst = GA_CLR_ALLOC_BURST;
+    probes->limiters[GA_SAMPLE_EXCEPTIONS].burst = GA_CLR_EVENT_BURST;
+    probes->limiters[GA_SAMPLE_LOCKS].burst = GA_CLR_EVENT_BURST;
     if (wants(probes, GA_SAMPLE_ALLOC) && version >= FIRST_WITH_RANDOM_SAMPLES) {
         probes->alloc_method = GA_ALLOC_RANDOM;
         events.keywords = KEYWORD_ALLOCATION_SAMPLING;

@@ -7,6 +7,10 @@
 #include "sampling/chance.h"
 #include "sampling/ledger.h"
 
+/* How many samples in a burst are all kept. */
+#define GA_CLR_ALLOC_BURST 5000
+#define GA_CLR_EVENT_BURST 1000
+
 struct ga_clr_probes {
     struct ga_com *info;
     struct ga_clr_roster *roster;

@@ -16,12 +16,17 @@
 #define DEFAULT_SELECTED_EVERY_US 10000
 #define DEFAULT_PROFILE_EVERY_US 60000000
 #define OBJECTS_MAX 16384
-#define QUEUE_SIZE ((size_t)1024 * 1024)
+#define QUEUE_SIZE ((size_t)12 * 1024 * 1024)
 #define DRAIN_US 25000
 #define IDLE_US 250000
 
 /* A capture that is abandoned never comes for its samples. */
 #define CAPTURE_PATIENCE_US 120000000
+
+_Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ALLOC_BURST + 2 * GA_CLR_EVENT_BURST,
+               "bursts of the deepest stacks fit, however late the queue is emptied");
+_Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ROSTER_MAX,
+               "a round of all threads fits");
 
 static void name_id(void *context, uint64_t id, bool is_type, char text[GA_STACK_TEXT_MAX]) {
     ga_clr_frames_name(&((struct ga_clr_sampler *)context)->metadata, id, is_type, text);

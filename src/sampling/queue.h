@@ -20,12 +20,17 @@ struct ga_batch {
     struct ga_loss lost[GA_SAMPLE_KIND_COUNT]; /* what did not fit */
 };
 
+/* What a half keeps of its memory after a burst. */
+#define GA_QUEUE_RESIDENT ((size_t)1024 * 1024)
+
 struct ga_queue {
     pthread_mutex_t lock;
     struct ga_pages memory; /* two halves: one fills while the other is read */
     struct ga_batch filling;
+    struct ga_batch taken;
 };
 
+/* The size is that of one half: whole pages, if it is above GA_QUEUE_RESIDENT. */
 bool ga_queue_create(struct ga_queue *queue, size_t size);
 
 /* False if it was full, and then the sample counts as lost. */

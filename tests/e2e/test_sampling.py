@@ -82,6 +82,13 @@ def test_cpu_is_split_as_it_was_used_and_only_wall_has_the_sleeper(run):
     assert {"main", ".NET Finalizer"} <= {stack["thread"] for stack in wall}
 
 
+def test_one_round_of_many_deep_stacks_loses_no_thread(run):
+    result = run("crowd", "--sample", "wall", "--sample-every", "300ms")
+    wall = sampled.read(result.profile, "wall")
+    threads = {stack["thread"] for stack in within(wall["stacks"], "Sampled.Crowd.Descend")}
+    assert (wall["losses"]["lost"], len(threads)) == (0, result.truth)
+
+
 @pytest.mark.parametrize("gc", [subject.WORKSTATION, subject.SERVER], ids=["workstation", "server"])
 def test_the_collector_has_a_frame_of_its_own(run, gc):
     result = run("collect", "--sample", "cpu", "--sample-every", "10ms", env=gc)

@@ -26,6 +26,7 @@ internal static class Program
                 "survive" => Sites.Survive(),
                 "background" => Sites.DuringBackgroundCollections(),
                 "burn" => Work.BurnBesideSleeper(),
+                "crowd" => Crowd.WaitDeepDown(),
                 "spin" => $"{Work.Burn(150)}",
                 "collect" => Work.Collect(),
                 "throw" => Failures.ThrowFew(),
@@ -57,6 +58,36 @@ internal static class Program
         var thread = new Thread(() => action()) { Name = name };
         thread.Start();
         return thread;
+    }
+}
+
+internal static class Crowd
+{
+    private const int Threads = 1000;
+
+    public static string WaitDeepDown()
+    {
+        using var arrived = new CountdownEvent(Threads);
+        using var released = new ManualResetEvent(false);
+        var threads = Enumerable.Range(0, Threads)
+            .Select(i => Program.Start($"crowd-{i}", () => Descend(130, arrived, released))).ToList();
+        arrived.Wait();
+        Thread.Sleep(1000);
+        released.Set();
+        threads.ForEach(thread => thread.Join());
+        return $"{Threads}";
+    }
+
+    [MethodImpl(NoInlining | NoOptimization)]
+    private static void Descend(int depth, CountdownEvent arrived, WaitHandle released)
+    {
+        if (depth > 0)
+        {
+            Descend(depth - 1, arrived, released);
+            return;
+        }
+        arrived.Signal();
+        released.WaitOne();
     }
 }
 

@@ -5,6 +5,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define HANDLES_MAX 200000
 
@@ -194,6 +196,34 @@ static void a_full_queue_counts_what_it_loses(void **state) {
     ga_queue_free(&queue);
 }
 
+static size_t resident_bytes(const struct ga_pages *memory) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    unsigned char is_resident[8 * GA_QUEUE_RESIDENT / 4096];
+    require(memory->length / page <= sizeof is_resident);
+    require(mincore(memory->bytes, memory->length, is_resident) == 0);
+    size_t bytes = 0;
+    for (size_t i = 0; i < memory->length / page; i++)
+        bytes += (is_resident[i] & 1) * page;
+    return bytes;
+}
+
+static void a_queue_gives_back_the_memory_of_a_burst_once_that_is_read(void **state) {
+    (void)state;
+    struct ga_queue queue;
+    require(ga_queue_create(&queue, 4 * GA_QUEUE_RESIDENT));
+    const struct ga_sample sample = {.depth = GA_PROFILE_DEPTH_MAX, .value = 5};
+    for (int turn = 0; turn < 2; turn++) {
+        while (ga_queue_add(&queue, &sample))
+            continue;
+        struct ga_batch batch = ga_queue_take(&queue);
+        assert_true(resident_bytes(&queue.memory) > 3 * GA_QUEUE_RESIDENT);
+        assert_memory_equal(batch.bytes + batch.length - sizeof sample, &sample, sizeof sample);
+    }
+    ga_queue_take(&queue);
+    assert_true(resident_bytes(&queue.memory) <= 2 * GA_QUEUE_RESIDENT);
+    ga_queue_free(&queue);
+}
+
 static void the_limiter_bounds_the_rate_and_keeps_the_total(void **state) {
     (void)state;
     _Atomic uint64_t random = ga_random_seed(14).state;
@@ -264,6 +294,7 @@ int main(void) {
         cmocka_unit_test(a_full_table_keeps_its_heaviest_stack_and_its_totals),
         cmocka_unit_test(live_estimates_hold_past_the_bound_on_handles),
         cmocka_unit_test(a_full_queue_counts_what_it_loses),
+        cmocka_unit_test(a_queue_gives_back_the_memory_of_a_burst_once_that_is_read),
         cmocka_unit_test(the_limiter_bounds_the_rate_and_keeps_the_total),
         cmocka_unit_test(each_group_gets_exactly_the_samples_that_are_due),
         cmocka_unit_test(a_late_round_stands_for_the_time_that_it_missed),
