@@ -4,6 +4,7 @@
 
 #define SPAN_GAP ((uint64_t)256 * 1024 * 1024)
 #define OBJECTS_PER_BUCKET 2
+#define SMALL_BUCKET 8
 
 static size_t bucket_count(const struct ga_address_span *span) {
     return ((span->last - span->start) >> span->shift) + 1;
@@ -50,7 +51,8 @@ bool ga_addresses_index(struct ga_addresses *addresses, const struct ga_heap *he
 }
 
 /* NULL for an address below every object. */
-static const ga_object_id *find_bucket(const struct ga_addresses *addresses, uint64_t address) {
+static inline const ga_object_id *find_bucket(const struct ga_addresses *addresses,
+                                              uint64_t address) {
     size_t low = 0;
     for (size_t high = addresses->spans.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -67,11 +69,19 @@ static const ga_object_id *find_bucket(const struct ga_addresses *addresses, uin
 }
 
 /* The last object that starts at or below the address. */
-static ga_object_id find_floor(const struct ga_heap *heap, const ga_object_id *bucket,
-                               uint64_t address) {
+static inline ga_object_id find_floor(const struct ga_heap *heap, const ga_object_id *bucket,
+                                      uint64_t address) {
     if (bucket == NULL)
         return GA_NONE;
     ga_object_id low = bucket[0];
+    /* Counting has no branch to mispredict. Objects past the bucket lie higher, and add nothing. */
+    if (bucket[1] - low <= SMALL_BUCKET && heap->object_count - low >= SMALL_BUCKET) {
+        const uint64_t *candidates = &heap->address[low];
+#pragma GCC unroll 8
+        for (int i = 0; i < SMALL_BUCKET; i++)
+            low += candidates[i] <= address;
+        return low - 1;
+    }
     for (ga_object_id high = bucket[1]; low < high;) {
         ga_object_id middle = low + (high - low) / 2;
         if (heap->address[middle] <= address)

@@ -13,16 +13,24 @@ struct dependent {
     uint64_t value;
 };
 
+/* Objects whose edges follow each other in the trace. */
+struct stretch {
+    ga_object_id first;
+    ga_object_id end;
+    uint64_t first_edge; /* or GA_EDGES_UNKNOWN */
+};
+
 struct builder {
     const struct ga_trace *trace;
     struct ga_heap *heap;
     struct ga_addresses *addresses;
     struct ga_walk_gaps *gaps;
     struct ga_walk_lists lists;
+    GA_ARRAY(struct stretch) stretches;
     GA_ARRAY(struct dependent) dependents; /* by key */
     ga_field_id dependent_field;
-    size_t edge_run;     /* that the last edge was in */
-    ga_object_id source; /* whose references are being added */
+    size_t next_dependent;
+    struct ga_map_entry recent_types[RECENT_TYPES];
     /* References whose targets are not looked up yet. */
     ga_ref_id waiting[GA_ADDRESSES_BATCH];
     uint64_t targets[GA_ADDRESSES_BATCH];
@@ -55,41 +63,52 @@ static bool list_dependents(struct builder *builder, const struct ga_traced_walk
                                 &builder->dependent_field);
 }
 
-/* Whether a node may follow one that ends at *end, which it then moves. */
-static inline bool take_node(struct ga_node node, uint64_t *end) {
-    if (node.address < *end || node.size - 1 >= GA_FOREIGN_SIZE_LIMIT ||
-        node.address >= GA_FOREIGN_ADDRESS_LIMIT)
-        return false;
-    *end = node.address + node.size;
-    return true;
+/* Takes nodes from the start of a run until one cannot follow the object before it. Their numbers
+ * of edges wait in first_ref. Returns how many it took, or GA_NONE when memory runs out. */
+static uint32_t take_nodes(struct builder *builder, struct ga_trace_types *types,
+                           struct ga_node_run run) {
+    const struct ga_heap heap = *builder->heap;
+    unsigned pointer = builder->trace->pointer_size;
+    size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
+    ga_object_id object = heap.object_count;
+    uint64_t end = object > 0 ? heap.address[object - 1] + heap.size[object - 1] : 0;
+    for (; object - heap.object_count < run.count; object++, run.nodes += item_size) {
+        struct ga_node node = ga_walk_node(run.nodes, pointer);
+        if (node.address < end || node.size - 1 >= GA_FOREIGN_SIZE_LIMIT ||
+            node.address >= GA_FOREIGN_ADDRESS_LIMIT)
+            break;
+        end = node.address + node.size;
+        struct ga_map_entry *type = &builder->recent_types[(node.type >> 3) % RECENT_TYPES];
+        if (type->key != node.type || node.type == 0)
+            *type = (struct ga_map_entry){node.type, ga_trace_types_find(types, node.type)};
+        if (type->value == GA_NONE)
+            return GA_NONE;
+        heap.address[object] = node.address;
+        heap.size[object] = node.size;
+        heap.type[object] = type->value;
+        heap.first_ref[object] = node.edge_count;
+    }
+    builder->heap->object_count = object;
+    return object - heap.object_count;
 }
 
-static bool fill_objects(struct builder *builder, struct ga_trace_types *types) {
-    struct ga_heap *heap = builder->heap;
+static bool add_objects(struct builder *builder, struct ga_trace_types *types,
+                        struct ga_node_run run) {
     size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
-    ga_object_id object = 0;
-    uint64_t end = 0;
-    struct ga_map_entry recent[RECENT_TYPES] = {0};
-    for (size_t i = 0; i < builder->lists.nodes.count; i++) {
-        const struct ga_node_run *run = &builder->lists.nodes.items[i];
-        for (size_t j = 0; j < run->count; j++) {
-            struct ga_node node =
-                ga_walk_node(run->nodes + j * item_size, builder->trace->pointer_size);
-            if (!take_node(node, &end)) {
-                builder->gaps->bad_nodes++;
-                continue;
-            }
-            heap->address[object] = node.address;
-            heap->size[object] = node.size;
-            struct ga_map_entry *type = &recent[(node.type >> 3) % RECENT_TYPES];
-            if (type->key != node.type || node.type == 0)
-                *type = (struct ga_map_entry){node.type, ga_trace_types_find(types, node.type)};
-            if (type->value == GA_NONE)
-                return false;
-            heap->type[object++] = type->value;
+    while (run.count > 0) {
+        ga_object_id first = builder->heap->object_count;
+        uint32_t taken = take_nodes(builder, types, run);
+        struct stretch stretch = {first, first + taken, run.first_edge};
+        if (taken == GA_NONE || (taken > 0 && !ga_array_push(&builder->stretches, stretch)))
+            return false;
+        if (taken == run.count)
+            break;
+        builder->gaps->bad_nodes++;
+        for (uint32_t i = 0; i <= taken; i++, run.count--, run.nodes += item_size) {
+            if (run.first_edge != GA_EDGES_UNKNOWN)
+                run.first_edge += ga_walk_node(run.nodes, builder->trace->pointer_size).edge_count;
         }
     }
-    heap->object_count = object;
     return true;
 }
 
@@ -113,9 +132,9 @@ static inline ga_object_id find_near(const struct ga_heap *heap, ga_object_id fr
     return addresses[from] == target ? from : GA_NONE;
 }
 
-static inline void add_ref(struct builder *builder, uint64_t target, ga_field_id field) {
-    struct ga_heap *heap = builder->heap;
-    ga_object_id near = find_near(heap, builder->source, target);
+static inline void add_ref(struct builder *builder, struct ga_heap *heap, ga_object_id source,
+                           uint64_t target, ga_field_id field) {
+    ga_object_id near = find_near(heap, source, target);
     ga_ref_id ref = heap->ref_count++;
     heap->ref_field[ref] = field;
     heap->ref_target[ref] = near;
@@ -127,14 +146,11 @@ static inline void add_ref(struct builder *builder, uint64_t target, ga_field_id
         resolve_targets(builder);
 }
 
-/* The first run that ends after a position, or NULL. */
-static const struct ga_edge_run *find_edges(struct builder *builder, uint64_t position) {
+/* The edges from a position to the end of their event. Those up to the next event have no bytes. */
+static struct ga_edge_run find_edges(const struct builder *builder, uint64_t position) {
     const struct ga_edge_run *runs = builder->lists.edges.items;
     size_t count = builder->lists.edges.count;
-    size_t low = builder->edge_run;
-    if (low < count && position - runs[low].first < runs[low].count)
-        return &runs[low];
-    low = 0;
+    size_t low = 0;
     for (size_t high = count; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (runs[middle].first + runs[middle].count <= position)
@@ -142,58 +158,65 @@ static const struct ga_edge_run *find_edges(struct builder *builder, uint64_t po
         else
             high = middle;
     }
-    builder->edge_run = low;
-    return low < count ? &runs[low] : NULL;
+    if (low == count || position < runs[low].first) {
+        uint64_t lost = low < count ? runs[low].first - position : UINT32_MAX;
+        return (struct ga_edge_run){NULL, position, lost < UINT32_MAX ? lost : UINT32_MAX};
+    }
+    uint64_t skipped = position - runs[low].first;
+    return (struct ga_edge_run){runs[low].edges + skipped * (builder->trace->pointer_size + 4),
+                                position, runs[low].count - skipped};
 }
 
-/* Returns how many of them are there. */
-static uint64_t add_edges(struct builder *builder, uint64_t position, uint64_t end) {
+/* A copy of the heap's fields can stay in registers while its columns are written. */
+static void add_refs(struct builder *builder, struct stretch stretch) {
+    struct ga_heap heap = *builder->heap;
     unsigned pointer = builder->trace->pointer_size;
-    uint64_t found = 0;
-    for (const struct ga_edge_run *run; position < end && (run = find_edges(builder, position));) {
-        position = position > run->first ? position : run->first;
-        for (; position < end && position - run->first < run->count; position++, found++) {
-            uint64_t target =
-                ga_walk_word(run->edges + (position - run->first) * (pointer + 4), pointer);
-            if (target != 0)
-                add_ref(builder, target, GA_NONE);
+    const struct dependent *dependents = builder->dependents.items;
+    struct ga_edge_run edges = {.first = stretch.first_edge};
+    for (ga_object_id object = stretch.first; object < stretch.end; object++) {
+        uint32_t left = heap.first_ref[object];
+        heap.first_ref[object] = heap.ref_count;
+        while (left > 0) {
+            if (edges.count == 0)
+                edges = find_edges(builder, edges.first);
+            uint32_t count = left < edges.count ? left : edges.count;
+            left -= count;
+            edges.count -= count;
+            edges.first += edges.first == GA_EDGES_UNKNOWN ? 0 : count;
+            if (edges.edges == NULL) {
+                builder->gaps->lost_refs += count;
+                continue;
+            }
+            for (; count > 0; count--, edges.edges += pointer + 4) {
+                uint64_t target = ga_walk_word(edges.edges, pointer);
+                if (target != 0)
+                    add_ref(builder, &heap, object, target, GA_NONE);
+            }
+        }
+        for (size_t *next = &builder->next_dependent;
+             *next < builder->dependents.count && dependents[*next].key <= heap.address[object];
+             ++*next) {
+            if (dependents[*next].key == heap.address[object])
+                add_ref(builder, &heap, object, dependents[*next].value, builder->dependent_field);
         }
     }
-    return found;
+    builder->heap->ref_count = heap.ref_count;
 }
 
-static void add_dependents(struct builder *builder, uint64_t key, size_t *next) {
-    const struct dependent *dependents = builder->dependents.items;
-    for (; *next < builder->dependents.count && dependents[*next].key <= key; ++*next) {
-        if (dependents[*next].key == key)
-            add_ref(builder, dependents[*next].value, builder->dependent_field);
+static bool fill_objects(struct builder *builder, struct ga_trace_types *types) {
+    for (size_t i = 0; i < builder->lists.nodes.count; i++) {
+        if (!add_objects(builder, types, builder->lists.nodes.items[i]))
+            return false;
     }
+    return true;
 }
 
 static void fill_refs(struct builder *builder) {
     struct ga_heap *heap = builder->heap;
-    size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
-    ga_object_id object = 0;
-    uint64_t end = 0;
-    size_t dependent = 0;
-    for (size_t i = 0; i < builder->lists.nodes.count; i++) {
-        const struct ga_node_run *run = &builder->lists.nodes.items[i];
-        uint64_t position = run->first_edge;
-        for (size_t j = 0; j < run->count; j++) {
-            struct ga_node node =
-                ga_walk_node(run->nodes + j * item_size, builder->trace->pointer_size);
-            uint64_t first = position;
-            position += run->first_edge == GA_EDGES_UNKNOWN ? 0 : node.edge_count;
-            if (!take_node(node, &end))
-                continue;
-            builder->source = object;
-            heap->first_ref[object++] = heap->ref_count;
-            builder->gaps->lost_refs += node.edge_count - add_edges(builder, first, position);
-            add_dependents(builder, node.address, &dependent);
-        }
-    }
+    for (size_t i = 0; i < builder->stretches.count; i++)
+        add_refs(builder, builder->stretches.items[i]);
     resolve_targets(builder);
-    heap->first_ref[object] = heap->ref_count;
+    heap->first_ref[heap->object_count] = heap->ref_count;
     builder->gaps->dangling_refs = ga_heap_drop_dangling_refs(heap);
 }
 
@@ -214,6 +237,7 @@ bool ga_walk_objects(const struct ga_trace *trace, const struct ga_traced_walk *
         fill_refs(&builder);
     gaps->is_uneven = builder.lists.is_uneven;
     ga_walk_lists_free(&builder.lists);
+    ga_array_free(&builder.stretches);
     ga_array_free(&builder.dependents);
     return ok;
 }
