@@ -18,9 +18,11 @@ import subject
 pytestmark = pytest.mark.slow
 
 SECONDS = int(os.environ.get("GA_TEST_SECONDS", "4"))
-# The tables, the ring of recent samples and malloc's arenas take this long to fill.
-WARM_UP_SECONDS = 180
-SHOWS_TRENDS = SECONDS >= 2 * WARM_UP_SECONDS
+WARM_UP_SECONDS = 60
+# With captures and threads that come and go, the ring of recent samples and malloc's arenas take
+# this long to fill.
+CHURN_WARM_UP_SECONDS = 180
+SHOWS_TRENDS = SECONDS >= 2 * CHURN_WARM_UP_SECONDS
 FULL_SECONDS = 600
 CHECKPOINTS = 10 if SHOWS_TRENDS else 2
 MB = 1_000_000
@@ -101,9 +103,9 @@ def show(title, points, capsys):
             )
 
 
-def assert_steady(points):
+def assert_steady(points, warm_up_seconds):
     """Each checkpoint stands for the time since the one before."""
-    warm = [p for p in points if p.seconds - SECONDS / CHECKPOINTS >= WARM_UP_SECONDS]
+    warm = [p for p in points if p.seconds - SECONDS / CHECKPOINTS >= warm_up_seconds]
     sizes, speeds = [point.hook_bytes for point in warm], rates(points)
     assert max(sizes) - sizes[0] < 1 * MB
     assert max(sizes) < 20 * MB
@@ -120,7 +122,7 @@ def test_a_million_distinct_stacks(app, dotnet, capsys):
     assert wall["losses"]["trimmed"] > 0
     if SHOWS_TRENDS:
         show(f"{dotnet.name}, distinct stacks", points, capsys)
-        assert_steady(points)
+        assert_steady(points, WARM_UP_SECONDS)
     if SECONDS >= FULL_SECONDS:
         assert min(points[-1].jobs, points[-1].samples) > 1_000_000
 
@@ -148,4 +150,4 @@ def test_every_sampler_with_threads_unloads_and_captures(app, runtime, capsys):
         assert sampled.read(profile_of(app), kind)["total"] > 0, kind
     if SHOWS_TRENDS:
         show(f"{runtime.name}, every sampler, {len(checked)} captures", points, capsys)
-        assert_steady(points)
+        assert_steady(points, CHURN_WARM_UP_SECONDS)
