@@ -34,6 +34,7 @@ PROGRAM_ENV = harness.SMALL_GEN0 | sampled.STEADY_CODE | {"DOTNET_gcServer": "0"
 class Checkpoint:
     seconds: float
     hook_bytes: float
+    history_bytes: int  # the file's size, which is that of its ring in memory
     jobs: int
     samples: int
     sampled_seconds: float
@@ -82,7 +83,8 @@ def measure(app, seconds, hook_bytes):
     wall = sampled.read(profile_of(app), "wall")
     samples = sampled.total(wall["stacks"], "samples")
     covered = wall["duration_ms"] / 1000
-    return Checkpoint(seconds, hook_bytes, jobs, samples, covered, len(wall["stacks"]))
+    history = (app.out / f"genaware.{app.pid}.history").stat().st_size
+    return Checkpoint(seconds, hook_bytes, history, jobs, samples, covered, len(wall["stacks"]))
 
 
 def rates(points):
@@ -97,7 +99,8 @@ def show(title, points, capsys):
         print(f"\n{title}")
         for point, rate in zip(points[1:], rates(points), strict=True):
             print(
-                f"{point.seconds:5.0f} s: hook {point.hook_bytes / MB:5.1f} MB,"
+                f"{point.seconds:5.0f} s: hook {point.hook_bytes / MB:5.2f} MB,"
+                f" of which history {point.history_bytes / MB:4.2f} MB,"
                 f" {point.jobs:9,} jobs, {point.samples:9,} wall samples,"
                 f" {rate:5.0f} a second, {point.stacks:6,} kept"
             )
@@ -107,7 +110,10 @@ def assert_steady(points, warm_up_seconds):
     """Each checkpoint stands for the time since the one before."""
     warm = [p for p in points if p.seconds - SECONDS / CHECKPOINTS >= warm_up_seconds]
     sizes, speeds = [point.hook_bytes for point in warm], rates(points)
-    assert max(sizes) - sizes[0] < 1 * MB
+    # The history has a bound of its own, which takes most of an hour to reach here.
+    rest = [point.hook_bytes - point.history_bytes for point in warm]
+    assert max(rest) - rest[0] < 1 * MB
+    assert points[-1].history_bytes < 2.5 * MB
     assert max(sizes) < 20 * MB
     assert statistics.median(speeds[-3:]) > 0.9 * statistics.median(speeds[:3])
 
