@@ -24,7 +24,7 @@
 #define CAPTURE_PATIENCE_US 120000000
 
 _Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ALLOC_BURST + 2 * GA_CLR_EVENT_BURST,
-               "bursts of the deepest stacks fit, however late the queue is emptied");
+               "a burst of each kind fits, with the deepest stacks");
 _Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ROSTER_MAX,
                "a round of all threads fits");
 

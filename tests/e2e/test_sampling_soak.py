@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 SECONDS = int(os.environ.get("GA_TEST_SECONDS", "4"))
 WARM_UP_SECONDS = 60
 # With captures and threads that come and go, the ring of recent samples and malloc's arenas take
-# this long to fill.
+# this long to fill for the most part.
 CHURN_WARM_UP_SECONDS = 180
 SHOWS_TRENDS = SECONDS >= 2 * CHURN_WARM_UP_SECONDS
 FULL_SECONDS = 600
@@ -110,7 +110,9 @@ def assert_steady(points, warm_up_seconds):
     """Each checkpoint stands for the time since the one before."""
     warm = [p for p in points if p.seconds - SECONDS / CHECKPOINTS >= warm_up_seconds]
     sizes, speeds = [point.hook_bytes for point in warm], rates(points)
-    # The history has a bound of its own, which takes most of an hour to reach here.
+    if SECONDS <= FULL_SECONDS:
+        assert max(sizes) - sizes[0] < 1 * MB
+    # In a longer run the history alone adds more than that, on the way to a bound of its own.
     rest = [point.hook_bytes - point.history_bytes for point in warm]
     assert max(rest) - rest[0] < 1 * MB
     assert points[-1].history_bytes < 2.5 * MB
