@@ -161,8 +161,12 @@ def sample(name):
 
 @functools.cache
 def from_nuget(name, *options):
-    """The .dll of a tool or of tests/oracles/NAME.cs. Without it a test skips, or fails in CI."""
-    wanted = ROOT / "tests/oracles" / name if name.endswith(".cs") else name
+    """The .dll of a tool, of tests/oracles/NAME.cs, or of a .csproj by its path in the tree.
+
+    Without it a test skips, or fails in CI.
+    """
+    folder = {".cs": ROOT / "tests/oracles", ".csproj": ROOT}.get(Path(name).suffix)
+    wanted = folder / name if folder else name
     command = [ROOT / "scripts/from-nuget", *options, wanted]
     got = subprocess.run(command, capture_output=True, text=True, check=False)
     if got.returncode != 0:
