@@ -32,6 +32,7 @@ include src/clr/Makefile.inc
 include src/embed/Makefile.inc
 include analyze/graph/Makefile.inc
 include analyze/process/Makefile.inc
+include analyze/rules/Makefile.inc
 include analyze/input/Makefile.inc
 include analyze/findings/Makefile.inc
 include analyze/dump/Makefile.inc

@@ -60,7 +60,8 @@ void ga_import_mark_completed(const char *dump_path) {
 
 static bool read_choice(const struct ga_arguments *arguments, struct ga_input_choice *choice,
                         struct ga_error *error) {
-    *choice = (struct ga_input_choice){.has_gen = ga_arguments_has(arguments, "gen")};
+    *choice = (struct ga_input_choice){.has_gen = ga_arguments_has(arguments, "gen"),
+                                       .mine = ga_arguments_value(arguments, "mine")};
     size_t gen = 0;
     if (!ga_arguments_number(arguments, "walk", ga_units_parse_count, &choice->walk, error) ||
         !ga_arguments_choice(arguments, "gen", (const char *[]){"0", "1", "2", NULL}, &gen, error))
@@ -126,6 +127,9 @@ const struct ga_command ga_command_import = {
             {.name = "gen",
              .value = "N",
              .help = "the generation that the built-in analysis was set to (default: 1)"},
+            {.name = "mine",
+             .value = "PATTERN",
+             .help = "which assemblies or types are your code, as in 'Shop,Acme.*'"},
             {0},
         },
     .least_operands = 1,

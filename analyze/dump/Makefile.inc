@@ -35,6 +35,7 @@ libanalyze_a_SOURCES += \
 	analyze/dump/gate.c analyze/dump/gate.h \
 	analyze/dump/open.c analyze/dump/open.h \
 	analyze/dump/overview.c analyze/dump/overview.h \
+	analyze/dump/ownership.c analyze/dump/ownership.h \
 	analyze/dump/profile.c analyze/dump/profile.h \
 	analyze/dump/query.c analyze/dump/query.h \
 	analyze/dump/report.c analyze/dump/report.h \

@@ -2,6 +2,7 @@
 
 #include "dump/type_sums.h"
 #include "findings/dominator_groups.h"
+#include "rules/origin.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -15,7 +16,9 @@ static void insert_names(struct ga_inserter *inserter, const struct ga_heap *hea
     for (ga_type_id id = 0; id < heap->types.count; id++) {
         const struct ga_type *type = &heap->types.items[id];
         ga_insert(inserter, "types", ga_value_id(id), ga_value_text(type->name),
-                  ga_value_id(type->base), ga_value_text(type->method));
+                  ga_value_id(type->base), ga_value_text(type->method),
+                  ga_value_text(type->assembly.name),
+                  ga_value_text(ga_origin_name(ga_origin_of_type(heap, id))));
     }
     for (ga_field_id id = 0; id < heap->fields.count; id++) {
         const struct ga_field *field = &heap->fields.items[id];

@@ -2,6 +2,7 @@
 
 #include "dump/declarations.h"
 #include "dump/name_list.h"
+#include "dump/ownership.h"
 #include "dump/rows.h"
 
 #include <stdio.h>
@@ -207,6 +208,7 @@ bool ga_report_read(const char *path, struct ga_report *report, struct ga_error 
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&
               ga_declarations_read(&dump, conclusions, error) &&
+              ga_ownership_mark(&dump, conclusions, error) &&
               read_scanned_arrays(&dump, conclusions, error) &&
               read_cost(&dump, &report->cost, error) &&
               ga_sampling_read(&dump, &report->sampling, error);

@@ -14,7 +14,8 @@ const char *const ga_dump_schema[] = {
     " PRIMARY KEY(src_id, slot)) WITHOUT ROWID",
     "CREATE INDEX refs_by_dst ON refs(dst_id)",
 
-    "CREATE TABLE types(id INTEGER PRIMARY KEY, name TEXT, base_id INTEGER, method TEXT)",
+    "CREATE TABLE types(id INTEGER PRIMARY KEY, name TEXT, base_id INTEGER, method TEXT,"
+    " assembly TEXT, origin TEXT)",
     "CREATE TABLE fields(id INTEGER PRIMARY KEY, type_id INTEGER, name TEXT, static INTEGER)",
     "CREATE TABLE roots(id INTEGER PRIMARY KEY, kind TEXT, name TEXT, object_id INTEGER,"
     " inferred INTEGER)",

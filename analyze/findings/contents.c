@@ -50,12 +50,15 @@ bool ga_contents_list(const struct ga_study *study, const struct ga_shares *shar
     bool ok = !types.failed && !methods.failed;
     for (size_t i = 0; ok && i < types.rows.count; i++) {
         const struct ga_tally_row *row = &types.rows.items[i];
-        struct ga_type_share type = {heap->types.items[row->key].name, row->count, row->weight};
+        struct ga_type_share type = {heap->types.items[row->key].name, row->count, row->weight,
+                                     study->traits.types[row->key].origin == GA_ORIGIN_USER};
         ok = ga_array_push(&findings[row->share].types, type);
     }
     for (size_t i = 0; ok && i < methods.rows.count; i++) {
         const struct ga_tally_row *row = &methods.rows.items[i];
-        struct ga_method_share method = {method_of(heap, row->heaviest), row->count};
+        const char *name = method_of(heap, row->heaviest);
+        struct ga_method_share method = {name, row->count,
+                                         ga_origin_is_users_method(&heap->origins, name)};
         ok = ga_array_push(&findings[row->share].methods, method);
     }
     for (size_t i = 0; ok && i < shares->all.count; i++) {

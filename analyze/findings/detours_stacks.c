@@ -19,7 +19,8 @@ struct forest {
 
 static bool is_users_class(const struct ga_heap *heap, ga_object_id object) {
     const struct ga_type *type = &heap->types.items[heap->type[object]];
-    return type->element == GA_NONE && ga_traits_origin(type->name) == GA_ORIGIN_USER;
+    return type->element == GA_NONE &&
+           ga_origin_of_type(heap, heap->type[object]) == GA_ORIGIN_USER;
 }
 
 static void find_trees(struct forest *forest) {
@@ -117,7 +118,8 @@ static void prefer_outer_frames(struct forest *forest) {
     for (ga_root_id id = 0; id < heap->roots.count; id++) {
         const struct ga_root *root = &heap->roots.items[id];
         if (root->kind == GA_ROOT_STACK && !root->inferred &&
-            ga_traits_is_user_method(root->name) && ga_bits_get(forest->is_top, root->object) &&
+            ga_origin_is_users_method(&heap->origins, root->name) &&
+            ga_bits_get(forest->is_top, root->object) &&
             ga_routes_up(forest->routes, root->object).source == GA_NONE)
             ga_routes_divert(forest->routes, root->object, (struct ga_edge){GA_NONE, id});
     }

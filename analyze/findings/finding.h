@@ -42,11 +42,13 @@ struct ga_type_share {
     const char *type;
     uint64_t objects;
     uint64_t bytes;
+    bool users;
 };
 
 struct ga_method_share {
     const char *method;
     uint64_t count; /* delegates or state machines */
+    bool users;
 };
 
 typedef GA_ARRAY(const char *) ga_name_list;

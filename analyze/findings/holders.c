@@ -58,7 +58,8 @@ void ga_holders_free(struct ga_holders *holders) {
 }
 
 static ga_holder_id intern_member(struct ga_holders *holders, const char *name, ga_type_id owner) {
-    bool users = name != NULL && ga_traits_origin(name) == GA_ORIGIN_USER;
+    bool users =
+        name != NULL && ga_origin_of_name(&holders->study->heap->origins, name) == GA_ORIGIN_USER;
     return intern(holders, (struct ga_holder){name, owner, users, !users});
 }
 
@@ -127,7 +128,7 @@ static ga_holder_id name_root(struct ga_holders *holders, const struct ga_root *
     } else {
         holder.name = ga_names_format(study->names, "%s %s %s", root_words[root->kind],
                                       ga_root_is_handle(root) ? "to" : "->", subject);
-        holder.users = ga_traits_origin(subject) == GA_ORIGIN_USER;
+        holder.users = ga_origin_of_name(&study->heap->origins, subject) == GA_ORIGIN_USER;
         holder.vague = !holder.users;
     }
     return intern(holders, holder);

@@ -59,9 +59,10 @@ static bool passes_field(const struct evidence *seen, const char *name) {
     return false;
 }
 
-static bool is_users_root(const struct ga_root *root) {
+static bool is_users_root(const struct evidence *seen) {
+    const struct ga_root *root = seen->root;
     return root->kind != GA_ROOT_OTHER && root->name != NULL &&
-           ga_traits_origin(root->name) == GA_ORIGIN_USER;
+           ga_origin_of_name(&seen->study->heap->origins, root->name) == GA_ORIGIN_USER;
 }
 
 static bool is_dead_holder(const struct evidence *seen) {
@@ -141,8 +142,7 @@ static bool is_pooled_array(const struct evidence *seen) {
 }
 
 static bool is_thread_local(const struct evidence *seen) {
-    if (seen->root != NULL && seen->root->kind == GA_ROOT_THREAD_STATIC &&
-        is_users_root(seen->root))
+    if (seen->root != NULL && seen->root->kind == GA_ROOT_THREAD_STATIC && is_users_root(seen))
         return true;
     /* A ConcurrentBag is made of thread-local lists, but is a collection to its user. */
     return passes_type(seen, "System.Threading.ThreadLocal<") &&
@@ -175,7 +175,7 @@ static bool concerns_user(const struct evidence *seen) {
     if (seen->end < seen->count)
         return true;
     if (seen->root != NULL)
-        return is_users_root(seen->root);
+        return is_users_root(seen);
     ga_type_id owner = field_at(seen, seen->start)->owner;
     return owner != GA_NONE && (seen->study->traits.types[owner].origin == GA_ORIGIN_USER ||
                                 seen->study->traits.types[owner].user_method);
@@ -220,7 +220,7 @@ static bool is_own_array(const struct evidence *seen) {
 static bool is_plain_field(const struct evidence *seen) {
     if (seen->root != NULL)
         return seen->shape->root_flags & GA_STEP_CROSSES && seen->root->kind == GA_ROOT_STATIC &&
-               is_users_root(seen->root);
+               is_users_root(seen);
     ga_type_id owner = field_at(seen, seen->start)->owner;
     return seen->links[seen->start].flags & GA_STEP_CROSSES && owner != GA_NONE &&
            seen->study->traits.types[owner].origin == GA_ORIGIN_USER;

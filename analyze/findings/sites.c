@@ -91,7 +91,8 @@ static ga_site_id root_site(struct ga_sites *sites, ga_root_id id) {
     const struct ga_root *root = &heap->roots.items[id];
     enum ga_site_kind kind = GA_SITE_ROOT;
     if (root->name != NULL) {
-        if (ga_root_is_static(root) && ga_traits_origin(root->name) != GA_ORIGIN_SYSTEM)
+        if (ga_root_is_static(root) &&
+            ga_origin_of_name(&heap->origins, root->name) != GA_ORIGIN_SYSTEM)
             kind = GA_SITE_FIELD;
     } else if (root->kind != GA_ROOT_STACK &&
                strcmp(heap->types.items[heap->type[root->object]].name, "System.Object[]") == 0) {

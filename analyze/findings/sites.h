@@ -13,7 +13,7 @@ typedef uint32_t ga_site_id;
 #define GA_SITE_UNKNOWN 0
 
 enum ga_site_kind {
-    GA_SITE_FIELD, /* a field or a static that is declared outside System */
+    GA_SITE_FIELD, /* a field or a static that is declared outside the base library */
     GA_SITE_EVENT, /* any other field that holds a delegate */
     GA_SITE_ROOT,  /* any other root, or a field of a dead object */
     GA_SITE_TABLE, /* an unnamed root's object[], whose elements count as roots of their own */

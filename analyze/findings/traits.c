@@ -7,20 +7,6 @@
 /* Deeper hierarchies exist only in damaged input. */
 #define MAX_BASES 32
 
-enum ga_origin ga_traits_origin(const char *name) {
-    static const char *const system[] = {"System.", "Internal.", "Interop+", "Interop.", "<"};
-    for (size_t i = 0; i < GA_COUNT_OF(system); i++) {
-        if (ga_starts_with(name, system[i]))
-            return GA_ORIGIN_SYSTEM;
-    }
-    return ga_starts_with(name, "Microsoft.") ? GA_ORIGIN_FRAMEWORK : GA_ORIGIN_USER;
-}
-
-bool ga_traits_is_user_method(const char *method) {
-    return method != NULL && strchr(method, '.') != NULL &&
-           ga_traits_origin(method) == GA_ORIGIN_USER;
-}
-
 static bool in_collection_namespace(const char *name) {
     return ga_starts_with(name, "System.Collections.") ||
            ga_starts_with(name, "System.Threading.Channels.");
@@ -61,12 +47,12 @@ static struct ga_type_traits traits_of_type(const struct ga_heap *heap, ga_type_
             .namesake = id, .origin = GA_ORIGIN_SYSTEM, .collection = true, .part = true};
     return (struct ga_type_traits){
         .namesake = id,
-        .origin = ga_traits_origin(type->name),
+        .origin = ga_origin_of_type(heap, id),
         .collection = is_collection(heap, id),
         .part = is_part(type->name),
         .boxed = type->base != GA_NONE && !(type->flags & GA_TYPE_STATE_MACHINE) &&
                  strcmp(heap->types.items[type->base].name, "System.ValueType") == 0,
-        .user_method = ga_traits_is_user_method(type->method),
+        .user_method = ga_origin_is_users_method(&heap->origins, type->method),
     };
 }
 
@@ -93,7 +79,7 @@ static bool field_can_hold(const struct ga_heap *heap, const struct ga_traits *t
                        "System.Runtime.CompilerServices."))
         return false;
     if (ga_traits_hoisted_name(heap, field) != NULL)
-        return ga_traits_origin(owner->method) != GA_ORIGIN_SYSTEM;
+        return ga_origin_of_name(&heap->origins, owner->method) != GA_ORIGIN_SYSTEM;
     const struct ga_type_traits *declarer = &traits->types[field->owner];
     /* The runtime keeps a static of a struct type in a box, which is no object of the user's. */
     return declarer->origin != GA_ORIGIN_SYSTEM &&
@@ -149,7 +135,7 @@ const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_trai
     *is_method = true;
     if (type->flags & GA_TYPE_DELEGATE) {
         const char *method = ga_heap_call_method(heap, object);
-        return ga_traits_is_user_method(method) ? method : NULL;
+        return ga_origin_is_users_method(&heap->origins, method) ? method : NULL;
     }
     if (traits->types[id].user_method)
         return type->method;

@@ -2,13 +2,7 @@
 #ifndef GA_FINDINGS_TRAITS_H
 #define GA_FINDINGS_TRAITS_H
 
-#include "graph/heap.h"
-
-enum ga_origin {
-    GA_ORIGIN_SYSTEM,    /* the base library, and what the compiler makes up */
-    GA_ORIGIN_FRAMEWORK, /* Microsoft.*: its fields can be holders, but it is not the user's */
-    GA_ORIGIN_USER,
-};
+#include "rules/origin.h"
 
 struct ga_type_traits {
     ga_type_id namesake; /* the first type that has this name */
@@ -26,12 +20,6 @@ struct ga_traits {
 
 bool ga_traits_compute(const struct ga_heap *heap, struct ga_traits *traits);
 void ga_traits_free(struct ga_traits *traits);
-
-/* Of a type, a method or a static, by its full name. */
-enum ga_origin ga_traits_origin(const char *name);
-
-/* False for NULL, and for a name with no class, such as "(dynamic method)". */
-bool ga_traits_is_user_method(const char *method);
 
 /* Whether a reference in this field of this object can be a holder. The field may be GA_NONE. */
 bool ga_traits_can_hold(const struct ga_heap *heap, const struct ga_traits *traits,

@@ -109,6 +109,7 @@ void ga_heap_free(struct ga_heap *heap) {
     ga_array_free(&heap->collections);
     ga_array_free(&heap->warnings);
     ga_array_free(&heap->declarations);
+    ga_map_free(&heap->origins);
     ga_profile_free(&heap->profile);
     ga_names_free(&heap->names);
     *heap = (struct ga_heap){0};

@@ -24,6 +24,19 @@ enum ga_type_flag {
     GA_TYPE_CONTAINER = 16,    /* a native runtime's list or table, or a part of one */
 };
 
+/* Whose code something is; rules/origin.h decides. */
+enum ga_origin {
+    GA_ORIGIN_SYSTEM,    /* the framework's base library, and what the compiler makes up */
+    GA_ORIGIN_FRAMEWORK, /* the rest of it. From here on, fields can be holders */
+    GA_ORIGIN_LIBRARY,
+    GA_ORIGIN_USER,
+};
+
+struct ga_assembly {
+    const char *name;      /* "Serilog"; NULL where it is unknown, and for an array */
+    enum ga_origin origin; /* before `mine` is applied */
+};
+
 struct ga_type {
     /* As in C#, with namespaces:
      * "System.Collections.Generic.Dictionary<System.Int32, Shop.Row>+Entry[]". */
@@ -31,6 +44,7 @@ struct ga_type {
     /* The source method ("Shop.Cart.Load") of a closure, of a state machine, or of a type that has
      * a state machine as a type argument, as the task of an async method does. Else NULL. */
     const char *method;
+    struct ga_assembly assembly;
     ga_type_id base;    /* the class that it derives from, or GA_NONE; chains of these end */
     ga_type_id element; /* of an array, or GA_NONE */
     uint32_t flags;
@@ -132,6 +146,8 @@ struct ga_heap {
     GA_ARRAY(const char *) warnings; /* whole sentences */
     GA_ARRAY(struct ga_declaration) declarations;
     struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
+    const char *mine;          /* the patterns of --mine, or NULL */
+    struct ga_map origins;     /* see rules/origin.h */
     bool native; /* from a runtime that embeds genaware, so that nothing of .NET applies */
     struct ga_names names;
 };

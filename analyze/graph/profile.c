@@ -34,6 +34,13 @@ void ga_profile_add_source(struct ga_profile *profile, const struct ga_profile *
         profile->alloc_method = header->alloc_method;
 }
 
+/* A name in brackets is no method: it stands for native code, or for frames that were cut off. */
+static bool is_users(const char *name) {
+    return !ga_starts_with(name, "System.") && !ga_starts_with(name, "Microsoft.") &&
+           !ga_starts_with(name, "Interop.") && !ga_starts_with(name, "Interop+") &&
+           name[0] != '(' && name[0] != '[';
+}
+
 ga_stack_id ga_profile_add_frame(struct ga_profile *profile, ga_stack_id caller, const char *name) {
     uint32_t name_number = ga_map_number(&profile->name_numbers, (uintptr_t)name);
     if (name_number == GA_NONE || !ga_array_reserve(&profile->frames, profile->frames.count + 1))
@@ -41,7 +48,8 @@ ga_stack_id ga_profile_add_frame(struct ga_profile *profile, ga_stack_id caller,
     ga_stack_id frame = ga_map_number(&profile->frame_numbers, ga_map_pair(caller, name_number));
     if (frame == profile->frames.count) {
         uint32_t depth = caller == GA_NONE ? 1 : profile->frames.items[caller].depth + 1;
-        profile->frames.items[profile->frames.count++] = (struct ga_frame){caller, depth, name};
+        profile->frames.items[profile->frames.count++] =
+            (struct ga_frame){caller, depth, name, is_users(name)};
     }
     return frame;
 }
@@ -56,17 +64,10 @@ size_t ga_profile_frames(const struct ga_profile *profile, ga_stack_id stack,
     return count;
 }
 
-/* A name in brackets is no method: it stands for native code, or for frames that were cut off. */
-static bool is_users(const char *name) {
-    return !ga_starts_with(name, "System.") && !ga_starts_with(name, "Microsoft.") &&
-           !ga_starts_with(name, "Interop.") && !ga_starts_with(name, "Interop+") &&
-           name[0] != '(' && name[0] != '[';
-}
-
 const char *ga_profile_method(const struct ga_profile *profile, ga_stack_id stack) {
     const struct ga_frame *frames = profile->frames.items;
     for (ga_stack_id frame = stack; frame != GA_NONE; frame = frames[frame].caller) {
-        if (is_users(frames[frame].name))
+        if (frames[frame].users)
             return frames[frame].name;
     }
     return stack == GA_NONE ? GA_STACK_DROPPED : frames[stack].name;

@@ -20,6 +20,7 @@ struct ga_frame {
     ga_stack_id caller; /* an earlier frame, or GA_NONE */
     uint32_t depth;     /* 1 for the outermost */
     const char *name;
+    bool users; /* by its namespace, or in a heap's profile by its assembly */
 };
 
 struct ga_profile_sample {
@@ -97,7 +98,7 @@ ga_stack_id ga_profile_add_frame(struct ga_profile *profile, ga_stack_id caller,
 size_t ga_profile_frames(const struct ga_profile *profile, ga_stack_id stack,
                          const char *names[GA_STACK_DEPTH_LIMIT]);
 
-/* The innermost method outside System.*, Microsoft.* and Interop, or else the innermost frame. */
+/* The innermost of the user's methods, or else the innermost frame. */
 const char *ga_profile_method(const struct ga_profile *profile, ga_stack_id stack);
 
 void ga_profile_free(struct ga_profile *profile);

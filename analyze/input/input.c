@@ -4,12 +4,13 @@
 #include "input/kind.h"
 #include "input/nettrace.h"
 #include "input/spool.h"
+#include "rules/origin.h"
 
 #include <string.h>
 #include <unistd.h>
 
-bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
-                    struct ga_heap *heap, struct ga_error *error) {
+static bool parse(const struct ga_input_file *file, struct ga_input_choice choice,
+                  struct ga_heap *heap, struct ga_error *error) {
     enum ga_input_kind kind = ga_input_kind_of(file->bytes, file->length);
     if (kind == GA_INPUT_NETTRACE)
         return ga_nettrace_read(file, choice, heap, error);
@@ -29,6 +30,28 @@ bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice cho
                        "`" GA_NETTRACE_RECORD_COLLECTIONS "`",
                        file->path);
     return ga_gcdump_read(file, heap, error);
+}
+
+static bool has_users_type(const struct ga_heap *heap) {
+    for (ga_type_id id = 0; id < heap->types.count; id++) {
+        if (!(heap->types.items[id].flags & GA_TYPE_ARRAY) &&
+            ga_origin_of_type(heap, id) == GA_ORIGIN_USER)
+            return true;
+    }
+    return false;
+}
+
+bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
+                    struct ga_heap *heap, struct ga_error *error) {
+    if (!parse(file, choice, heap, error))
+        return false;
+    if (choice.mine != NULL && (heap->mine = ga_names_add(&heap->names, choice.mine)) == NULL)
+        return ga_fail_memory(error);
+    bool ok =
+        ga_origin_decide(heap) &&
+        (heap->mine == NULL || has_users_type(heap) ||
+         ga_heap_warn(heap, "Nothing counts as your code, as --mine matches no assembly or type."));
+    return ok || ga_fail_memory(error);
 }
 
 size_t ga_input_path_length(const char *path) {

@@ -9,7 +9,8 @@
 struct ga_input_choice {
     uint64_t walk; /* which heap walk, from 1; 0 for the last whole one */
     bool has_gen;
-    uint64_t gen; /* the generation that was collected, where the trace does not say */
+    uint64_t gen;     /* the generation that was collected, where the trace does not say */
+    const char *mine; /* replaces the capture's own --mine; may be NULL */
     /* No objects, and so no need for a heap walk. A spool is still read whole. */
     bool only_collections;
 };

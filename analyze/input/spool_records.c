@@ -251,6 +251,27 @@ static void parse_label(struct parser *parser) {
         parser->records->labels.items[number] = label;
 }
 
+static void parse_assembly(struct parser *parser) {
+    struct ga_spool_records *records = parser->records;
+    uint32_t type = read_type(parser);
+    uint32_t number = read_below(parser, records->assemblies.count + 1);
+    if (number == records->assemblies.count) {
+        const char *path = read_text(parser);
+        PUSH(parser, &records->assemblies, path);
+    }
+    if (type != GA_NONE)
+        records->types.items[type].assembly = number + 1;
+}
+
+static void parse_deps(struct parser *parser) {
+    parser->records->deps_length = read_number(parser);
+    parser->records->deps = ga_reader_bytes(parser->reader, parser->records->deps_length);
+}
+
+static void parse_mine(struct parser *parser) {
+    parser->heap->mine = read_optional_text(parser);
+}
+
 static void parse_profile(struct parser *parser) {
     parser->records->profile_length = read_number(parser);
     parser->records->profile = ga_reader_bytes(parser->reader, parser->records->profile_length);
@@ -328,6 +349,9 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_FIELD] = parse_field,
         [GA_SPOOL_LABEL] = parse_label,
         [GA_SPOOL_WARNING] = parse_warning,
+        [GA_SPOOL_ASSEMBLY] = parse_assembly,
+        [GA_SPOOL_DEPS] = parse_deps,
+        [GA_SPOOL_MINE] = parse_mine,
         [GA_SPOOL_PROFILE] = parse_profile,
         [GA_SPOOL_TRACKED] = parse_tracked,
         [GA_SPOOL_MODULE] = parse_module,
@@ -365,4 +389,5 @@ void ga_spool_records_free(struct ga_spool_records *records) {
     ga_array_free(&records->dependents);
     ga_array_free(&records->tracked);
     ga_array_free(&records->modules);
+    ga_array_free(&records->assemblies);
 }

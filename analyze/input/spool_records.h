@@ -14,6 +14,7 @@ struct ga_type_record {
     uint64_t host_address;
     uint64_t object_size;
     uint64_t loader;
+    uint32_t assembly; /* plus one; 0 for none */
     uint64_t object_count;
 };
 
@@ -72,6 +73,9 @@ struct ga_spool_records {
     const uint8_t *profile; /* in the file; may be NULL */
     size_t profile_length;
     GA_ARRAY(struct ga_spool_module) modules;
+    GA_ARRAY(const char *) assemblies; /* their paths */
+    const uint8_t *deps;               /* in the file; may be NULL */
+    size_t deps_length;
     const char *debug_folder; /* may be NULL */
 
     struct ga_reader objects; /* at the first object */

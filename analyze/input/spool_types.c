@@ -3,6 +3,8 @@
 #include "base/unicode.h"
 #include "base/units.h"
 #include "input/csharp.h"
+#include "rules/assemblies.h"
+#include "rules/origin.h"
 
 /* Type arguments deeper than this, and the end of a longer name, read as an ellipsis. */
 #define NESTING_MAX 64
@@ -136,6 +138,28 @@ static struct ga_type unnamed_type(const struct ga_spool_type *facts) {
     return type;
 }
 
+static bool judge_assemblies(const struct ga_spool_records *records, struct ga_heap *heap) {
+    struct ga_assemblies assemblies = {0};
+    struct ga_error error;
+    bool ok = records->deps == NULL ||
+              ga_assemblies_read_deps(&assemblies, (const char *)records->deps,
+                                      records->deps_length, &error) ||
+              ga_heap_warn(heap,
+                           "Packages count as your code, as the application's deps.json cannot be "
+                           "read: %s. Set --mine.",
+                           error.text);
+    for (size_t i = 0; ok && i < records->types.count; i++) {
+        uint32_t number = records->types.items[i].assembly;
+        const char *path = number > 0 ? records->assemblies.items[number - 1] : "";
+        if (*path != '\0') {
+            heap->types.items[i].assembly = ga_assemblies_judge(&assemblies, path, &heap->names);
+            ok = heap->types.items[i].assembly.name != NULL;
+        }
+    }
+    ga_assemblies_free(&assemblies);
+    return ok;
+}
+
 bool ga_spool_types_make(const struct ga_spool_records *records, struct ga_heap *heap) {
     uint64_t unnamed = 0;
     for (size_t i = 0; i < records->types.count; i++) {
@@ -146,7 +170,8 @@ bool ga_spool_types_make(const struct ga_spool_records *records, struct ga_heap 
     }
     struct namer namer = {.records = records, .heap = heap};
     bool ok = cut_cycles(heap, offsetof(struct ga_type, base)) &&
-              cut_cycles(heap, offsetof(struct ga_type, element)) && name_all(&namer);
+              cut_cycles(heap, offsetof(struct ga_type, element)) && name_all(&namer) &&
+              judge_assemblies(records, heap) && ga_origin_decide(heap);
     ga_text_free(&namer.text);
     ga_text_free(&namer.method);
     if (ok && namer.cut_short > 0)

@@ -92,16 +92,12 @@ static void add_types(struct ga_page *page, const struct ga_finding *finding, si
     add_rest(page, finding->types.count, most, "more type");
 }
 
-static bool is_framework(const char *name) {
-    return ga_starts_with(name, "System.") || ga_starts_with(name, "Microsoft.");
-}
-
 void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most) {
     size_t shown = 0;
-    for (int framework = 0; framework <= 1; framework++) {
+    for (int users = 1; users >= 0; users--) {
         for (size_t i = 0; i < finding->methods.count && shown < most; i++) {
             const struct ga_method_share *share = &finding->methods.items[i];
-            if (is_framework(share->method) != framework)
+            if (share->users != users)
                 continue;
             start_item(page, shown++, "Methods:");
             ga_page_line(page, "%s x %s", ga_units_count(share->count).text, share->method);
@@ -114,7 +110,7 @@ void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, s
 static const char *telling_type(const struct ga_finding *finding) {
     for (size_t i = 0; i < finding->types.count; i++) {
         const struct ga_type_share *share = &finding->types.items[i];
-        if (!is_framework(share->type) && !ga_ends_with(share->type, "[]") &&
+        if (share->users && !ga_ends_with(share->type, "[]") &&
             share->objects >= finding->objects / 100)
             return share->type;
     }

@@ -50,6 +50,8 @@ const struct ga_setting ga_setting_table[] = {
      AT(supported_api)},
     {"GENAWARE_DEBUG_DIR", "debug-dir", "FOLDER",
      "where a runtime written in C has its separate debug files", GA_SETTING_TEXT, AT(debug_dir)},
+    {"GENAWARE_MINE", "mine", "PATTERN",
+     "which assemblies or types are your code, as in 'Shop,Acme.*'", GA_SETTING_TEXT, AT(mine)},
     {"GENAWARE_SAMPLE", "sample", "KINDS",
      "sample stacks: a list out of alloc, cpu, wall, exceptions, locks", GA_SETTING_KINDS,
      AT(sample)},

@@ -29,6 +29,7 @@ struct ga_settings {
     bool sdk;
     bool supported_api;
     const char *debug_dir;
+    const char *mine;
     uint64_t sample; /* a bit for each ga_sample_kind */
     uint64_t sample_every_us;
     const char *sample_threads;

@@ -7,6 +7,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/collector_cpu.c src/clr/collector_cpu.h \
 	src/clr/com.h \
 	src/clr/delegates.c src/clr/delegates.h \
+	src/clr/deps.c src/clr/deps.h \
 	src/clr/fields.c src/clr/fields.h \
 	src/clr/frames.c src/clr/frames.h \
 	src/clr/hook.c src/clr/hook.h \

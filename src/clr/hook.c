@@ -23,6 +23,10 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
     struct ga_clr_sampler *sampler = session->collections.sampler;
     if (sampler != NULL && !ga_clr_sampler_add_to_spool(sampler, names))
         return ga_fail_memory(error);
+    if (session->mine[0] != '\0') {
+        ga_spool_put(names, GA_SPOOL_MINE);
+        ga_spool_put_text(names, session->mine);
+    }
     return ga_clr_name(hook->info, hook->version, &hook->registry, walk, names, error);
 }
 
@@ -118,6 +122,7 @@ static void stop_events_if_unused(struct ga_clr_hook *hook) {
 bool ga_clr_hook_start_session(struct ga_clr_hook *hook, enum ga_clr_session_kind kind,
                                const struct ga_settings *settings, struct ga_error *error) {
     struct ga_clr_session *session = &hook->sessions[kind];
+    snprintf(session->mine, sizeof session->mine, "%s", settings->mine ? settings->mine : "");
     struct ga_watch *watch = ga_watch_start(&session->runtime, settings, hook->command, error);
     if (watch == NULL) {
         stop_events_if_unused(hook);

@@ -17,6 +17,7 @@ struct ga_clr_hook;
 struct ga_clr_session {
     struct ga_clr_hook *hook;
     struct ga_runtime runtime;
+    char mine[GA_SPOOL_TEXT_MAX];          /* the setting, or empty */
     struct ga_clr_collections collections; /* its watch is NULL while the session is not running */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clr/closures.h"
+#include "clr/deps.h"
 #include "clr/fields.h"
 #include "clr/scan.h"
 #include "clr/versions.h"
@@ -15,6 +16,7 @@ struct naming {
     struct ga_clr_metadata metadata;
     struct ga_clr_structs structs;
     struct ga_clr_fields fields;
+    struct ga_map assemblies; /* numbers the modules */
 };
 
 /* A type that is first mentioned here joins the end of the list, and gets its turn. */
@@ -144,6 +146,21 @@ static bool is_delegate(struct naming *naming, ga_clr_class parent) {
     return name != NULL && strcmp(name, "System.MulticastDelegate") == 0;
 }
 
+static void write_assembly(struct naming *naming, uint32_t type, ga_clr_module module) {
+    size_t known = naming->assemblies.count;
+    uint32_t number = ga_map_number(&naming->assemblies, module);
+    if (number == GA_NONE) {
+        naming->metadata.out_of_memory = true;
+        return;
+    }
+    GA_SPOOL_PUT_ALL(naming->out, GA_SPOOL_ASSEMBLY, type, number);
+    if (number == known) {
+        char path[GA_CLR_MODULE_PATH_SIZE];
+        ga_clr_info_module_path(naming->metadata.info, module, path);
+        ga_spool_put_text(naming->out, path);
+    }
+}
+
 static void write_class(struct naming *naming, uint32_t number, ga_clr_class class,
                         struct ga_spool_type *type, bool has_objects) {
     struct ga_clr_metadata *metadata = &naming->metadata;
@@ -163,6 +180,7 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
     named.argument_count = info.argument_count;
     named.arguments = arguments;
     ga_spool_add_type(naming->out, number, &named);
+    write_assembly(naming, number, info.module);
     if (has_objects)
         for_each_field(&(struct slots){naming, number, class, false, 0}, write_slot);
 }
@@ -172,8 +190,10 @@ static void write_type(struct naming *naming, uint32_t number, bool has_objects)
     struct ga_spool_type type = {.base = GA_NONE, .element = GA_NONE};
     if (key.kind == GA_CLR_KEY_GENERIC) {
         type.name = ga_clr_metadata_type(&naming->metadata, key.value, key.detail);
-        if (type.name != NULL)
+        if (type.name != NULL) {
             ga_spool_add_type(naming->out, number, &type);
+            write_assembly(naming, number, key.value);
+        }
         return;
     }
     ga_clr_class class = key.value;
@@ -206,6 +226,8 @@ bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *
         write_label(&naming, label);
     for (uint32_t type = 0; type < ga_keys_count(&walk->types) && may_continue(&naming); type++)
         write_type(&naming, type, type < types_with_objects);
+    ga_clr_deps_write(info, walk, names);
+    ga_map_free(&naming.assemblies);
     ga_clr_fields_free(&naming.fields);
     ga_clr_structs_free(&naming.structs);
     ga_clr_metadata_free(&naming.metadata);

@@ -36,6 +36,17 @@ const char *ga_clr_program_name(const struct ga_command_line *line) {
     return base_name(find_entry(line, &is_verb));
 }
 
+const char *ga_clr_program_deps_file(const struct ga_command_line *line) {
+    bool is_verb;
+    const char *entry = find_entry(line, &is_verb);
+    for (const char *argument = ga_command_line_next(line, NULL);
+         argument != NULL && argument != entry; argument = ga_command_line_next(line, argument)) {
+        if (strcmp(argument, "--depsfile") == 0)
+            return ga_command_line_next(line, argument);
+    }
+    return NULL;
+}
+
 bool ga_clr_program_is_sdk(const struct ga_command_line *line) {
     bool is_verb;
     const char *entry = find_entry(line, &is_verb);

@@ -10,7 +10,7 @@
 #include "spool/facts.h"
 
 #define GA_SPOOL_MAGIC "GASPOOL\n"
-#define GA_SPOOL_VERSION 1
+#define GA_SPOOL_VERSION 2
 
 enum ga_spool_record {
     /* 1 if the names were written, else 0. */
@@ -53,6 +53,13 @@ enum ga_spool_record {
     GA_SPOOL_LABEL = 15,
     /* A sentence. */
     GA_SPOOL_WARNING = 16,
+    /* Type, and the number of its assembly. Assemblies are numbered from 0 in the order of these
+     * records, and the first that has a number goes on with the assembly's path. */
+    GA_SPOOL_ASSEMBLY = 17,
+    /* A length, and the application's deps.json of that many bytes. */
+    GA_SPOOL_DEPS = 18,
+    /* A text: the setting GENAWARE_MINE. */
+    GA_SPOOL_MINE = 19,
     /* A length, and a whole profile (profile.h) of that many bytes. */
     GA_SPOOL_PROFILE = 20,
     /* An id, and the address of its object. Ids that the profile does not mention mean nothing. */

@@ -49,8 +49,8 @@ static void add_finding(ga_finding_list *list) {
     struct ga_step step = {"Shop.Cart", "Changed", "[subscriber]", "Tick", 1, 2, 7, 0};
     step.flags = GA_STEP_CROSSES | GA_STEP_INTERNAL;
     require(ga_array_push(&finding.holders, "A.b") && ga_array_push(&finding.holders, ODD_NAME));
-    require(ga_array_push(&finding.types, (struct ga_type_share){"System.Action", 1, 64}));
-    require(ga_array_push(&finding.methods, (struct ga_method_share){"Shop.Poller.Tick", 3}));
+    require(ga_array_push(&finding.types, (struct ga_type_share){"System.Action", 1, 64, false}));
+    require(ga_array_push(&finding.methods, (struct ga_method_share){"Shop.Poller.Tick", 3, true}));
     require(ga_array_push(&finding.chain, root) && ga_array_push(&finding.chain, step));
     require(ga_array_push(list, finding));
 }
@@ -74,7 +74,8 @@ static void every_small_table_has_its_rows(void **state) {
         {"PRAGMA user_version", "1\n"},
         {"PRAGMA journal_mode", "'delete'\n"},
         {"SELECT * FROM types",
-         "1|'Shop.Cart'|NULL|NULL\n2|'System.Action'|1|'Shop.Cart.Load'\n3|'Shop.App'|NULL|NULL\n"},
+         "1|'Shop.Cart'|NULL|NULL|NULL|'yours'\n2|'System.Action'|1|'Shop.Cart.Load'|NULL|'"
+         "framework'\n3|'Shop.App'|NULL|NULL|NULL|'yours'\n"},
         {"SELECT * FROM fields", "1|1|'Changed'|0\n2|3|'Cart'|1\n"},
         {"SELECT * FROM roots", "1|'static'|'Shop.App.Cart'|1|0\n3|'stack'|NULL|3|1\n"},
         {"SELECT * FROM methods", "1|'Shop.Poller.Tick'\n"},
