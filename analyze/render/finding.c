@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "render/chain.h"
+#include "render/escape.h"
 #include "render/sampling.h"
 #include "render/short_name.h"
 
@@ -9,29 +10,40 @@ enum {
     INDENT = 3,
     LIST_COLUMN = 13,
     HOLDERS_SHOWN = 4,
+    JOINT_COLUMNS = GA_HOLDER_COLUMNS - sizeof " and 99 others together",
     SHARES_SHOWN = 3,
     CALLERS_SHOWN = 2
 };
 
-static void add_holder(struct ga_page *page, const char *holder) {
-    struct ga_text name = {0};
-    ga_short_holder(&name, holder);
-    ga_page_styled(page, GA_STYLE_STRONG, "%s", ga_text_string(&name));
-    page->text.failed |= name.failed;
-    ga_text_free(&name);
+/* As many as fit whole, beside the words that join them. The first is shown in any case. */
+static size_t count_shown(const ga_name_list *holders) {
+    size_t most = holders->count > HOLDERS_SHOWN ? HOLDERS_SHOWN - 1 : holders->count;
+    size_t columns = 0;
+    for (size_t i = 0; i < most; i++) {
+        struct ga_page name = {0};
+        ga_page_add(&name, ", %s", holders->items[i]);
+        columns += ga_escape_width(ga_text_string(&name.text));
+        ga_page_free(&name);
+        if (i > 0 && columns > JOINT_COLUMNS)
+            return i;
+    }
+    return most;
 }
 
 static void add_holders(struct ga_page *page, const struct ga_finding *finding) {
     size_t count = finding->holders.count;
-    size_t shown = count > HOLDERS_SHOWN ? HOLDERS_SHOWN - 1 : count;
+    size_t shown = count_shown(&finding->holders);
     if (count == 0)
         ga_page_add(page, "An unnamed holder");
     for (size_t i = 0; i < shown; i++) {
         ga_page_add(page, "%s", i == 0 ? "" : (i + 1 == count ? " and " : ", "));
-        add_holder(page, finding->holders.items[i]);
+        ga_short_holder(page, finding->holders.items[i],
+                        count > 1 ? JOINT_COLUMNS : GA_HOLDER_COLUMNS);
     }
-    if (shown < count)
-        ga_page_add(page, " and %s others", ga_units_count(count - shown).text);
+    if (shown < count) {
+        ga_page_add(page, " and ");
+        ga_page_count(page, count - shown, "other");
+    }
     if (count > 1)
         ga_page_add(page, " together");
 }
@@ -123,9 +135,10 @@ void ga_render_finding_body(struct ga_page *page, const struct ga_finding *findi
     ga_page_gap(page);
     ga_render_chain(page, &finding->chain, detail.full);
     ga_page_gap(page);
-    for (size_t i = 0; finding->holders.count > HOLDERS_SHOWN && i < finding->holders.count; i++) {
+    bool has_others = count_shown(&finding->holders) < finding->holders.count;
+    for (size_t i = 0; has_others && i < finding->holders.count; i++) {
         start_item(page, i, "Holders:");
-        add_holder(page, finding->holders.items[i]);
+        ga_short_holder(page, finding->holders.items[i], GA_HOLDER_COLUMNS);
         ga_page_end_line(page);
     }
     add_types(page, finding, detail.all ? SIZE_MAX : SHARES_SHOWN);

@@ -11,8 +11,10 @@ void ga_short_type(struct ga_page *page, const char *type);
 /* A method or a field with its class, or a root's description: "stack of Program.Main". */
 void ga_short_member(struct ga_page *page, const char *member);
 
-/* Appends a holder with its namespaces, but with "<...>" for type arguments that would fill a line.
- */
-void ga_short_holder(struct ga_text *text, const char *holder);
+#define GA_HOLDER_COLUMNS 130
+
+/* A holder's name, in strong type and in at most `columns`, which is usually GA_HOLDER_COLUMNS. It
+ * is whole if it fits, and the user's code after its "->" is the last to be shortened. */
+void ga_short_holder(struct ga_page *page, const char *holder, size_t columns);
 
 #endif

@@ -1,5 +1,6 @@
 /* Short names, escapes, percentages and tables. */
 #include "render/escape.h"
+#include "render/finding.h"
 #include "render/short_name.h"
 #include "render/table.h"
 #include "support/test.h"
@@ -84,20 +85,52 @@ static void wide_and_combining_characters_line_up(void **state) {
     ga_page_free(&page);
 }
 
-static void a_holder_loses_only_long_type_arguments(void **state) {
+static void a_holder_loses_what_tells_least_until_it_fits(void **state) {
     (void)state;
-    struct ga_text holder = {0};
-    struct ga_text shown = {0};
-    ga_text_format(&holder, "A.B<C<%0100d>, D>._rows -> E.F<G.H<I>>", 0);
-    ga_short_holder(&shown, ga_text_string(&holder));
-    assert_string_equal(ga_text_string(&shown), "A.B<...>._rows -> E.F<G.H<I>>");
-    ga_text_free(&holder);
-    ga_text_free(&shown);
+    static const char *const forms[] = {
+        "Lib.Host<Lib.Scope>._value as System.List<Shop.Row> -> Shop.Carts.Cart.Load (lambda)",
+        "Lib.Host<Scope>._value as List<Row> -> Shop.Carts.Cart.Load (lambda)",
+        "Host<Scope>._value as List<Row> -> Shop.Carts.Cart.Load (lambda)",
+        "Host<>._value as List<> -> Shop.Carts.Cart.Load (lambda)",
+        "Host<>._value as List<> -> Cart.Load (lambda)",
+        "Host<>._value as List<> -> Cart.Load (lam...",
+    };
+    for (size_t i = 0; i < GA_COUNT_OF(forms); i++) {
+        struct ga_page page = {0};
+        ga_short_holder(&page, forms[0], strlen(forms[i]));
+        assert_string_equal(ga_text_string(&page.text), forms[i]);
+        ga_page_free(&page);
+    }
+}
+
+static void a_headline_fits_on_two_lines_whatever_its_holders(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"Shop.", "Cart<", ">",    "\xe5\x95\x86",
+                                         "\x1b",  " -> ",  " as ", "x"};
+    struct ga_random random = ga_random_seed(7);
+    for (int round = 0; round < 300; round++) {
+        struct ga_names names = {0};
+        struct ga_finding finding = {.bytes = 123456789, .objects = 12345678};
+        for (uint32_t count = 1 + ga_random_below(&random, 6); count > 0; count--) {
+            const char *name = "";
+            for (uint32_t length = ga_random_below(&random, 1 + round); length > 0; length--)
+                name = ga_names_format(&names, "%s%s", name,
+                                       pieces[ga_random_below(&random, GA_COUNT_OF(pieces))]);
+            require(ga_array_push(&finding.holders, name));
+        }
+        struct ga_page page = {0};
+        ga_render_headline(&page, &finding, true, finding.bytes);
+        assert_in_range(ga_escape_width(ga_text_string(&page.text)), 1, 200 - strlen("10. "));
+        ga_page_free(&page);
+        ga_array_free(&finding.holders);
+        ga_names_free(&names);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_holder_loses_only_long_type_arguments),
+        cmocka_unit_test(a_holder_loses_what_tells_least_until_it_fits),
+        cmocka_unit_test(a_headline_fits_on_two_lines_whatever_its_holders),
         cmocka_unit_test(names_lose_their_namespaces),
         cmocka_unit_test(direction_overrides_and_broken_utf8_are_shown),
         cmocka_unit_test(csv_cells_are_never_formulas),
