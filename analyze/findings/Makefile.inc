@@ -13,6 +13,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/highlights.c analyze/findings/highlights.h \
 	analyze/findings/holders.c analyze/findings/holders.h \
 	analyze/findings/labels.c analyze/findings/labels.h \
+	analyze/findings/mixtures.c analyze/findings/mixtures.h \
 	analyze/findings/native.c analyze/findings/native.h \
 	analyze/findings/patterns.c analyze/findings/patterns.h \
 	analyze/findings/retainers.c analyze/findings/retainers.h \
@@ -34,6 +35,7 @@ check_PROGRAMS += \
 	tests/unit/findings_chains \
 	tests/unit/findings_holders \
 	tests/unit/findings_memory \
+	tests/unit/findings_mixtures \
 	tests/unit/findings_patterns \
 	tests/unit/findings_random \
 	tests/unit/findings_whole_heap

@@ -198,7 +198,8 @@ void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head
                      struct ga_shape *shape) {
     const struct ga_share *known = &chains->shares->all.items[share];
     for (size_t i = 0; i < known->holders.count; i++)
-        chains->holder_marks[known->holders.items[i]] = share;
+        chains->holder_marks[chains->sites->holders->all.items[known->holders.items[i]].base] =
+            share;
     *shape = (struct ga_shape){.trail.upward = true};
     climb(chains, share, head, shape);
     ga_trail_reverse(&shape->trail);

@@ -32,6 +32,7 @@ static ga_holder_id intern(struct ga_holders *holders, struct ga_holder holder) 
     if (id != GA_NONE)
         return id;
     id = holders->all.count;
+    holder.base = holder.base == GA_HOLDER_UNKNOWN ? id : holder.base;
     if (holder.name != NULL && ga_array_push(&holders->all, holder) &&
         ga_map_put(&holders->by_name, key, id))
         return id;
@@ -52,6 +53,7 @@ void ga_holders_free(struct ga_holders *holders) {
     ga_array_free(&holders->all);
     ga_map_free(&holders->by_name);
     ga_map_free(&holders->by_root);
+    ga_map_free(&holders->by_collection);
     free(holders->by_field);
     free(holders->by_type);
     *holders = (struct ga_holders){0};
@@ -60,7 +62,8 @@ void ga_holders_free(struct ga_holders *holders) {
 static ga_holder_id intern_member(struct ga_holders *holders, const char *name, ga_type_id owner) {
     bool users =
         name != NULL && ga_origin_of_name(&holders->study->heap->origins, name) == GA_ORIGIN_USER;
-    return intern(holders, (struct ga_holder){name, owner, users, !users});
+    return intern(
+        holders, (struct ga_holder){.name = name, .owner = owner, .users = users, .vague = !users});
 }
 
 static const char *name_field(const struct ga_study *study, const struct ga_field *field) {
@@ -89,6 +92,20 @@ ga_holder_id ga_holders_of_field(struct ga_holders *holders, ga_object_id source
         holders->by_type[type] =
             intern_member(holders, ga_names_add(study->names, heap->types.items[type].name), type);
     return holders->by_type[type];
+}
+
+ga_holder_id ga_holders_of_collection(struct ga_holders *holders, ga_holder_id base,
+                                      ga_type_id type) {
+    ga_holder_id id = ga_map_get(&holders->by_collection, ga_map_pair(base, type));
+    if (id != GA_NONE)
+        return id;
+    struct ga_holder holder = holders->all.items[base];
+    holder.name = ga_names_format(holders->study->names, "%s as %s", holder.name,
+                                  holders->study->heap->types.items[type].name);
+    holder.owner = GA_NONE;
+    id = intern(holders, holder);
+    holders->failed |= !ga_map_put(&holders->by_collection, ga_map_pair(base, type), id);
+    return id;
 }
 
 /* The nearest of the user's types or methods, or else the object's own type. */

@@ -13,16 +13,18 @@ typedef uint32_t ga_holder_id;
 
 struct ga_holder {
     const char *name;
-    ga_type_id owner; /* the class that declares it, or GA_NONE */
-    bool users;       /* a field or static of the user's, or a root named after the user's type */
-    bool vague;       /* its name alone would fit many leaks: step 5 of the rule applies */
+    ga_type_id owner;  /* the class that declares it, or GA_NONE */
+    bool users;        /* a field or static of the user's, or a root named after the user's type */
+    bool vague;        /* its name alone would fit many leaks: step 5 of the rule applies */
+    ga_holder_id base; /* the field or root: itself, but see ga_holders_of_collection */
 };
 
 struct ga_holders {
     struct ga_study *study;
     GA_ARRAY(struct ga_holder) all;
     struct ga_map by_name;
-    struct ga_map by_root; /* by a root's kind, and the name that it has or leads to */
+    struct ga_map by_root;       /* by a root's kind, and the name that it has or leads to */
+    struct ga_map by_collection; /* by a base and a type */
     ga_holder_id *by_field;
     ga_holder_id *by_type;
     bool failed;
@@ -38,6 +40,11 @@ ga_holder_id ga_holders_of_field(struct ga_holders *holders, ga_object_id source
 /* A root with no name of its own is named after the first telling type from `below` down:
  * "GC handle to Shop.Upload". */
 ga_holder_id ga_holders_of_root(struct ga_holders *holders, ga_root_id root, ga_object_id below);
+
+/* The collections of one type, among several that a holder leads to:
+ * "Shop.App.Services as System.Collections.Hashtable". It has no owner. */
+ga_holder_id ga_holders_of_collection(struct ga_holders *holders, ga_holder_id base,
+                                      ga_type_id type);
 
 /* As in a chain's first step: "static Shop.Cache.Rows". NULL when memory runs out. */
 const char *ga_root_describe(const struct ga_root *root, struct ga_names *names);

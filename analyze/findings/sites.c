@@ -8,11 +8,13 @@ bool ga_sites_init(struct ga_holders *holders, struct ga_sites *sites) {
     sites->of_object = ga_study_new_ids(holders->study->heap->object_count);
     struct ga_finding_site unknown = {
         GA_NONE, GA_HOLDER_UNKNOWN, GA_NONE, GA_NONE, GA_SITE_ROOT, false, 0};
-    return sites->of_object != NULL && ga_array_push(&sites->all, unknown);
+    return sites->of_object != NULL && ga_array_push(&sites->all, unknown) &&
+           ga_mixtures_find(holders->study, &sites->mixtures);
 }
 
 void ga_sites_free(struct ga_sites *sites) {
     ga_array_free(&sites->all);
+    ga_mixtures_free(&sites->mixtures);
     free(sites->of_object);
     ga_array_free(&sites->climbed);
     ga_map_free(&sites->marks);
@@ -110,8 +112,7 @@ static bool is_event(const struct ga_heap *heap, struct ga_edge edge) {
     return heap->types.items[heap->type[heap->ref_target[edge.via]]].flags & GA_TYPE_DELEGATE;
 }
 
-/* The site of a reference whose source has the site `above`. */
-static ga_site_id step_down(struct ga_sites *sites, ga_site_id above, struct ga_edge edge) {
+static ga_site_id site_of_field(struct ga_sites *sites, ga_site_id above, struct ga_edge edge) {
     const struct ga_study *study = sites->holders->study;
     const struct ga_heap *heap = study->heap;
     const struct ga_finding_site *parent = &sites->all.items[above];
@@ -136,6 +137,30 @@ static ga_site_id step_down(struct ga_sites *sites, ga_site_id above, struct ga_
     return are_alike(&site, parent) ? above : intern(sites, site);
 }
 
+/* What lies in a collection that is named for itself is its contents, whatever their types. */
+static ga_site_id site_of_collection(struct ga_sites *sites, ga_site_id above,
+                                     ga_object_id object) {
+    const struct ga_study *study = sites->holders->study;
+    ga_holder_id base = ga_sites_holder(sites, above, NULL, NULL);
+    if (sites->holders->all.items[base].base != base)
+        return above;
+    ga_type_id type = study->traits.types[study->heap->type[object]].namesake;
+    return intern(sites, (struct ga_finding_site){
+                             .parent = above,
+                             .holder = ga_holders_of_collection(sites->holders, base, type),
+                             .owner = type,
+                             .kind = GA_SITE_FIELD,
+                             .young = study->heap->age[object].gen_before < GA_GEN_OLDEST,
+                         });
+}
+
+ga_site_id ga_sites_below(struct ga_sites *sites, ga_site_id above, struct ga_edge edge) {
+    ga_site_id site = site_of_field(sites, above, edge);
+    if (sites->all.items[above].kind == GA_SITE_TABLE || !ga_mixtures_has(&sites->mixtures, edge))
+        return site;
+    return site_of_collection(sites, site, sites->holders->study->heap->ref_target[edge.via]);
+}
+
 ga_site_id ga_sites_of_object(struct ga_sites *sites, ga_object_id object) {
     const struct ga_routes *routes = &sites->holders->study->routes;
     sites->climbed.count = 0;
@@ -152,7 +177,7 @@ ga_site_id ga_sites_of_object(struct ga_sites *sites, ga_object_id object) {
     ga_site_id site = sites->of_object[object];
     while (sites->climbed.count > 0) {
         object = sites->climbed.items[--sites->climbed.count];
-        site = step_down(sites, site, ga_routes_up(routes, object));
+        site = ga_sites_below(sites, site, ga_routes_up(routes, object));
         sites->of_object[object] = site;
     }
     return site;
@@ -163,7 +188,7 @@ ga_site_id ga_sites_of_edge(struct ga_sites *sites, struct ga_edge edge) {
     if (edge.source == GA_NONE)
         return edge.via == GA_NONE ? GA_SITE_UNKNOWN : root_site(sites, edge.via);
     if (ga_paths_is_live(study->paths, edge.source))
-        return step_down(sites, ga_sites_of_object(sites, edge.source), edge);
+        return ga_sites_below(sites, ga_sites_of_object(sites, edge.source), edge);
     ga_holder_id own =
         ga_holders_of_field(sites->holders, edge.source, study->heap->ref_field[edge.via]);
     return top_site(sites, GA_SITE_ROOT, own, GA_NONE);

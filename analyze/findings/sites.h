@@ -6,6 +6,7 @@
 #define GA_FINDINGS_SITES_H
 
 #include "findings/holders.h"
+#include "findings/mixtures.h"
 
 typedef uint32_t ga_site_id;
 
@@ -19,6 +20,8 @@ enum ga_site_kind {
     GA_SITE_TABLE, /* an unnamed root's object[], whose elements count as roots of their own */
 };
 
+/* Where a field or a container leads to collections of several types, each type has a site of its
+ * own below the usual one. It is a GA_SITE_FIELD whose `owner` and `young` are the collection's. */
 struct ga_finding_site {
     ga_site_id parent; /* GA_NONE at the top */
     ga_holder_id holder;
@@ -31,6 +34,7 @@ struct ga_finding_site {
 
 struct ga_sites {
     struct ga_holders *holders;
+    struct ga_mixtures mixtures;
     GA_ARRAY(struct ga_finding_site) all;
     ga_site_id *of_object; /* filled on demand */
     GA_ARRAY(ga_object_id) climbed;
@@ -45,6 +49,10 @@ void ga_sites_free(struct ga_sites *sites);
 /* Of the edge that leads to a live object. Amortised constant time, as is the next. */
 ga_site_id ga_sites_of_object(struct ga_sites *sites, ga_object_id object);
 ga_site_id ga_sites_of_edge(struct ga_sites *sites, struct ga_edge edge);
+
+/* Of a reference whose source has the site `above`. This, and the site of a root's edge, need no
+ * routes. */
+ga_site_id ga_sites_below(struct ga_sites *sites, ga_site_id above, struct ga_edge edge);
 
 /* Says whether a field is a mere sibling of what it holds. It is never asked about a root. */
 typedef bool ga_sibling_test(const struct ga_finding_site *site, const void *context);
