@@ -8,6 +8,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/describe.c analyze/findings/describe.h \
 	analyze/findings/detours.h \
 	analyze/findings/detours_lists.c analyze/findings/detours_stacks.c \
+	analyze/findings/evidence.c analyze/findings/evidence.h \
 	analyze/findings/finding.c analyze/findings/finding.h \
 	analyze/findings/groups.c analyze/findings/groups.h \
 	analyze/findings/highlights.c analyze/findings/highlights.h \
@@ -16,6 +17,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/mixtures.c analyze/findings/mixtures.h \
 	analyze/findings/native.c analyze/findings/native.h \
 	analyze/findings/patterns.c analyze/findings/patterns.h \
+	analyze/findings/patterns_framework.c analyze/findings/patterns_framework.h \
 	analyze/findings/retainers.c analyze/findings/retainers.h \
 	analyze/findings/routes.c analyze/findings/routes.h \
 	analyze/findings/scanned.c analyze/findings/scanned.h \

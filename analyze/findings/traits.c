@@ -81,6 +81,9 @@ static bool field_can_hold(const struct ga_heap *heap, const struct ga_traits *t
     if (ga_traits_hoisted_name(heap, field) != NULL)
         return ga_origin_of_name(&heap->origins, owner->method) != GA_ORIGIN_SYSTEM;
     const struct ga_type_traits *declarer = &traits->types[field->owner];
+    /* As with a CancellationTokenSource, what tells is who has the token. */
+    if (strcmp(owner->name, "Microsoft.Extensions.Configuration.ConfigurationReloadToken") == 0)
+        return false;
     /* The runtime keeps a static of a struct type in a box, which is no object of the user's. */
     return declarer->origin != GA_ORIGIN_SYSTEM &&
            (!declarer->boxed || field->flags & GA_FIELD_STATIC);

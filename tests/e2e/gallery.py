@@ -26,6 +26,9 @@ PATTERNS = {
     "di-scope",
     "unbounded-cache",
     "load-context",
+    "undisposed-telemetry",
+    "configuration-reload",
+    "file-watcher",
 }
 
 

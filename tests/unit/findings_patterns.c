@@ -136,9 +136,110 @@ static void only_many_strings_in_a_pinned_table_count_as_interned(void **state) 
     assert_string_equal(pattern_of_strings(*state, GA_SPACE_LARGE, 200), "");
 }
 
+#define DIAGNOSTICS "System.Diagnostics."
+#define METER DIAGNOSTICS "Metrics.Meter"
+#define LISTENER DIAGNOSTICS "DiagnosticListener"
+#define LIST_OF(type)                                                                              \
+    "System.Collections.Generic.List<" type "> | _items | " type "[] | [] | *" type
+#define CONFIGURATION "Microsoft.Extensions.Configuration."
+#define CALLBACK THREADING "CancellationTokenSource+CallbackNode"
+#define RELOAD CONFIGURATION "ConfigurationReloadToken | _cts | *" CALLBACK
+#define ON_CHANGE                                                                                  \
+    " | CallbackState | *Microsoft.Extensions.Primitives.ChangeToken+Registration | _state | *"
+#define POLLED                                                                                     \
+    TIMER " | _state | *System.Set<Microsoft.Extensions.FileProviders.IPollingChangeToken>"
+#define OPTIONS "System.Text.Json.JsonSerializerOptions"
+
+static const struct advised {
+    const char *pattern; /* "" for none */
+    const char *advice;  /* a part of it */
+    const char *root;
+    const char *path;
+    const char *many;     /* a type that the heap has many more of */
+    const char *callback; /* the field and the method of a delegate that the last object has */
+    const char *method;
+} advised[] = {
+    {"undisposed-telemetry", "each Meter once", METER ".s_all", LIST_OF(METER), .many = METER},
+    {"", "", METER ".s_all", LIST_OF(METER), .many = NULL},
+    {"growing-collection", "Remove each", "Shop.App.Meters", LIST_OF(METER), .many = METER},
+    {"undisposed-telemetry", "each instrument once", "Shop.App.Meter",
+     METER " | _instruments | " LIST_OF(DIAGNOSTICS "Metrics.Instrument"), .many = NULL},
+    {"undisposed-telemetry", "every ActivitySource", DIAGNOSTICS "All.s_all",
+     LIST_OF(DIAGNOSTICS "ActivitySource"), .many = DIAGNOSTICS "ActivitySource"},
+    {"undisposed-telemetry", "every ActivityListener", DIAGNOSTICS "All.s_all",
+     LIST_OF(DIAGNOSTICS "ActivityListener"), .many = DIAGNOSTICS "ActivityListener"},
+    {"undisposed-telemetry", "started MeterListener", METER ".s_all", LIST_OF(METER "Listener"),
+     .many = METER "Listener"},
+    {"undisposed-telemetry", "every DiagnosticListener", LISTENER ".s_all", "*" LISTENER,
+     .many = LISTENER},
+    {"undisposed-telemetry", "what Subscribe returns", LISTENER ".s_all",
+     LISTENER " | _subscriptions | *" LISTENER "+Subscription | Observer | *Shop.Log",
+     .many = NULL},
+    {"configuration-reload", "Build it once", "Shop.App.Reload",
+     RELOAD ON_CHANGE CONFIGURATION "ChainedProvider", .many = NULL},
+    {"configuration-reload", "RegisterChangeCallback", "Shop.App.Reload", RELOAD, NULL, "Callback",
+     "Shop.Cart.Reload"},
+    {"file-watcher", "reloadOnChange", THREADING "TimerQueue.Instances",
+     "*" POLLED " | [] | *" CALLBACK ON_CHANGE CONFIGURATION "JsonProvider | _token | *" RELOAD,
+     .many = NULL},
+    {"file-watcher", "Share one", THREADING "TimerQueue.Instances", "*" POLLED,
+     .many = "Microsoft.Extensions.FileProviders.Physical.PhysicalFilesWatcher"},
+    {"file-watcher", "Share one", "System.Watchers.s_all", "*System.IO.FileSystemWatcher",
+     .many = "System.IO.FileSystemWatcher"},
+    {"http-handler", "Share one HttpClient", "System.Net.Engine.s_all",
+     "*System.Net.Http.Http2Connection", .many = "System.Net.Http.HttpConnectionPoolManager"},
+    {"", "", "System.Net.Engine.s_all",
+     "*System.Net.Http.Http2Connection | m_continuationObject | *System.Task", .many = NULL},
+    {"http-handler", "set of names", "Shop.App.Clients",
+     "Microsoft.Extensions.Http.Factory | _active | " LIST_OF(
+         "Microsoft.Extensions.Http.ActiveHandlerTrackingEntry"),
+     .many = "Microsoft.Extensions.Http.ActiveHandlerTrackingEntry"},
+    {"serializer-options", "Share one", "Shop.App.Options", LIST_OF(OPTIONS), .many = OPTIONS},
+
+    /* The same mechanism, set up by the user's code and by another's. */
+    {"undisposed-timer", "Dispose the timer", THREADING "TimerQueue.Instances", "*" TIMER, NULL,
+     "_timerCallback", "Shop.Cart.Expire"},
+    {"undisposed-timer", "A timer of the framework", THREADING "TimerQueue.Instances", "*" TIMER,
+     NULL, "_timerCallback", "Microsoft.Cache.Expire"},
+    {"cancellation-registration", "what Register returns", "Shop.App.Stopping", "*" CALLBACK, NULL,
+     "Callback", "Shop.Cart.Cancel"},
+    {"cancellation-registration", "End the operation", "Shop.App.Stopping", "*" CALLBACK, NULL,
+     "Callback", "System.Threading.Tasks.Task.Cancel"},
+    {"event-subscription", "what OnChange returns", "Shop.App.Options",
+     "Microsoft.Extensions.Options.OptionsMonitor<T> | _onChange | *System.Action | "
+     "_invocationList | *System.Object[]",
+     .many = NULL},
+    {"event-subscription", "a library subscribed", "Shop.App.Host",
+     "Microsoft.Host | Stopped | *System.Action | _invocationList | *System.Object[]", NULL, "[]",
+     "Microsoft.Logger.Flush"},
+    {"growing-collection", "not a field of yours", "Shop.App.Db",
+     "Microsoft.Tracker | _all | " LIST_OF("Shop.Row"), .many = NULL},
+};
+
+static void advice_names_only_what_the_users_code_did(void **state) {
+    struct ga_analyzed *t = *state;
+    for (const struct advised *row = advised; row < advised + GA_COUNT_OF(advised); row++) {
+        ga_object_id last = ga_analyzed_path(t, GA_NONE, row->path);
+        ga_build_root(&t->builder, GA_ROOT_STATIC, row->root, 0);
+        if (row->callback != NULL) {
+            ga_object_id delegate = ga_build_young(&t->builder, "System.Callback", 32);
+            ga_build_call(&t->builder, delegate, row->method);
+            ga_build_ref(&t->builder, last, row->callback, delegate);
+        }
+        for (int i = 0; row->many != NULL && i < 40; i++)
+            ga_build_old(&t->builder, row->many, 32);
+        const struct ga_finding *finding = ga_analyzed_run(t);
+        require(finding != NULL);
+        assert_contains(finding->advice ? finding->advice : "", row->advice);
+        assert_string_equal(finding->pattern ? finding->pattern : "", row->pattern);
+        ga_analyzed_free(t);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ga_analyzed_test(each_shape_gets_its_pattern_and_an_unknown_one_gets_no_advice),
+        ga_analyzed_test(advice_names_only_what_the_users_code_did),
         ga_analyzed_test(only_many_strings_in_a_pinned_table_count_as_interned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
