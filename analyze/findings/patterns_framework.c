@@ -136,10 +136,12 @@ static bool matches(const struct pattern *pattern, const struct ga_evidence *see
 }
 
 bool ga_patterns_match_framework(const struct ga_evidence *seen, struct ga_finding *finding) {
-    /* These lead to whatever some code was working on. */
-    if (finding->kind == GA_FINDING_DEAD_HOLDER ||
-        ga_evidence_passes(seen, "System.Threading.ExecutionContext") ||
-        ga_evidence_passes(seen, "System.Threading.ThreadPoolWorkQueue*"))
+    /* A context and queued work lead to whatever some code was working on. A timer that is due is
+     * queued too, but only in passing. */
+    bool is_work = ga_evidence_passes(seen, "System.Threading.ThreadPoolWorkQueue*") &&
+                   !ga_evidence_passes(seen, "System.Threading.TimerQueueTimer");
+    if (finding->kind == GA_FINDING_DEAD_HOLDER || is_work ||
+        ga_evidence_passes(seen, "System.Threading.ExecutionContext"))
         return false;
     for (size_t i = 0; i < GA_COUNT_OF(patterns); i++) {
         if (matches(&patterns[i], seen)) {

@@ -35,7 +35,7 @@ internal sealed class TracedQuery(string text) : IDisposable
 internal static class Program
 {
     private static readonly string Selection =
-        string.Join(", ", Enumerable.Range(0, 300).Select(i => $"week_{i}"));
+        string.Join(", ", Enumerable.Range(0, 450).Select(i => $"week_{i}"));
 
     private static string Describe(int region) =>
         $"SELECT {Selection} FROM sales WHERE region = {region}";
