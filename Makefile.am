@@ -35,7 +35,11 @@ include analyze/process/Makefile.inc
 include analyze/rules/Makefile.inc
 include analyze/input/Makefile.inc
 include analyze/findings/Makefile.inc
+include analyze/analysis/Makefile.inc
 include analyze/dump/Makefile.inc
+include analyze/store/Makefile.inc
+include analyze/query/Makefile.inc
+include analyze/verdict/Makefile.inc
 include analyze/render/Makefile.inc
 include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc

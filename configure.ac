@@ -23,6 +23,8 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make 
 
 GA_CFLAGS="-std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wformat=2 -Wvla"
 GA_CFLAGS="$GA_CFLAGS -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation"
+# GCC packs the position of a reader into a vector register, which slows every varint.
+GA_CFLAGS="$GA_CFLAGS -fno-tree-slp-vectorize"
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [GA_CFLAGS="$GA_CFLAGS -Werror"])

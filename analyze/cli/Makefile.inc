@@ -4,6 +4,7 @@ genaware_LDADD = $(PROGRAM_LIBS)
 
 # One file for each command.
 libanalyze_a_SOURCES += \
+	analyze/cli/census.c analyze/cli/census.h \
 	analyze/cli/check.c \
 	analyze/cli/diff.c \
 	analyze/cli/edges.c \
@@ -24,6 +25,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
+	analyze/cli/leaks.c \
 	analyze/cli/losses.c analyze/cli/losses.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/output.c analyze/cli/output.h
@@ -42,5 +44,6 @@ libanalyze_a_SOURCES += \
 	analyze/cli/attach.c \
 	analyze/cli/ps.c \
 	analyze/cli/snapshot.c \
+	analyze/cli/verdict.c analyze/cli/verdict.h \
 	analyze/cli/visit.c analyze/cli/visit.h \
 	analyze/cli/visit_files.c

@@ -67,19 +67,30 @@ static int summarise(struct ga_visit *visit, void *context) {
 
 static int run_attach(const struct ga_arguments *arguments) {
     struct display display = {0};
-    return ga_visit_run(arguments, &(struct ga_visit_plan){GA_REQUEST_ATTACH, show_collections,
-                                                           summarise, &display});
+    struct ga_visit_plan plan = {GA_REQUEST_ATTACH, 0, show_collections, summarise, &display};
+    struct ga_error error;
+    if (!ga_arguments_number(arguments, "for", ga_units_parse_time, &plan.duration_us, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    if (ga_arguments_has(arguments, "for") && plan.duration_us == 0)
+        return ga_output_usage(arguments->command, "--for: the time must be more than 0");
+    if (plan.duration_us > 0)
+        plan.verb = GA_REQUEST_STAY;
+    return ga_visit_run(arguments, &plan);
 }
 
 const struct ga_command ga_command_attach = {
     .name = "attach",
     .operands = "PID",
-    .summary = "watch a running process, and name what to fix",
-    .description = "Arms a running .NET process with the same flags as run, and shows its "
-                   "collections as they happen. It leaves when "
-                   "its captures are done, or on Ctrl-C, with the hook idle again, and summarises "
-                   "the dumps on stderr. --after counts from the attach.",
-    .example = "attach 4242 --kept 1MB",
+    .summary = "watch a running process, and say whether it leaks",
+    .description =
+        "Arms a running .NET process with the same flags as run, and shows its "
+        "collections as they happen. It leaves after --for, or without that when its "
+        "captures are done, or on Ctrl-C. The hook is then idle again, and the verdict is "
+        "printed on stderr. --after counts from the attach.",
+    .example = "attach 4242 --for 10m",
+    .options =
+        (const struct ga_option[]){{.name = "for", .value = "TIME", .help = "watch for this long"},
+                                   {0}},
     .least_operands = 1,
     .most_operands = 1,
     .takes_settings = true,

@@ -2,6 +2,8 @@
 
 #include "base/files.h"
 #include "base/units.h"
+#include "capture/convert.h"
+#include "cli/census.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "dump/write.h"
@@ -83,11 +85,28 @@ static void name_dump(const char *input, struct ga_text *dump) {
     ga_text_format(dump, "%s.db", input + length);
 }
 
+static int add_census(const struct ga_arguments *arguments) {
+    struct ga_census_outcome outcome;
+    struct ga_error error;
+    if (arguments->flags.count > 1)
+        return ga_output_usage(arguments->command, "--census goes with no other flag");
+    signal(SIGXFSZ, SIG_IGN);
+    if (!ga_census_import(arguments->operands.items[0], ga_arguments_value(arguments, "census"),
+                          &outcome, &error)) {
+        ga_text_free(&outcome.alarm);
+        return ga_output_failure(&error);
+    }
+    int status = ga_output_write(stdout, &outcome.alarm);
+    return outcome.wants_dump ? GA_CONVERT_WANTS_DUMP : status;
+}
+
 static int run_import(const struct ga_arguments *arguments) {
     const char *input = arguments->operands.items[0];
     const char *chosen = ga_arguments_value(arguments, "output");
     struct ga_input_choice choice;
     struct ga_error error;
+    if (ga_arguments_has(arguments, "census"))
+        return add_census(arguments);
     if (!read_choice(arguments, &choice, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     if (chosen == NULL && strcmp(input, "-") == 0)
@@ -121,6 +140,9 @@ const struct ga_command ga_command_import = {
              .letter = 'o',
              .value = "DUMP",
              .help = "the dump to create (default: FILE, ending in .db)"},
+            {.name = "census",
+             .value = "FILE",
+             .help = "add a spool's census to this file, in place of making a dump"},
             {.name = "walk",
              .value = "N",
              .help = "which of a trace's heap walks (default: the last whole one)"},

@@ -4,7 +4,9 @@
 #include "capture/summary.h"
 #include "cli/import.h"
 #include "cli/output.h"
+#include "cli/verdict.h"
 #include "render/report.h"
+#include "render/text/leaks.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -15,12 +17,14 @@ enum {
 };
 
 struct outcome {
+    struct ga_leaks leaks;
     struct ga_fleet fleet;
     GA_ARRAY(const char *) spools;
     GA_ARRAY(const char *) cores;
     GA_ARRAY(const char *) profiles;
     GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
     bool keeps_spools;
+    bool takes_censuses;
     size_t watched;
     size_t problems;
     const char *first_ignored;
@@ -45,7 +49,9 @@ static bool add_history(struct outcome *outcome, const char *path) {
     if (!ga_history_read(path, &history, &error))
         ok = ga_fleet_add_unreadable(&outcome->fleet, path, error.text);
     else if (history.summary.collections > 0)
-        ok = ga_array_push(&outcome->summaries, history.summary);
+        ok = ga_array_push(&outcome->summaries, history.summary) &&
+             (!outcome->takes_censuses ||
+              ga_processes_add(&outcome->leaks.processes, shorten(path)));
     ga_history_free(&history);
     return ok;
 }
@@ -83,6 +89,8 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
     case GA_JOURNAL_IGNORED:
         if (outcome->first_ignored == NULL)
             outcome->first_ignored = entry->text;
+        break;
+    case GA_JOURNAL_CENSUS:
         break;
     case GA_JOURNAL_PROBLEM:
         outcome->problems++;
@@ -124,6 +132,9 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
 
     if (outcome->problems > 0 || outcome->fleet.unreadable.count > 0)
         ga_output_message("nothing was captured, for the reason above");
+    else if (outcome->watched > 0 && outcome->takes_censuses && !settings->collect)
+        ga_output_message("nothing triggered: the process had no garbage collection, so whether it "
+                          "leaks is undecided; --collect forces collections");
     else if (outcome->watched > 0)
         tell_of_process(&(struct ga_summary){0}, settings, false);
     else if (outcome->first_ignored != NULL)
@@ -143,6 +154,9 @@ static bool saw_only_start_up(const struct outcome *outcome) {
 
 static void add_captures(struct ga_page *page, const struct outcome *outcome) {
     const struct ga_fleet *fleet = &outcome->fleet;
+    if (outcome->leaks.verdict == GA_RUN_HEALTHY &&
+        ga_leaks_count(&outcome->leaks, GA_HOLDER_CHURN) == 0)
+        ga_render_needless_spikes(page, fleet);
     for (size_t i = 0; i < fleet->reports.count; i++) {
         ga_page_add(page, "genaware: wrote %s. ", fleet->reports.items[i].path);
         ga_render_collection(page, &fleet->reports.items[i]);
@@ -151,8 +165,10 @@ static void add_captures(struct ga_page *page, const struct outcome *outcome) {
     if (saw_only_start_up(outcome))
         ga_page_line(page, "genaware: the first collection promotes all that start-up made; "
                            "--after 10 skips it.");
+    if (outcome->leaks.verdict != GA_RUN_UNDECIDED)
+        return;
     ga_page_gap(page);
-    ga_render_verdict(page, fleet);
+    ga_render_suspects(page, fleet);
     ga_page_gap(page);
     ga_page_add(page, "See more: genaware report");
     for (size_t i = 0; i < fleet->reports.count; i++)
@@ -182,12 +198,26 @@ static void add_profile(struct ga_page *page, const char *path,
     }
 }
 
+static void add_more(struct ga_page *page, const struct ga_processes *processes) {
+    ga_page_add(page, "See more: genaware leaks");
+    for (size_t i = 0; i < processes->all.count; i++)
+        ga_page_shell_word(page, processes->all.items[i].list.path);
+    ga_page_end_line(page);
+}
+
 static void tell(struct outcome *outcome, const struct ga_settings *settings) {
     const struct ga_fleet *fleet = &outcome->fleet;
     for (size_t i = 0; i < fleet->unreadable.count; i++)
         ga_output_message("%s", fleet->unreadable.items[i].message);
 
+    const struct ga_leaks *leaks = &outcome->leaks;
+    ga_verdict_tell_unreadable(leaks);
     struct ga_page page = ga_output_page(stderr);
+    if (leaks->processes.all.count > 0) {
+        ga_render_leaks_briefly(&page, leaks);
+        ga_page_gap(&page);
+        ga_output_write(stderr, &page.text);
+    }
     for (size_t i = 0; i < outcome->spools.count; i++) {
         ga_page_add(&page, "genaware: a capture is still a spool; finish it with: ");
         ga_page_command(&page, "import", outcome->spools.items[i], NULL);
@@ -203,22 +233,27 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
     }
     if (fleet->reports.count > 0)
         add_captures(&page, outcome);
-    else if (outcome->spools.count == 0 && outcome->cores.count == 0)
+    else if (outcome->spools.count == 0 && outcome->cores.count == 0 &&
+             (leaks->verdict == GA_RUN_UNDECIDED || settings->count == 0))
         tell_of_no_capture(outcome, settings);
+    if (ga_leaks_has_censuses(leaks))
+        add_more(&page, &leaks->processes);
     ga_output_write(stderr, &page.text);
 }
 
 void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings) {
-    struct outcome outcome = {.keeps_spools = settings->keep_spool};
+    struct outcome outcome = {.keeps_spools = settings->keep_spool,
+                              .takes_censuses = ga_settings_take_censuses(settings)};
     struct ga_journal_entry entry;
     size_t position = 0;
     bool ok = !journal->failed;
     while (ok && ga_journal_next(ga_text_string(journal), journal->bytes.count, &position, &entry))
         ok = add_entry(&outcome, &entry);
-    if (ok && ga_fleet_rank(&outcome.fleet))
+    if (ok && ga_fleet_rank(&outcome.fleet) && ga_verdict_reach(&outcome.leaks, NULL, false))
         tell(&outcome, settings);
     else
         ga_output_no_memory();
+    ga_leaks_free(&outcome.leaks);
     ga_fleet_free(&outcome.fleet);
     ga_array_free(&outcome.spools);
     ga_array_free(&outcome.cores);

@@ -46,12 +46,24 @@ int ga_output_usage(const struct ga_command *command_or_null, const char *format
     return GA_EXIT_USAGE;
 }
 
+/* With no locale set, as in most containers, the terminal at the other end still takes UTF-8. */
+static bool takes_unicode(void) {
+    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    for (size_t i = 0; i < GA_COUNT_OF(variables); i++) {
+        const char *locale = getenv(variables[i]);
+        if (locale != NULL && *locale != '\0')
+            return strcasestr(locale, "utf") != NULL;
+    }
+    return true;
+}
+
 struct ga_page ga_output_page(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR");
     const char *terminal = getenv("TERM");
     bool refused = (no_colour != NULL && *no_colour != '\0') ||
                    (terminal != NULL && strcmp(terminal, "dumb") == 0);
-    return (struct ga_page){.colour = !refused && isatty(fileno(stream))};
+    return (struct ga_page){.colour = !refused && isatty(fileno(stream)),
+                            .unicode = takes_unicode()};
 }
 
 static void note_write_error(void) {

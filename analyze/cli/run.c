@@ -13,7 +13,7 @@
 
 enum {
     POLL_MS = 10,
-    SILENT_WAIT_MS = 1000
+    SILENT_WAIT_MS = 5000
 };
 
 static bool is_inside_sdk(const char *path) {
@@ -39,6 +39,12 @@ static bool runs_sdk_tool(const char *const *words) {
     while (*words != NULL && !ga_ends_with(*words, ".dll"))
         words++;
     return *words != NULL && is_inside_sdk(*words);
+}
+
+static bool runs_tests(const char *const *words) {
+    while (*words != NULL && strcmp(*words, "test") != 0 && strcmp(*words, "vstest") != 0)
+        words++;
+    return *words != NULL;
 }
 
 /* The program may change its folder, so a relative --out is settled here. */
@@ -145,7 +151,7 @@ static int launch(const char *const *words, struct ga_setup *setup) {
 }
 
 static int run_run(const struct ga_arguments *arguments) {
-    struct ga_setup setup = {0};
+    struct ga_setup setup = {.runs_tests = runs_tests(arguments->operands.items)};
     char hook[PATH_MAX];
     struct ga_error error;
     int status;
@@ -162,13 +168,14 @@ static int run_run(const struct ga_arguments *arguments) {
 const struct ga_command ga_command_run = {
     .name = "run",
     .operands = "COMMAND...",
-    .summary = "run a program with the hook, and name what to fix",
-    .description = "Runs a command with the hook in every .NET process that it starts, waits for "
-                   "their dumps, summarises them on stderr, and exits as the command did. With "
-                   "none of --bytes, --kept, --pause and --heap, the trigger is automatic; with "
+    .summary = "run a program with the hook, and say whether it leaks",
+    .description = "Runs a command with the hook in every .NET process that it starts, gives "
+                   "its verdict on stderr, and exits as the command did. With "
+                   "none of --bytes, --kept, --pause and --heap, it takes censuses and the trigger "
+                   "is automatic; with "
                    "several, all must be exceeded. A SIZE is like 1.5MB or 4MiB, and a TIME like "
                    "20ms or 10s.",
-    .example = "run --gen 1 --bytes 1.5MB -- dotnet app.dll",
+    .example = "run --out captures -- dotnet app.dll",
     .least_operands = 1,
     .most_operands = GA_ANY_NUMBER,
     .takes_settings = true,

@@ -11,7 +11,7 @@
 
 /* `report --html *.db` would otherwise take the first dump for the page. */
 static bool holds_a_capture(const char *path) {
-    static const char *const endings[] = {".history", ".spool", ".nettrace", ".gcdump"};
+    static const char *const endings[] = {".history", ".census", ".spool", ".nettrace", ".gcdump"};
     for (size_t i = 0; i < GA_COUNT_OF(endings); i++) {
         if (ga_ends_with(path, endings[i]))
             return true;

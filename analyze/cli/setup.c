@@ -153,6 +153,10 @@ static bool use_notification_slot(struct ga_setup *setup, const char *hook_path,
 bool ga_setup_load_hook(struct ga_setup *setup, const char *hook_path, struct ga_error *error) {
     if (has_other_profiler())
         return use_notification_slot(setup, hook_path, error);
+    /* A coverage collector takes the main slot of a test host, and leaves the others. */
+    if ((setup->runs_tests || setup->settings.collect) && strpbrk(hook_path, "=;") == NULL &&
+        !use_notification_slot(setup, hook_path, error))
+        return false;
     return (set_every_spelling(setup, "ENABLE_PROFILING", "1") &&
             set_every_spelling(setup, "PROFILER", GA_HOOK_CLSID) &&
             set_every_spelling(setup, "PROFILER_PATH", hook_path)) ||

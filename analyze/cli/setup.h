@@ -9,6 +9,7 @@
 
 struct ga_setup {
     struct ga_settings settings;
+    bool runs_tests;
     ga_variable_list variables;
     struct ga_names names;
 };

@@ -2,35 +2,26 @@
 #include "cli/losses.h"
 #include "cli/output.h"
 #include "cli/save.h"
+#include "cli/verdict.h"
 #include "render/html.h"
 
-/* With no locale set, as in most containers, the terminal at the other end still takes UTF-8. */
-static bool takes_unicode(void) {
-    static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-    for (size_t i = 0; i < GA_COUNT_OF(variables); i++) {
-        const char *locale = getenv(variables[i]);
-        if (locale != NULL && *locale != '\0')
-            return strcasestr(locale, "utf") != NULL;
-    }
-    return true;
-}
-
-static int print(const struct ga_timeline *timeline, const struct ga_arguments *arguments) {
+static int print(const struct ga_timeline *timeline, const struct ga_leaks *leaks,
+                 const struct ga_arguments *arguments) {
     if (ga_arguments_has(arguments, "html")) {
         struct ga_text html = {0};
-        ga_render_timeline_html(&html, timeline);
+        ga_render_timeline_html(&html, timeline, leaks);
         return ga_save_result(arguments, "html", &html);
     }
     if (ga_arguments_has(arguments, "json")) {
         struct ga_json json = {0};
-        ga_render_timeline_json(&json, timeline);
+        ga_render_timeline_json(&json, timeline, leaks);
         return ga_output_write(stdout, &json.text);
     }
     struct ga_page page = ga_output_page(stdout);
     if (ga_arguments_has(arguments, "csv"))
         ga_render_timeline_csv(&page.text, timeline);
     else
-        ga_render_timeline(&page, timeline, ga_arguments_has(arguments, "all"), takes_unicode());
+        ga_render_timeline(&page, timeline, leaks, ga_arguments_has(arguments, "all"));
     return ga_output_write(stdout, &page.text);
 }
 
@@ -48,9 +39,17 @@ static int run_timeline(const struct ga_arguments *arguments) {
     if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", "html", NULL}, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_timeline timeline;
-    int status = ga_timeline_read(arguments->operands.items[0], &timeline, &error)
-                     ? print(&timeline, arguments)
-                     : ga_output_failure(&error);
+    struct ga_leaks leaks = {0};
+    bool ok = ga_timeline_read(arguments->operands.items[0], &timeline, &error) &&
+              ((ga_processes_add_censuses_of(&leaks.processes, timeline.path) &&
+                ga_verdict_reach(&leaks, NULL, false)) ||
+               ga_fail_memory(&error));
+    if (ok)
+        ga_leaks_settle_trend(&leaks, &timeline.trend);
+    int status =
+        ok ? print(&timeline, ga_verdict_if_any(&leaks), arguments) : ga_output_failure(&error);
+    ga_verdict_tell_unreadable(&leaks);
+    ga_leaks_free(&leaks);
     if (status == GA_EXIT_DONE)
         print_losses(timeline.path);
     ga_timeline_free(&timeline);

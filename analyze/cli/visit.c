@@ -1,5 +1,6 @@
 #include "cli/visit.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/units.h"
 #include "capture/locate.h"
@@ -34,7 +35,10 @@ static void follow(struct ga_visit *visit, const struct ga_visit_plan *plan, int
     size_t position = 0;
     struct pollfd waits[] = {{.fd = signals, .events = POLLIN},
                              {.fd = visit->staging.leash_fd, .events = POLLIN}};
+    uint64_t started_us = ga_clock_us();
     for (bool over = false; !over;) {
+        if (plan->duration_us > 0 && ga_clock_us() - started_us >= plan->duration_us)
+            shutdown(visit->staging.leash_fd, SHUT_WR);
         poll(waits, GA_COUNT_OF(waits), POLL_MS);
         if (waits[1].revents != 0)
             waits[1].fd = -1;

@@ -3,6 +3,8 @@
 #ifndef GA_CLI_VISIT_H
 #define GA_CLI_VISIT_H
 
+#include <limits.h>
+
 #include "cli/setup.h"
 #include "process/staging.h"
 #include "spool/history.h"
@@ -16,6 +18,10 @@ struct ga_visit {
     const char *profile_name; /* the same, until it has written one */
     struct ga_text outcome;   /* a journal whose paths are ours, for ga_outcome_tell */
     GA_ARRAY(const char *) dumps;
+    char stem[PATH_MAX]; /* "<out>/genaware.<pid>" of the censuses and the history; empty until
+                            needed */
+    bool told_of_leak;
+    bool told_of_failed_census;
     const char *core; /* the path of the last core dump, or NULL */
     bool failed;      /* a capture was lost, or the hook refused */
     bool interrupted; /* by a signal */
@@ -23,6 +29,7 @@ struct ga_visit {
 
 struct ga_visit_plan {
     const char *verb;
+    uint64_t duration_us; /* after which the hook is called off; 0 for never */
     /* Called about ten times a second while the hook watches, and once more at the end. May be
      * NULL. */
     void (*follow)(struct ga_visit *visit, const struct ga_history *history, void *context);

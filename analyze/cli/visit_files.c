@@ -2,7 +2,9 @@
 #include "cli/visit.h"
 
 #include "base/files.h"
+#include "capture/convert.h"
 #include "capture/journal.h"
+#include "cli/census.h"
 #include "cli/import.h"
 #include "cli/output.h"
 
@@ -15,25 +17,44 @@ struct own_path {
     char text[PATH_MAX];
 };
 
-/* The staged "genaware.<its pid>.<rest>" becomes "<out>/genaware.<our pid for it>.<rest>", with
- * `ending` in place of the last part, and a number after the pid if that file exists. */
-static struct own_path free_path(const struct ga_visit *visit, const char *staged,
-                                 const char *ending) {
+static bool exists(const char *stem, const char *ending) {
+    char path[PATH_MAX + 16];
+    struct stat status;
+    snprintf(path, sizeof path, "%s%s", stem, ending);
+    return lstat(path, &status) == 0;
+}
+
+/* A process's censuses, its history and the dump of its leak are matched by their names, so the
+ * number after the pid is one that no earlier visit has. */
+static const char *stem_of(struct ga_visit *visit) {
+    for (unsigned number = 0; visit->stem[0] == '\0'; number++) {
+        char suffix[16] = "";
+        if (number > 0)
+            snprintf(suffix, sizeof suffix, "-%u", number);
+        snprintf(visit->stem, sizeof visit->stem, "%s%sgenaware.%d%s", visit->out ? visit->out : "",
+                 visit->out ? "/" : "", (int)visit->target.pid, suffix);
+        if (exists(visit->stem, ".history") || exists(visit->stem, ".census"))
+            visit->stem[0] = '\0';
+    }
+    return visit->stem;
+}
+
+/* The staged "genaware.<its pid>.<rest>" becomes "<stem>.<rest>", with `ending` in place of the
+ * last part, and a number after the stem if that file exists. */
+static struct own_path free_path(struct ga_visit *visit, const char *staged, const char *ending) {
     const char *rest = strchr(basename(staged), '.');
     rest = rest ? strchr(rest + 1, '.') : NULL;
     int middle = rest ? (int)(strrchr(rest, '.') - rest) : 0;
     struct own_path path;
-    struct stat status;
     unsigned number = 0;
     do {
         char suffix[16] = "";
         if (number > 0)
             snprintf(suffix, sizeof suffix, "-%u", number);
-        snprintf(path.text, sizeof path.text, "%s%sgenaware.%d%s%.*s.%s",
-                 visit->out ? visit->out : "", visit->out ? "/" : "", (int)visit->target.pid,
-                 suffix, middle, rest ? rest : "", ending);
+        snprintf(path.text, sizeof path.text, "%.4000s%s%.*s.%s", stem_of(visit), suffix, middle,
+                 rest ? rest : "", ending);
         number++;
-    } while (lstat(path.text, &status) == 0);
+    } while (exists(path.text, ""));
     return path;
 }
 
@@ -108,6 +129,32 @@ static void take_spool(struct ga_visit *visit, const char *staged) {
     unlinkat(visit->staging.folder_fd, basename(staged), 0);
 }
 
+static void take_census(struct ga_visit *visit, const char *staged) {
+    const struct ga_settings *settings = &visit->setup.settings;
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s.census", stem_of(visit));
+    struct ga_census_outcome outcome = {0};
+    struct ga_error error;
+    int spool = ga_staging_open(&visit->staging, staged);
+    bool ok = spool >= 0 ? ga_census_import(ga_files_path_of(spool).text, path, &outcome, &error)
+                         : ga_fail_errno(&error, "cannot open %s in process %d", staged,
+                                         (int)visit->target.pid);
+    ga_files_close(&spool);
+    if (!ok && !visit->told_of_failed_census)
+        tell_problem(visit, error.text);
+    visit->told_of_failed_census |= !ok;
+    if (outcome.time_us >= GA_CONVERT_QUIET_US && !visit->told_of_leak) {
+        visit->told_of_leak = true;
+        fprintf(stderr, "genaware: %s", ga_text_string(&outcome.alarm));
+    }
+    ga_text_free(&outcome.alarm);
+    /* The spool of a capture has an entry of its own, which follows. */
+    if (outcome.is_only_census && outcome.wants_dump && ga_settings_dump_leaks(settings))
+        take_spool(visit, staged);
+    else if (outcome.is_only_census)
+        unlinkat(visit->staging.folder_fd, basename(staged), 0);
+}
+
 static void take_core(struct ga_visit *visit, const char *staged) {
     struct own_path copy;
     if (copy_out(visit, staged, "core", &copy)) {
@@ -136,6 +183,8 @@ void ga_visit_take_entries(struct ga_visit *visit, struct ga_text *journal, size
             visit->history_name = ga_names_add(&visit->setup.names, entry.text);
         else if (entry.event == GA_JOURNAL_SPOOL)
             take_spool(visit, entry.text);
+        else if (entry.event == GA_JOURNAL_CENSUS)
+            take_census(visit, entry.text);
         else if (entry.event == GA_JOURNAL_CORE)
             take_core(visit, entry.text);
         else if (entry.event == GA_JOURNAL_PROFILE)

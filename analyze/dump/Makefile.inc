@@ -26,13 +26,11 @@ tests_unit_dump_file_LDFLAGS = \
 # Reading.
 libanalyze_a_SOURCES += \
 	analyze/dump/chain_tree.c analyze/dump/chain_tree.h \
-	analyze/dump/climber.c analyze/dump/climber.h \
 	analyze/dump/diff.c analyze/dump/diff.h \
 	analyze/dump/edge_list.c analyze/dump/edge_list.h \
 	analyze/dump/fleet.c analyze/dump/fleet.h \
 	analyze/dump/fold.c analyze/dump/fold.h \
 	analyze/dump/folder.c analyze/dump/folder.h \
-	analyze/dump/gate.c analyze/dump/gate.h \
 	analyze/dump/open.c analyze/dump/open.h \
 	analyze/dump/overview.c analyze/dump/overview.h \
 	analyze/dump/ownership.c analyze/dump/ownership.h \

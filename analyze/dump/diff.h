@@ -2,8 +2,8 @@
 #ifndef GA_DUMP_DIFF_H
 #define GA_DUMP_DIFF_H
 
+#include "analysis/trends/comparison.h"
 #include "dump/report.h"
-#include "findings/comparison.h"
 
 struct ga_diff {
     struct ga_report reports[GA_SIDE_COUNT];

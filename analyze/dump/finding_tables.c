@@ -68,16 +68,22 @@ static void insert_origins(struct ga_inserter *inserter, const ga_finding_list *
     }
 }
 
-static void insert_groups(struct ga_inserter *inserter, const struct ga_analysis *analysis) {
-    for (uint32_t id = 0; id < analysis->groups.count; id++) {
-        const struct ga_group *group = &analysis->groups.items[id];
+static void insert_groups(struct ga_inserter *inserter, const struct ga_groups *groups) {
+    for (uint32_t id = 0; id < groups->tree.count; id++) {
+        const struct ga_chain_node *group = &groups->tree.items[id];
+        const struct ga_group_example *example = &groups->examples.items[id];
         ga_insert(inserter, "chain_groups", ga_value_id(id), ga_value_id(group->parent),
-                  ga_value_id(group->type), ga_value_text(group->root), ga_value_text(group->field),
-                  ga_value_text(group->folded_field), ga_value_text(group->holder),
-                  ga_value_flag(group->flags & GA_STEP_INTERNAL),
+                  ga_value_id(example->type),
+                  ga_value_text(group->parent == GA_NONE ? group->type : NULL),
+                  ga_value_text(group->field), ga_value_text(group->folded_field),
+                  ga_value_text(group->holder), ga_value_flag(group->flags & GA_NODE_INTERNAL),
                   ga_value_text(group->repeat_field), ga_value_number(group->repeat),
                   ga_value_number(group->objects), ga_value_number(group->bytes),
-                  ga_value_id(group->objects ? group->example : GA_NONE));
+                  ga_value_id(group->objects ? example->object : GA_NONE),
+                  ga_value_text(group->method), ga_value_text(group->headline),
+                  ga_value_text(group->pattern), ga_value_text(group->advice),
+                  ga_value_number(group->flags), ga_value_number(group->owners),
+                  ga_value_number(group->spare_bytes), ga_value_number(group->promoted_bytes));
     }
 }
 
@@ -99,5 +105,5 @@ void ga_finding_tables_insert(struct ga_inserter *inserter, const struct ga_anal
     }
     insert_origins(inserter, &conclusions->findings, false);
     insert_origins(inserter, &conclusions->retainers, true);
-    insert_groups(inserter, analysis);
+    insert_groups(inserter, &analysis->groups);
 }

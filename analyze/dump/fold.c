@@ -27,7 +27,7 @@ void ga_fold_chain(ga_chain *chain) {
             shown->field = folded_field(shown, &step);
         if (shown->method == NULL)
             shown->method = step.method;
-        shown->flags |= step.flags & (GA_STEP_CROSSES | GA_STEP_HOLDER);
+        shown->flags |= step.flags & GA_STEP_MARKS;
     }
     chain->count = kept;
 }

@@ -137,12 +137,12 @@ static void insert_dominator_groups(struct ga_inserter *inserter, const struct g
         ga_inserter_fail_memory(inserter);
     for (uint32_t id = 0; id < groups.count; id++) {
         const struct ga_dominator_group *group = &groups.items[id];
-        uint32_t held = analysis->group_of[group->largest];
+        uint32_t held = analysis->groups.of_object[group->largest];
         ga_insert(inserter, "dominator_groups", ga_value_id(id), ga_value_id(group->parent),
                   ga_value_id(group->type), ga_value_number(group->objects),
                   ga_value_number(group->bytes), ga_value_number(group->retained),
                   ga_value_id(group->largest),
-                  ga_value_text(held != GA_NONE ? analysis->groups.items[held].holder : NULL));
+                  ga_value_text(held != GA_NONE ? analysis->groups.tree.items[held].holder : NULL));
     }
     ga_array_free(&groups);
 }

@@ -30,7 +30,7 @@ static bool fill_objects(struct writer *writer) {
                           ga_stored_id(analysis->paths.parent[object]),
                           ga_stored_id(analysis->dominators.dominator[object]),
                           analysis->dominators.retained[object],
-                          ga_stored_id(analysis->group_of[object]),
+                          ga_stored_id(analysis->groups.of_object[object]),
                           ga_stored_id(analysis->finding_of[object]),
                           ga_stored_gen(age.gen),
                           ga_stored_gen(age.gen_before),

@@ -155,6 +155,11 @@ void ga_dump_close(struct ga_dump *dump) {
     *dump = (struct ga_dump){0};
 }
 
+bool ga_dump_has_column(const struct ga_dump *dump, const char *table, const char *column) {
+    return sqlite3_table_column_metadata(dump->database, NULL, table, column, NULL, NULL, NULL,
+                                         NULL, NULL) == SQLITE_OK;
+}
+
 bool ga_dump_is_dump(const char *path) {
     struct header header;
     return read_header(path, &header) &&

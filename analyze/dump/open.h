@@ -25,6 +25,9 @@ bool ga_dump_open_collections(const char *path, struct ga_dump *dump, struct ga_
 
 void ga_dump_close(struct ga_dump *dump);
 
+/* For a column that older dumps lack. */
+bool ga_dump_has_column(const struct ga_dump *dump, const char *table, const char *column);
+
 /* Whether a file starts as a dump of any version does. */
 bool ga_dump_is_dump(const char *path);
 

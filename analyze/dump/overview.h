@@ -2,9 +2,9 @@
 #ifndef GA_DUMP_OVERVIEW_H
 #define GA_DUMP_OVERVIEW_H
 
+#include "analysis/trends/comparison.h"
 #include "dump/timeline.h"
 #include "dump/why.h"
-#include "findings/comparison.h"
 
 #define GA_OVERVIEW_TYPES 40
 

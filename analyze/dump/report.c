@@ -243,9 +243,18 @@ bool ga_report_is_of_start_up(const struct ga_report *report) {
     return report->capture.collection == 1 && has_trigger(report, GA_TRIGGER_THRESHOLD);
 }
 
+bool ga_report_is_of_leak(const struct ga_report *report) {
+    return has_trigger(report, GA_TRIGGER_LEAK);
+}
+
+bool ga_report_may_lead_with(const struct ga_report *report, const struct ga_finding *finding) {
+    return ga_finding_is_notable(finding, 0) || finding->bytes >= report->capture.bytes / 20;
+}
+
 bool ga_report_leads_with_retainers(const struct ga_report *report) {
     return report->conclusions.retainers.count > 0 &&
-           (has_trigger(report, GA_TRIGGER_GROWTH) || report->survivor_bytes == 0);
+           (has_trigger(report, GA_TRIGGER_GROWTH) || has_trigger(report, GA_TRIGGER_SNAPSHOT) ||
+            ga_report_is_of_leak(report) || report->survivor_bytes == 0);
 }
 
 bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer) {

@@ -47,6 +47,12 @@ bool ga_report_is_only_a_heap(const struct ga_report *report);
  */
 bool ga_report_is_of_start_up(const struct ga_report *report);
 
+/* Whether it was taken because the censuses confirmed a leak. */
+bool ga_report_is_of_leak(const struct ga_report *report);
+
+/* False for a few bytes of a much larger heap, which the runtime keeps in every collection. */
+bool ga_report_may_lead_with(const struct ga_report *report, const struct ga_finding *finding);
+
 /* Whether the answer is to be looked for among the retainers rather than the findings. */
 bool ga_report_leads_with_retainers(const struct ga_report *report);
 

@@ -66,7 +66,9 @@ const char *const ga_dump_schema[] = {
 
     "CREATE TABLE chain_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
     " root TEXT, field TEXT, folded_field TEXT, holder TEXT, internal INTEGER,"
-    " repeat_field TEXT, repeat INTEGER, objects INTEGER, bytes INTEGER, example_id INTEGER)",
+    " repeat_field TEXT, repeat INTEGER, objects INTEGER, bytes INTEGER, example_id INTEGER,"
+    " method TEXT, headline TEXT, pattern TEXT, advice TEXT, flags INTEGER, owners INTEGER,"
+    " spare_bytes INTEGER, promoted_bytes INTEGER)",
     "CREATE TABLE dominator_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
     " objects INTEGER, bytes INTEGER, retained INTEGER, largest_id INTEGER, holder TEXT)",
 

@@ -1,6 +1,7 @@
 #include "dump/why.h"
 
-#include "dump/climber.h"
+#include "dump/chain_tree.h"
+#include "dump/fold.h"
 #include "dump/rows.h"
 
 /* Strings come from one pool, so their addresses stand for them. */
@@ -9,6 +10,7 @@ static uint64_t hash_chain(const ga_chain *chain) {
     for (size_t i = 0; i < chain->count; i++) {
         hash = ga_map_hash(hash + (uintptr_t)chain->items[i].type);
         hash = ga_map_hash(hash + (uintptr_t)chain->items[i].field);
+        hash = ga_map_hash(hash + (uintptr_t)chain->items[i].method);
     }
     return hash;
 }
@@ -16,7 +18,8 @@ static uint64_t hash_chain(const ga_chain *chain) {
 static bool same_chain(const ga_chain *a, const ga_chain *b) {
     bool same = a->count == b->count;
     for (size_t i = 0; same && i < a->count; i++)
-        same = a->items[i].type == b->items[i].type && a->items[i].field == b->items[i].field;
+        same = a->items[i].type == b->items[i].type && a->items[i].field == b->items[i].field &&
+               a->items[i].method == b->items[i].method;
     return same;
 }
 
@@ -29,10 +32,18 @@ static void merge(struct ga_why_group *into, const struct ga_why_group *group) {
     }
 }
 
-static void add_group(struct ga_climber *climber, uint64_t id, struct ga_why_group group,
-                      struct ga_why *why) {
-    ga_climber_build(climber, id, &group.chain);
-    group.holder = ga_climber_holder(climber, id);
+static void add_group(struct ga_chain_reader *reader, uint64_t id, bool full,
+                      struct ga_why_group group, struct ga_why *why) {
+    uint32_t node = ga_chain_reader_find(reader, id);
+    if (node == GA_NONE)
+        return;
+    const struct ga_chain_node *start = &reader->tree.items[reader->tree.items[node].start];
+    group.holder = ga_chain_node_headline(start);
+    group.pattern = start->pattern;
+    group.advice = start->advice;
+    ga_rows_keep(&reader->rows, ga_chain_tree_chain(&reader->tree, node, GA_NONE, &group.chain));
+    if (!full)
+        ga_fold_chain(&group.chain);
     uint64_t hash = hash_chain(&group.chain);
     uint32_t index = ga_map_get(&why->groups_by_chain, hash);
     if (index < why->groups.count && same_chain(&why->groups.items[index].chain, &group.chain))
@@ -41,7 +52,7 @@ static void add_group(struct ga_climber *climber, uint64_t id, struct ga_why_gro
              ga_array_push(&why->groups, group))
         return;
     else
-        ga_rows_keep(&climber->rows, false);
+        ga_rows_keep(&reader->rows, false);
     ga_array_free(&group.chain);
 }
 
@@ -62,8 +73,8 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
     why->garbage_objects = type->objects - type->live_objects;
     why->garbage_bytes = type->bytes - type->live_bytes;
 
-    struct ga_climber climber;
-    ga_climber_start(&climber, dump, &why->names, full);
+    struct ga_chain_reader reader;
+    ga_chain_reader_open(&reader, dump, &why->names);
     struct ga_rows rows = ga_rows_open(
         dump, &why->names,
         "SELECT id, objects, bytes, (SELECT address FROM objects o WHERE o.id = example_id)"
@@ -71,16 +82,16 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
         " ORDER BY bytes DESC, id");
     if (!rows.failed)
         sqlite3_bind_text(rows.statement, 1, why->type, -1, SQLITE_STATIC);
-    while (!climber.rows.failed && ga_rows_next(&rows)) {
+    while (!reader.rows.failed && ga_rows_next(&rows)) {
         uint64_t id = ga_rows_number(&rows);
         struct ga_why_group group = {.objects = ga_rows_count(&rows)};
         group.bytes = ga_rows_count(&rows);
         group.example = ga_rows_number(&rows);
-        add_group(&climber, id, group, why);
+        add_group(&reader, id, full, group, why);
     }
     ga_array_sort(&why->groups, compare_groups);
-    bool climbed = ga_climber_stop(&climber, error);
-    return ga_rows_close(&rows, error) && climbed;
+    bool has_chains = ga_chain_reader_close(&reader, error);
+    return ga_rows_close(&rows, error) && has_chains;
 }
 
 /* The id of the last object at or below the address, or 0. Addresses have no index, but ids are in
@@ -96,7 +107,8 @@ static bool search_address(const struct ga_dump *dump, uint64_t address, uint64_
     return ga_rows_close(&rows, error);
 }
 
-static void read_object(struct ga_rows *rows, struct ga_climber *climber, struct ga_why *why) {
+static void read_object(struct ga_rows *rows, struct ga_chain_reader *reader, bool full,
+                        struct ga_why *why) {
     why->of_one_object = true;
     why->type = ga_rows_name(rows);
     why->object.gen = ga_rows_number(rows);
@@ -111,7 +123,7 @@ static void read_object(struct ga_rows *rows, struct ga_climber *climber, struct
         return;
     }
     struct ga_why_group group = {.objects = 1, .bytes = why->bytes, .example = why->object.address};
-    add_group(climber, group_id, group, why);
+    add_group(reader, group_id, full, group, why);
 }
 
 bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full,
@@ -119,8 +131,8 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
     uint64_t id;
     if (!search_address(dump, address, &id, error))
         return false;
-    struct ga_climber climber;
-    ga_climber_start(&climber, dump, &why->names, full);
+    struct ga_chain_reader reader;
+    ga_chain_reader_open(&reader, dump, &why->names);
     struct ga_rows rows =
         ga_rows_open(dump, &why->names,
                      "SELECT o.address, o.size, t.name, o.gen, o.gen_before, o.retained, o.group_id"
@@ -130,10 +142,10 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
         why->object.address = ga_rows_number(&rows);
         why->object.size = ga_rows_count(&rows);
         if (address == why->object.address || address - why->object.address < why->object.size)
-            read_object(&rows, &climber, why);
+            read_object(&rows, &reader, full, why);
     }
-    bool climbed = ga_climber_stop(&climber, error);
-    return ga_rows_close(&rows, error) && climbed;
+    bool has_chains = ga_chain_reader_close(&reader, error);
+    return ga_rows_close(&rows, error) && has_chains;
 }
 
 void ga_why_free(struct ga_why *why) {

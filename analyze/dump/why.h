@@ -8,7 +8,9 @@
 /* Objects that one chain holds. Its generations are unknown, and a repeat is the most that any of
  * the objects has. */
 struct ga_why_group {
-    const char *holder; /* may be NULL */
+    const char *holder;
+    const char *pattern; /* this and the advice may be NULL */
+    const char *advice;
     uint64_t objects;
     uint64_t bytes;
     uint64_t example; /* the address of one of them */

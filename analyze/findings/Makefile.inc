@@ -6,8 +6,6 @@ libanalyze_a_SOURCES += \
 	analyze/findings/chains.c analyze/findings/chains.h \
 	analyze/findings/contents.c analyze/findings/contents.h \
 	analyze/findings/describe.c analyze/findings/describe.h \
-	analyze/findings/detours.h \
-	analyze/findings/detours_lists.c analyze/findings/detours_stacks.c \
 	analyze/findings/evidence.c analyze/findings/evidence.h \
 	analyze/findings/finding.c analyze/findings/finding.h \
 	analyze/findings/groups.c analyze/findings/groups.h \
@@ -19,7 +17,7 @@ libanalyze_a_SOURCES += \
 	analyze/findings/patterns.c analyze/findings/patterns.h \
 	analyze/findings/patterns_framework.c analyze/findings/patterns_framework.h \
 	analyze/findings/retainers.c analyze/findings/retainers.h \
-	analyze/findings/routes.c analyze/findings/routes.h \
+	analyze/findings/routes.h \
 	analyze/findings/scanned.c analyze/findings/scanned.h \
 	analyze/findings/selection.c analyze/findings/selection.h \
 	analyze/findings/shares.c analyze/findings/shares.h \
@@ -45,8 +43,6 @@ tests_unit_findings_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray
 
 # Views of a whole heap, of two heaps, and of a series of collections.
 libanalyze_a_SOURCES += \
-	analyze/findings/chain_tree.h \
-	analyze/findings/comparison.c analyze/findings/comparison.h \
 	analyze/findings/dominator_groups.c analyze/findings/dominator_groups.h \
 	analyze/findings/trend.c analyze/findings/trend.h
 

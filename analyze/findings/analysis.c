@@ -1,8 +1,8 @@
 #include "findings/analysis.h"
 
+#include "analysis/holders/headlines.h"
 #include "findings/attribution.h"
 #include "findings/describe.h"
-#include "findings/groups.h"
 #include "findings/origins.h"
 #include "findings/retainers.h"
 #include "findings/scanned.h"
@@ -55,11 +55,12 @@ bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct 
     struct ga_holders holders = {0};
     struct ga_sites sites = {0};
     bool ok = ga_traits_compute(heap, &study.traits) &&
-              ga_routes_compute(heap, study.paths, &study.routes) &&
+              ga_routes_init(heap, study.paths, &study.routes) &&
               ga_holders_init(&study, &holders) && ga_sites_init(&holders, &sites) &&
-              explain_survivors(&sites, analysis) && list_retainers(&sites, analysis) &&
-              ga_groups_compute(&sites, GA_GROUPS_LIMIT, analysis) &&
-              ga_origins_find(heap, analysis->finding_of, analysis->group_of,
+              ga_groups_compute(&sites, &analysis->groups) &&
+              ga_headlines_add(&sites, &analysis->groups) && explain_survivors(&sites, analysis) &&
+              list_retainers(&sites, analysis) &&
+              ga_origins_find(heap, analysis->finding_of, analysis->groups.of_object,
                               &analysis->conclusions.findings) &&
               warn_of_shortened_paths(heap, &sites) && !holders.failed;
     ga_sites_free(&sites);
@@ -74,7 +75,6 @@ void ga_analysis_free(struct ga_analysis *analysis) {
     ga_dominators_free(&analysis->dominators);
     ga_conclusions_free(&analysis->conclusions);
     free(analysis->finding_of);
-    ga_array_free(&analysis->groups);
-    free(analysis->group_of);
+    ga_groups_free(&analysis->groups);
     *analysis = (struct ga_analysis){0};
 }

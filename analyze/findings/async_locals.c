@@ -28,19 +28,24 @@ static bool is_key_of(const char *key, const char *value) {
            strcmp(key + before + strlen("key"), word + strlen("value")) == 0;
 }
 
-/* A key lies before its value, so in an array it is the last one seen. */
+/* A key lies before its value, so in an array it is the last one seen. In the trail of a group, the
+ * * value may be another object of the same type. */
 static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *link,
                              ga_object_id value) {
     const char *value_field = ga_heap_field_name(heap, link->field);
     ga_object_id key = GA_NONE;
+    ga_object_id key_of_like = GA_NONE;
     for (ga_ref_id ref = heap->first_ref[link->object]; ref < heap->first_ref[link->object + 1];
          ref++) {
         if (heap->ref_field[ref] == link->field && heap->ref_target[ref] == value)
             return key;
+        if (heap->ref_field[ref] == link->field &&
+            heap->type[heap->ref_target[ref]] == heap->type[value])
+            key_of_like = key;
         if (is_key_of(ga_heap_field_name(heap, heap->ref_field[ref]), value_field))
             key = heap->ref_target[ref];
     }
-    return GA_NONE;
+    return key_of_like;
 }
 
 static bool mark_async_locals(const struct ga_heap *heap, uint64_t *marks) {

@@ -1,13 +1,10 @@
 #include "findings/describe.h"
 
 #include "base/text.h"
-#include "findings/async_locals.h"
 #include "findings/contents.h"
 #include "findings/highlights.h"
 #include "findings/native.h"
 #include "findings/patterns.h"
-
-#include <inttypes.h>
 
 static int compare_names(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -65,22 +62,6 @@ static bool name_holders(const struct ga_holders *holders, const struct ga_share
     return true;
 }
 
-/* Recipe 1: the hash of the kind and the holders, each followed by a line feed. Whatever changes
- * the result for the same leak needs a new version. */
-static bool add_fingerprint(struct ga_names *names, const struct ga_share *share,
-                            struct ga_finding *finding) {
-    struct ga_text text = {0};
-    ga_text_format(&text, "%s\n", ga_finding_kind_name(finding->kind));
-    /* Who is in a crowd changes from one moment to the next. */
-    for (size_t i = 0; !share->crowded && i < finding->holders.count; i++)
-        ga_text_format(&text, "%s\n", finding->holders.items[i]);
-    if (!text.failed)
-        finding->fingerprint = ga_names_format(
-            names, "v1-%016" PRIx64, ga_names_hash(ga_text_string(&text), text.bytes.count));
-    ga_text_free(&text);
-    return finding->fingerprint != NULL;
-}
-
 static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, uint32_t index,
                      struct ga_highlights highlights, struct ga_finding *finding) {
     const struct ga_holders *holders = chains->sites->holders;
@@ -95,7 +76,28 @@ static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, u
         subject = prefer_async_local(locals, &shape, subject);
     return ga_chains_write(study, &shape, share->kind, &finding->chain) &&
            name_holders(holders, share, subject, finding) &&
-           add_fingerprint(study->names, share, finding);
+           /* Who is in a crowd changes from one moment to the next. */
+           (finding->fingerprint =
+                ga_finding_fingerprint(study->names, finding->kind, finding->holders.items,
+                                       share->crowded ? 0 : finding->holders.count)) != NULL;
+}
+
+const char *ga_describe_holder(struct ga_async_locals *locals, ga_holder_id holder,
+                               const struct ga_shape *shape, const char *subject,
+                               struct ga_finding *finding) {
+    const struct ga_study *study = locals->holders->study;
+    struct ga_share share = {.holders = {&holder, 1, 1}};
+    ga_patterns_match(study, shape, finding);
+    subject = prefer_async_local(locals, shape, subject);
+    bool ok =
+        name_holders(locals->holders, &share, subject, finding) &&
+        (!study->heap->native || ga_chains_write(study, shape, finding->kind, &finding->chain));
+    if (ok && study->heap->native)
+        ga_native_advise(finding);
+    const char *name = ok ? finding->holders.items[0] : NULL;
+    ga_array_free(&finding->holders);
+    ga_array_free(&finding->chain);
+    return name;
 }
 
 bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,

@@ -2,6 +2,8 @@
 #ifndef GA_FINDINGS_DESCRIBE_H
 #define GA_FINDINGS_DESCRIBE_H
 
+#include "findings/async_locals.h"
+#include "findings/chains.h"
 #include "findings/shares.h"
 #include "findings/sites.h"
 
@@ -9,5 +11,11 @@
  * out. */
 bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
                         ga_finding_list *findings);
+
+/* The name of one holder with this shape and subject, or NULL when memory runs out. The finding
+ * comes with its kind and its counts, and gets its pattern and its advice. */
+const char *ga_describe_holder(struct ga_async_locals *locals, ga_holder_id holder,
+                               const struct ga_shape *shape, const char *subject,
+                               struct ga_finding *finding);
 
 #endif

@@ -1,5 +1,9 @@
 #include "findings/finding.h"
 
+#include <inttypes.h>
+
+#include "base/text.h"
+
 enum {
     NOTABLE_BYTES = 10000,
     NOTABLE_FRACTION = 20
@@ -8,6 +12,20 @@ enum {
 const char *ga_finding_kind_name(enum ga_finding_kind kind) {
     static const char *const names[] = {"held", "stack", "finalizer", "dead-holder"};
     return names[kind];
+}
+
+/* Recipe 1: the hash of the kind and the holders, each followed by a line feed. Whatever changes
+ * the result for the same leak needs a new version. */
+const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind kind,
+                                   const char *const *holders, size_t count) {
+    struct ga_text text = {0};
+    ga_text_format(&text, "%s\n", ga_finding_kind_name(kind));
+    for (size_t i = 0; i < count; i++)
+        ga_text_format(&text, "%s\n", holders[i]);
+    uint64_t hash = ga_names_hash(ga_text_string(&text), text.bytes.count);
+    const char *fingerprint = text.failed ? NULL : ga_names_format(names, "v1-%016" PRIx64, hash);
+    ga_text_free(&text);
+    return fingerprint;
 }
 
 const char *ga_finding_callback(const struct ga_finding *finding) {

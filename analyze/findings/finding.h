@@ -18,6 +18,8 @@ enum ga_step_flag {
     GA_STEP_CROSSES = 2,  /* `field` is the edge from an older object, or a root, to a younger */
     GA_STEP_HOLDER = 4,   /* `field` is the one to change */
     GA_STEP_INTERNAL = 8, /* a collection's or a delegate's insides: shown only with --full */
+    GA_STEP_GROWS = 16,   /* `field` leads to more and more objects, or to a larger one */
+    GA_STEP_MARKS = GA_STEP_CROSSES | GA_STEP_HOLDER | GA_STEP_GROWS
 };
 
 /* A chain runs from a root down to the objects. A step is an object and the field by which the
@@ -102,6 +104,10 @@ struct ga_conclusions {
 
 /* "held", "stack", "finalizer" or "dead-holder". */
 const char *ga_finding_kind_name(enum ga_finding_kind kind);
+
+/* The fingerprint of a finding with these holders, from the pool. NULL when memory runs out. */
+const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind kind,
+                                   const char *const *holders, size_t count);
 
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);

@@ -103,10 +103,10 @@ static void choose_subjects(const struct ga_study *study, const struct ga_tally 
         const struct ga_tally_row *winner = contests[i].heaviest;
         if (winner == NULL)
             continue;
-        /* A callback that comes with each of the heavy objects is nearer to the line to change. */
         const struct ga_tally_row *method = contests[i].commonest_method;
         ga_traits_user_name(study->heap, &study->traits, winner->heaviest, &is_method);
-        if (!is_method && method != NULL && method->count * 2 > winner->count)
+        if (!is_method && method != NULL &&
+            ga_highlights_prefers_method(method->count, winner->count))
             winner = method;
         highlights[i].subject =
             ga_traits_user_name(study->heap, &study->traits, winner->heaviest, &is_method);

@@ -11,6 +11,11 @@ struct ga_highlights {
     const char *subject;
 };
 
+/* A callback that comes with each of the heavy objects is nearer to the line to change. */
+static inline bool ga_highlights_prefers_method(uint64_t callbacks, uint64_t heavy_objects) {
+    return callbacks * 2 > heavy_objects;
+}
+
 /* Fills `weight`, by object, and `highlights`, by share. Both come zeroed. */
 bool ga_highlights_find(const struct ga_holders *holders, const struct ga_shares *shares,
                         uint64_t *weight, struct ga_highlights *highlights);

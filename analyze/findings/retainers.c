@@ -1,12 +1,10 @@
 #include "findings/retainers.h"
 
+#include "analysis/holders/starts.h"
+
 #define MAX_RETAINERS 20
 /* An object is large, and a retainer worth listing, from this fraction of the live bytes. */
 #define LARGE_FRACTION 100
-/* More objects of one type than this are the contents of something, not owners in their own
- * right. */
-#define FEW 4
-
 struct census {
     uint32_t live;
     uint32_t large;
@@ -23,7 +21,7 @@ struct search {
 /* With no survivors to go by, a sibling is a field of one among many like objects. */
 static bool is_sibling(const struct ga_finding_site *site, const void *context) {
     const struct census *census = &((const struct census *)context)[site->owner];
-    return census->live > FEW && (census->large == 0 || census->large > FEW);
+    return census->live > GA_FEW_OWNERS && (census->large == 0 || census->large > GA_FEW_OWNERS);
 }
 
 /* GA_NONE when memory runs out. */

@@ -1,5 +1,5 @@
-/* The way up from an object to a root, for holders and chains: the shortest path, but for detours
- * where that would hide the field to change. */
+/* The way up from an object to a root, for holders and chains: what ga_search_run found, * stored
+ * as its detours from the shortest path. */
 #ifndef GA_FINDINGS_ROUTES_H
 #define GA_FINDINGS_ROUTES_H
 
@@ -19,9 +19,23 @@ struct ga_routes {
     struct ga_edge *detours;
 };
 
-bool ga_routes_compute(const struct ga_heap *heap, const struct ga_paths *paths,
-                       struct ga_routes *routes);
-void ga_routes_free(struct ga_routes *routes);
+/* Routes that are the shortest paths, until ga_groups_compute has set them. */
+static inline bool ga_routes_init(const struct ga_heap *heap, const struct ga_paths *paths,
+                                  struct ga_routes *routes) {
+    *routes = (struct ga_routes){
+        .heap = heap,
+        .paths = paths,
+        .has_detour = calloc(heap->types.count + 1, sizeof *routes->has_detour),
+        .detours = calloc(heap->object_count + (size_t)1, sizeof *routes->detours),
+    };
+    return routes->has_detour != NULL && routes->detours != NULL;
+}
+
+static inline void ga_routes_free(struct ga_routes *routes) {
+    free(routes->has_detour);
+    free(routes->detours);
+    *routes = (struct ga_routes){0};
+}
 
 /* Following these from a live object always ends at a root. */
 static inline struct ga_edge ga_routes_up(const struct ga_routes *routes, ga_object_id object) {
@@ -31,8 +45,8 @@ static inline struct ga_edge ga_routes_up(const struct ga_routes *routes, ga_obj
 }
 
 /* Makes an edge the way up from its target. The caller sees to it that this makes no cycle. */
-static inline void ga_routes_divert(struct ga_routes *routes, ga_object_id object,
-                                    struct ga_edge edge) {
+static inline void ga_routes_set(struct ga_routes *routes, ga_object_id object,
+                                 struct ga_edge edge) {
     struct ga_edge before = ga_routes_up(routes, object);
     if (before.source == edge.source && before.via == edge.via)
         return;

@@ -5,7 +5,8 @@
 
 bool ga_sites_init(struct ga_holders *holders, struct ga_sites *sites) {
     *sites = (struct ga_sites){.holders = holders};
-    sites->of_object = ga_study_new_ids(holders->study->heap->object_count);
+    bool has_routes = holders->study->paths != NULL;
+    sites->of_object = ga_study_new_ids(has_routes ? holders->study->heap->object_count : 0);
     struct ga_finding_site unknown = {
         GA_NONE, GA_HOLDER_UNKNOWN, GA_NONE, GA_NONE, GA_SITE_ROOT, false, 0};
     return sites->of_object != NULL && ga_array_push(&sites->all, unknown) &&

@@ -10,7 +10,7 @@
 
 struct ga_study {
     struct ga_heap *heap;
-    const struct ga_paths *paths;
+    const struct ga_paths *paths; /* NULL in a census, which has no routes either */
     struct ga_traits traits;
     struct ga_routes routes;
     struct ga_names *names; /* the conclusions' */

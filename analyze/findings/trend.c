@@ -1,5 +1,6 @@
 #include "findings/trend.h"
 
+#include "analysis/trends/growth.h"
 #include "capture/trigger.h"
 
 #include <string.h>
@@ -162,13 +163,19 @@ static uint64_t rss_growth_in_collections(const ga_series *series, size_t start)
     return excess(change.to, change.from);
 }
 
+/* Older histories have a heap of 0 where a background collection did not measure it. */
+static uint64_t figure_at(const ga_series *series, size_t moment, size_t offset) {
+    uint64_t value;
+    memcpy(&value, (const char *)&series->items[moment].figures + offset, sizeof value);
+    return value > 0 ? value : GA_UNKNOWN;
+}
+
 /* The first known value, and the least of the last tenth, so that a passing peak is no growth. */
 static struct ga_change change_of(const ga_series *series, size_t start, size_t offset) {
     struct ga_change change = {GA_UNKNOWN, GA_UNKNOWN};
     size_t tail = series->count - 1 - (series->count - start) / 10;
     for (size_t i = start; i < series->count; i++) {
-        uint64_t value;
-        memcpy(&value, (const char *)&series->items[i].figures + offset, sizeof value);
+        uint64_t value = figure_at(series, i, offset);
         change.from = ga_setting_or(change.from, value);
         if (value != GA_UNKNOWN)
             change.to = i <= tail ? value : least(change.to, value);
@@ -183,7 +190,30 @@ static uint64_t largest_heap(const ga_series *series, size_t start) {
     return largest;
 }
 
-static void judge_growth(const ga_series *series, struct ga_trend *trend) {
+/* Whether a figure has levelled off by the rule for leaks, as all that start-up adds does. */
+static bool find_bound(const ga_series *series, size_t offset, bool *is_bounded) {
+    GA_ARRAY(struct ga_point) points = {0};
+    uint64_t time_us = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < series->count; i++) {
+        uint64_t value = figure_at(series, i, offset);
+        time_us += excess(ga_setting_or(series->items[i].figures.time_us, 0), time_us);
+        ok = value == GA_UNKNOWN ||
+             ga_array_push(&points, ((struct ga_point){time_us, time_us, value, value}));
+    }
+    struct ga_growth growth = ga_growth_judge(points.items, points.count, 2);
+    *is_bounded = growth.course != GA_COURSE_TOO_FEW && growth.grown_bytes < GROWTH_FLOOR;
+    ga_array_free(&points);
+    return ok;
+}
+
+static bool judge_growth(const ga_series *series, struct ga_trend *trend) {
+    bool rss_is_bounded;
+    bool heap_is_bounded;
+    if (!find_bound(series, offsetof(struct ga_collection, rss_bytes), &rss_is_bounded) ||
+        !find_bound(series, offsetof(struct ga_collection, heap_bytes), &heap_is_bounded))
+        return false;
+
     bool budget_touched = end_of_start_up(series) < series->count;
     size_t start = budget_touched ? end_of_start_up(series) : 0;
     trend->heap = change_of(series, start, offsetof(struct ga_collection, heap_bytes));
@@ -192,7 +222,8 @@ static void judge_growth(const ga_series *series, struct ga_trend *trend) {
     trend->assemblies = change_of(series, rss_start, offsetof(struct ga_collection, assemblies));
 
     uint64_t rss_growth = excess(trend->rss.to, trend->rss.from);
-    bool rss_grew = rss_growth >= GROWTH_FLOOR && rss_growth >= trend->rss.from / 10;
+    bool rss_grew =
+        !rss_is_bounded && rss_growth >= GROWTH_FLOOR && rss_growth >= trend->rss.from / 10;
     /* The collector keeps memory that it once needed, so the heap's peak explains RSS. */
     uint64_t explained = excess(largest_heap(series, start), trend->heap.from);
     uint64_t heap_growth = excess(trend->heap.to, trend->heap.from);
@@ -201,17 +232,18 @@ static void judge_growth(const ga_series *series, struct ga_trend *trend) {
         (budget_touched || rss_growth_in_collections(series, rss_start) >= GROWTH_FLOOR);
     if (rss_grew && explained < rss_growth / 4)
         trend->growth = measured ? GA_GROWTH_NATIVE : GA_GROWTH_UNEXPLAINED;
-    else if (heap_growth >= GROWTH_FLOOR && heap_growth >= trend->heap.from / 10)
+    else if (!heap_is_bounded && heap_growth >= GROWTH_FLOOR &&
+             heap_growth >= trend->heap.from / 10)
         trend->growth = GA_GROWTH_MANAGED;
+    return true;
 }
 
 bool ga_trend_compute(ga_series *series, struct ga_trend *trend) {
     *trend = (struct ga_trend){.settings = ga_settings_none()};
     for (size_t i = 0; i < series->count; i++)
         trend->collections += ga_moment_is_collection(&series->items[i]);
-    if (!mark_spikes(series, trend))
+    if (!mark_spikes(series, trend) || !judge_growth(series, trend))
         return false;
-    judge_growth(series, trend);
     if (trend->spikes > 0)
         aim_at_spikes(series, trend);
     else if (trend->growth == GA_GROWTH_MANAGED)

@@ -1,5 +1,7 @@
 #include "graph/heap.h"
 
+#include "spool/format.h"
+
 static int compare_call(const void *key, const void *item) {
     return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_call *)item)->object);
 }
@@ -10,6 +12,22 @@ const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object)
     const struct ga_call *call =
         bsearch(&object, heap->calls.items, heap->calls.count, sizeof *call, compare_call);
     return call ? call->method : NULL;
+}
+
+static int compare_fill(const void *key, const void *item) {
+    return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_fill *)item)->object);
+}
+
+uint64_t ga_heap_spare_bytes(const struct ga_heap *heap, ga_object_id object, uint64_t size) {
+    if (size < GA_SPOOL_FILL_LEAST || heap->fills.count == 0)
+        return 0;
+    const struct ga_fill *fill =
+        bsearch(&object, heap->fills.items, heap->fills.count, sizeof *fill, compare_fill);
+    const struct ga_type *type = &heap->types.items[heap->type[object]];
+    if (fill == NULL || type->element_size == 0)
+        return 0;
+    uint64_t used = type->header_size + fill->elements * type->element_size;
+    return used < size ? size - used : 0;
 }
 
 uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap) {
@@ -97,6 +115,7 @@ bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error) {
 void ga_heap_free(struct ga_heap *heap) {
     free(heap->address);
     free(heap->size);
+    free(heap->short_size);
     free(heap->type);
     free(heap->age);
     free(heap->first_ref);
@@ -106,6 +125,7 @@ void ga_heap_free(struct ga_heap *heap) {
     ga_array_free(&heap->fields);
     ga_array_free(&heap->roots);
     ga_array_free(&heap->calls);
+    ga_array_free(&heap->fills);
     ga_array_free(&heap->collections);
     ga_array_free(&heap->warnings);
     ga_array_free(&heap->declarations);

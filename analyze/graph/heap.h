@@ -88,6 +88,12 @@ struct ga_call {
     const char *method; /* "Shop.Poller.Tick"; a lambda is "Shop.Poller.Start (lambda)" */
 };
 
+/* A large array that is only partly in use. */
+struct ga_fill {
+    ga_object_id object;
+    uint64_t elements;
+};
+
 /* Where the source declares a field or a static. */
 struct ga_declaration {
     const char *name; /* as a holder: "struct session.history" */
@@ -117,15 +123,18 @@ struct ga_capture_info {
     uint64_t capture_us;     /* the capture's part of that */
     enum ga_trigger_kind trigger;
     const char *trigger_text; /* one sentence on why it fired */
+    struct ga_usage usage;    /* only from a spool */
 };
 
 struct ga_heap {
     struct ga_capture_info capture;
 
-    /* By object, in order of address. */
+    /* By object, in order of address. The heap of a census has no addresses, and short sizes in
+     * place of sizes. */
     uint32_t object_count;
     uint64_t *address;
     uint64_t *size;
+    uint32_t *short_size;
     ga_type_id *type;
     struct ga_age *age;
     ga_ref_id *first_ref; /* object i has the references first_ref[i] to first_ref[i + 1] - 1 */
@@ -142,6 +151,7 @@ struct ga_heap {
     GA_ARRAY(struct ga_field) fields;
     GA_ARRAY(struct ga_root) roots;
     GA_ARRAY(struct ga_call) calls; /* in order of object */
+    GA_ARRAY(struct ga_fill) fills; /* the same */
     GA_ARRAY(struct ga_collection) collections;
     GA_ARRAY(const char *) warnings; /* whole sentences */
     GA_ARRAY(struct ga_declaration) declarations;
@@ -154,6 +164,18 @@ struct ga_heap {
 
 /* The target method of a delegate, or NULL. Logarithmic. */
 const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object);
+
+/* A short size is exact below 2 GiB, and above that within 64 KiB. */
+static inline uint32_t ga_size_shorten(uint64_t size) {
+    return size >> 31 == 0 ? (uint32_t)size : (uint32_t)(size >> 16) | 1U << 31;
+}
+
+static inline uint64_t ga_size_of_short(uint32_t size) {
+    return size >> 31 == 0 ? size : (uint64_t)(size ^ 1U << 31) << 16;
+}
+
+/* The bytes at the end of an array of this size that are not in use yet, where that is known. */
+uint64_t ga_heap_spare_bytes(const struct ga_heap *heap, ga_object_id object, uint64_t size);
 
 /* NULL for GA_NONE. */
 static inline const char *ga_heap_field_name(const struct ga_heap *heap, ga_field_id field) {

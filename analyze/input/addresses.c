@@ -105,8 +105,9 @@ ga_object_id ga_addresses_find(const struct ga_addresses *addresses, uint64_t ad
 ga_object_id ga_addresses_find_container(const struct ga_addresses *addresses, uint64_t address) {
     const struct ga_heap *heap = addresses->heap;
     ga_object_id object = find_floor(heap, find_bucket(addresses, address), address);
-    return object != GA_NONE && address - heap->address[object] < heap->size[object] ? object
-                                                                                     : GA_NONE;
+    if (object == GA_NONE || heap->size == NULL)
+        return object;
+    return address - heap->address[object] < heap->size[object] ? object : GA_NONE;
 }
 
 void ga_addresses_find_batch(const struct ga_addresses *addresses, const uint64_t *targets,

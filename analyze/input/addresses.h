@@ -18,7 +18,8 @@ struct ga_addresses {
     ga_object_id *buckets; /* the first object at or after each bucket's start */
 };
 
-/* Needs the heap's addresses and sizes. False when memory runs out. */
+/* Needs the heap's addresses. Without its sizes, an object reaches up to the next. False when
+ * memory runs out. */
 bool ga_addresses_index(struct ga_addresses *addresses, const struct ga_heap *heap);
 
 /* The object that starts at the address, or that contains it; GA_NONE if there is none. */

@@ -41,10 +41,8 @@ static bool has_users_type(const struct ga_heap *heap) {
     return false;
 }
 
-bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
-                    struct ga_heap *heap, struct ga_error *error) {
-    if (!parse(file, choice, heap, error))
-        return false;
+static bool decide_origins(struct ga_input_choice choice, struct ga_heap *heap,
+                           struct ga_error *error) {
     if (choice.mine != NULL && (heap->mine = ga_names_add(&heap->names, choice.mine)) == NULL)
         return ga_fail_memory(error);
     bool ok =
@@ -52,6 +50,17 @@ bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice cho
         (heap->mine == NULL || has_users_type(heap) ||
          ga_heap_warn(heap, "Nothing counts as your code, as --mine matches no assembly or type."));
     return ok || ga_fail_memory(error);
+}
+
+bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
+                    struct ga_heap *heap, struct ga_error *error) {
+    return parse(file, choice, heap, error) && decide_origins(choice, heap, error);
+}
+
+bool ga_input_parse_for_census(const struct ga_input_file *file, struct ga_heap *heap,
+                               struct ga_error *error) {
+    return ga_spool_read_for_census(file, heap, error) &&
+           decide_origins((struct ga_input_choice){0}, heap, error);
 }
 
 size_t ga_input_path_length(const char *path) {

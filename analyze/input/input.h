@@ -4,6 +4,7 @@
 
 #include "graph/heap.h"
 #include "input/file.h"
+#include "input/spool.h"
 
 /* What to take from a trace. Zeroed, it asks for the usual. */
 struct ga_input_choice {
@@ -22,6 +23,10 @@ bool ga_input_read(const char *path, struct ga_input_choice choice, struct ga_he
 /* The same for bytes at hand. */
 bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice choice,
                     struct ga_heap *heap, struct ga_error *error);
+
+/* Only a spool, as ga_spool_read_for_census reads it. */
+bool ga_input_parse_for_census(const struct ga_input_file *file, struct ga_heap *heap,
+                               struct ga_error *error);
 
 /* The length of the path without its "@2". */
 size_t ga_input_path_length(const char *path);

@@ -33,6 +33,7 @@ static const struct signature others[] = {
     {0, BYTES(GA_HISTORY_MAGIC),
      "is a history of collections, not a dump, and has no heap in it: `genaware timeline` shows "
      "it, and dumps end in .db"},
+    {0, BYTES(GA_CENSUS_MAGIC), "has censuses, and is not a dump: `genaware leaks` shows it"},
     {0, BYTES(GA_PROFILE_MAGIC),
      "is a profile, not a dump, and has no heap in it: `genaware profile` shows it"},
     {0, BYTES("PK\3\4"), "is a zip archive: unpack it, and name the .nettrace or .gcdump in it"},

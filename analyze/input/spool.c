@@ -38,15 +38,28 @@ static bool parse(const struct ga_input_file *file, struct ga_spool_records *rec
     return true;
 }
 
+static bool read_heap(const struct ga_input_file *file, struct ga_spool_records *records,
+                      struct ga_heap *heap, struct ga_error *error) {
+    if (!parse(file, records, heap, error))
+        return false;
+    order_collections(heap);
+    return (ga_spool_types_make(records, heap) && ga_spool_objects_make(records, heap) &&
+            ga_spool_links_make(records, heap)) ||
+           ga_fail_memory(error);
+}
+
 bool ga_spool_read(const struct ga_input_file *file, struct ga_heap *heap, struct ga_error *error) {
     struct ga_spool_records records = {0};
-    bool ok = parse(file, &records, heap, error);
-    if (ok) {
-        order_collections(heap);
-        ok = (ga_spool_types_make(&records, heap) && ga_spool_objects_make(&records, heap) &&
-              ga_spool_links_make(&records, heap)) ||
-             ga_fail_memory(error);
-    }
+    bool ok = read_heap(file, &records, heap, error);
+    ga_spool_records_free(&records);
+    return ok;
+}
+
+bool ga_spool_read_for_census(const struct ga_input_file *file, struct ga_heap *heap,
+                              struct ga_error *error) {
+    struct ga_spool_records records = {.for_census = true};
+    bool ok = read_heap(file, &records, heap, error) &&
+              (ga_spool_objects_replace_addresses(&records, heap) || ga_fail_memory(error));
     ga_spool_records_free(&records);
     return ok;
 }

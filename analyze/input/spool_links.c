@@ -127,7 +127,7 @@ static void add_call(struct linker *linker, ga_object_id id,
 
 static void link_objects(struct linker *linker) {
     struct ga_heap *heap = linker->heap;
-    struct ga_object_cursor cursor = {.reader = linker->records->objects};
+    struct ga_object_cursor cursor = ga_object_cursor_start(linker->records);
     for (ga_object_id id = 0; id < heap->object_count && ga_object_cursor_next(&cursor); id++) {
         heap->first_ref[id] = heap->ref_count;
         bool has_statics = stores_statics(linker, &cursor);
@@ -170,6 +170,25 @@ static void link_roots(struct linker *linker) {
     }
 }
 
+/* What a collection said comes before what was judged from its array. */
+static int compare_fills(const void *left, const void *right) {
+    const struct ga_fill_record *a = left;
+    const struct ga_fill_record *b = right;
+    return a->address != b->address ? GA_ORDER(a->address, b->address)
+                                    : GA_ORDER(b->is_exact, a->is_exact);
+}
+
+static void link_fills(struct linker *linker) {
+    ga_array_sort(&linker->records->fills, compare_fills);
+    const struct ga_fill_record *fills = linker->records->fills.items;
+    for (size_t i = 0; i < linker->records->fills.count; i++) {
+        struct ga_fill fill = {ga_addresses_find(&linker->addresses, fills[i].address),
+                               fills[i].elements};
+        if (fill.object != GA_NONE && (i == 0 || fills[i].address != fills[i - 1].address))
+            linker->failed |= !ga_array_push(&linker->heap->fills, fill);
+    }
+}
+
 static size_t count_slots(const ga_root_records *sorted) {
     size_t count = 0;
     for (size_t i = 0; i < sorted->count; i++)
@@ -183,6 +202,7 @@ static bool link_all(struct linker *linker) {
     ga_array_sort(&linker->records->dependents, compare_dependents);
     link_objects(linker);
     link_roots(linker);
+    link_fills(linker);
     const char *excuse = " Garbage has them while a background collection is sweeping.";
     uint32_t dangling = ga_heap_drop_dangling_refs(heap);
     if (dangling > 0 &&
@@ -217,7 +237,8 @@ bool ga_spool_links_make(struct ga_spool_records *records, struct ga_heap *heap)
     ga_spool_members_start(&linker.members);
     bool ok = heap->first_ref != NULL && heap->ref_target != NULL && heap->ref_field != NULL &&
               !linker.members.failed && ga_addresses_index(&linker.addresses, heap) &&
-              link_all(&linker) && ga_spool_samples_make(records, &linker.addresses, heap);
+              link_all(&linker) &&
+              (records->for_census || ga_spool_samples_make(records, &linker.addresses, heap));
     ga_addresses_free(&linker.addresses);
     ok = ga_dwarf_close(linker.dwarf) && ok;
     return ga_spool_members_finish(&linker.members) && ok;

@@ -29,56 +29,78 @@ find_region(const ga_region_list *list, const struct ga_spool_region *last, uint
                : NULL;
 }
 
-/* Returns the bytes of the survivors. */
-static uint64_t assign_ages(const struct ga_spool_records *records, struct ga_heap *heap) {
-    const struct ga_spool_survivors *runs = records->survivors.items;
-    const struct ga_spool_region *before = NULL;
-    const struct ga_spool_region *after = NULL;
-    size_t run = 0;
-    uint64_t survivor_bytes = 0;
-    for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint64_t address = heap->address[object];
-        while (run < records->survivors.count && runs[run].new_start + runs[run].length <= address)
-            run++;
-        bool kept = run < records->survivors.count && runs[run].new_start <= address;
-        before = find_region(&records->regions[0], before,
-                             kept ? address - runs[run].new_start + runs[run].old_start : address);
-        after = find_region(&records->regions[1], after, address);
+/* Where the objects that came before were, in order of address. */
+struct aging {
+    const struct ga_spool_region *before;
+    const struct ga_spool_region *after;
+    size_t run;
+};
 
-        struct ga_age age = {.gen = after ? after->gen : GA_GEN_UNKNOWN,
-                             .space = after ? after->space : GA_SPACE_ORDINARY};
-        /* The special spaces may not be listed before, and do not age. */
-        age.gen_before =
-            before ? before->gen : (age.space != GA_SPACE_ORDINARY ? age.gen : GA_GEN_UNKNOWN);
-        age.survivor = kept && age.gen_before < GA_GEN_OLDEST;
-        heap->age[object] = age;
-        survivor_bytes += age.survivor ? heap->size[object] : 0;
+static struct ga_age age_at(const struct ga_spool_records *records, struct aging *last,
+                            uint64_t address) {
+    const struct ga_spool_survivors *runs = records->survivors.items;
+    size_t count = records->survivors.count;
+    while (last->run < count && runs[last->run].new_start + runs[last->run].length <= address)
+        last->run++;
+    const struct ga_spool_survivors *run =
+        last->run < count && runs[last->run].new_start <= address ? &runs[last->run] : NULL;
+    const struct ga_spool_region *before = last->before =
+        find_region(&records->regions[0], last->before,
+                    run ? address - run->new_start + run->old_start : address);
+    const struct ga_spool_region *after = last->after =
+        find_region(&records->regions[1], last->after, address);
+    struct ga_age age = {.gen = after ? after->gen : GA_GEN_UNKNOWN,
+                         .space = after ? after->space : GA_SPACE_ORDINARY};
+    /* The special spaces may not be listed before, and do not age. */
+    age.gen_before =
+        before ? before->gen : (age.space != GA_SPACE_ORDINARY ? age.gen : GA_GEN_UNKNOWN);
+    age.survivor = run != NULL && age.gen_before < GA_GEN_OLDEST;
+    return age;
+}
+
+bool ga_spool_objects_replace_addresses(const struct ga_spool_records *records,
+                                        struct ga_heap *heap) {
+    /* Memory that has been touched is cheaper than new memory. */
+    heap->type = reallocarray(heap->address, (size_t)heap->object_count + 1, sizeof *heap->type);
+    if (heap->type == NULL)
+        return false;
+    heap->address = NULL;
+    heap->short_size = ga_column_new(heap->object_count, sizeof *heap->short_size);
+    struct ga_object_cursor cursor = ga_object_cursor_start(records);
+    for (ga_object_id id = 0;
+         heap->short_size && id < heap->object_count && ga_object_cursor_skip(&cursor); id++) {
+        heap->type[id] = (ga_type_id)cursor.type;
+        heap->short_size[id] = ga_size_shorten(cursor.size);
     }
-    return survivor_bytes;
+    return heap->short_size != NULL;
 }
 
 bool ga_spool_objects_make(struct ga_spool_records *records, struct ga_heap *heap) {
     size_t count = records->object_count;
+    bool is_whole = !records->for_census;
     heap->address = ga_column_new(count, sizeof *heap->address);
-    heap->size = ga_column_new(count, sizeof *heap->size);
-    heap->type = ga_column_new(count, sizeof *heap->type);
+    heap->size = is_whole ? ga_column_new(count, sizeof *heap->size) : NULL;
+    heap->type = is_whole ? ga_column_new(count, sizeof *heap->type) : NULL;
     heap->age = ga_column_new(count, sizeof *heap->age);
-    if (heap->address == NULL || heap->size == NULL || heap->type == NULL || heap->age == NULL)
+    if (heap->address == NULL || heap->age == NULL ||
+        (is_whole && (heap->size == NULL || heap->type == NULL)))
         return false;
-
-    struct ga_object_cursor cursor = {.reader = records->objects};
-    for (; heap->object_count < count && ga_object_cursor_next(&cursor); heap->object_count++) {
-        heap->address[heap->object_count] = cursor.address;
-        heap->size[heap->object_count] = cursor.size;
-        heap->type[heap->object_count] = (ga_type_id)cursor.type;
-        while (ga_object_cursor_next_ref(&cursor))
-            continue;
-    }
-
     ga_array_sort(&records->regions[0], compare_regions);
     ga_array_sort(&records->regions[1], compare_regions);
     ga_array_sort(&records->survivors, compare_runs);
-    uint64_t survivor_bytes = assign_ages(records, heap);
+    struct ga_object_cursor cursor = ga_object_cursor_start(records);
+    struct aging aging = {0};
+    uint64_t survivor_bytes = 0;
+    while (heap->object_count < count && ga_object_cursor_skip(&cursor)) {
+        ga_object_id id = heap->object_count++;
+        heap->address[id] = cursor.address;
+        heap->age[id] = age_at(records, &aging, cursor.address);
+        survivor_bytes += heap->age[id].survivor ? cursor.size : 0;
+        if (is_whole) {
+            heap->size[id] = cursor.size;
+            heap->type[id] = (ga_type_id)cursor.type;
+        }
+    }
     uint64_t promoted = heap->capture.promoted_bytes;
     return promoted == GA_UNKNOWN || promoted == survivor_bytes ||
            ga_heap_warn(heap,

@@ -4,6 +4,7 @@
 #include "input/encoding.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #define ADDRESS_LIMIT ((uint64_t)1 << 62)
 #define NUMBER_LIMIT ((uint64_t)1 << 24)
@@ -100,6 +101,7 @@ static void parse_capture(struct parser *parser) {
     capture->trigger_text = read_optional_text(parser);
     capture->pause_us = GA_UNKNOWN;
     capture->capture_us = GA_UNKNOWN;
+    capture->usage = GA_USAGE_UNKNOWN;
 }
 
 static void parse_pause(struct parser *parser) {
@@ -175,7 +177,7 @@ static void parse_objects(struct parser *parser) {
         ga_reader_fail(parser->reader, "it has two lists of objects");
     parser->has_objects = true;
     records->objects = *parser->reader;
-    struct ga_object_cursor cursor = {.reader = *parser->reader};
+    struct ga_object_cursor cursor = ga_object_cursor_start(records);
     struct ga_reader *whole = parser->reader;
     parser->reader = &cursor.reader;
     for (uint64_t end = 0; ga_object_cursor_next(&cursor); end = cursor.address + cursor.size) {
@@ -283,6 +285,21 @@ static void parse_tracked(struct parser *parser) {
     PUSH(parser, &parser->records->tracked, tracked);
 }
 
+static void parse_usage(struct parser *parser) {
+    struct ga_usage *usage = &parser->heap->capture.usage;
+    usage->allocated_bytes = read_number(parser) - 1;
+    usage->cgroup_limit = read_number(parser) - 1;
+    usage->cgroup_room = read_number(parser) - 1;
+    usage->heap_limit = read_number(parser) - 1;
+}
+
+static void parse_fill(struct parser *parser) {
+    struct ga_fill_record fill = {.address = read_number(parser)};
+    fill.elements = read_below(parser, UINT32_MAX);
+    fill.is_exact = read_below(parser, 2);
+    PUSH(parser, &parser->records->fills, fill);
+}
+
 static void parse_module(struct parser *parser) {
     struct ga_spool_module module = {.start = read_address(parser)};
     module.length = read_address(parser);
@@ -354,6 +371,8 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_MINE] = parse_mine,
         [GA_SPOOL_PROFILE] = parse_profile,
         [GA_SPOOL_TRACKED] = parse_tracked,
+        [GA_SPOOL_USAGE] = parse_usage,
+        [GA_SPOOL_FILL] = parse_fill,
         [GA_SPOOL_MODULE] = parse_module,
         [GA_SPOOL_C_TYPE] = parse_c_type,
         [GA_SPOOL_ADDRESS] = parse_address,
@@ -388,6 +407,11 @@ void ga_spool_records_free(struct ga_spool_records *records) {
     ga_array_free(&records->statics);
     ga_array_free(&records->dependents);
     ga_array_free(&records->tracked);
+    ga_array_free(&records->fills);
     ga_array_free(&records->modules);
     ga_array_free(&records->assemblies);
+}
+
+void ga_object_cursor_release(const uint8_t *bytes, size_t offset) {
+    madvise((void *)bytes, offset / GA_CURSOR_RELEASE_STEP * GA_CURSOR_RELEASE_STEP, MADV_DONTNEED);
 }

@@ -51,11 +51,18 @@ struct ga_tracked_record {
     uint64_t address;
 };
 
+struct ga_fill_record {
+    uint64_t address;
+    uint64_t elements;
+    bool is_exact;
+};
+
 typedef GA_ARRAY(struct ga_spool_region) ga_region_list;
 typedef GA_ARRAY(struct ga_root_record) ga_root_records;
 
 /* Every type and label that a record mentions has an entry. Names are in the heap's pool. */
 struct ga_spool_records {
+    bool for_census; /* set by the caller; see ga_spool_read_for_census */
     enum ga_spool_syntax syntax;
     bool named;
     GA_ARRAY(struct ga_type_record) types;
@@ -70,6 +77,7 @@ struct ga_spool_records {
     ga_root_records statics;
     GA_ARRAY(struct ga_dependent_record) dependents;
     GA_ARRAY(struct ga_tracked_record) tracked;
+    GA_ARRAY(struct ga_fill_record) fills;
     const uint8_t *profile; /* in the file; may be NULL */
     size_t profile_length;
     GA_ARRAY(struct ga_spool_module) modules;
@@ -102,10 +110,25 @@ struct ga_object_cursor {
     uint64_t label; /* GA_UNKNOWN for none */
     uint64_t offset;
     uint64_t target;
+    bool releases; /* the file's pages, once they are behind it */
+    size_t released;
 };
+
+#define GA_CURSOR_RELEASE_STEP ((size_t)1 << 20)
+
+/* At the first object. */
+static inline struct ga_object_cursor
+ga_object_cursor_start(const struct ga_spool_records *records) {
+    return (struct ga_object_cursor){.reader = records->objects, .releases = records->for_census};
+}
+
+/* Gives back the pages of a mapped file below this offset. */
+void ga_object_cursor_release(const uint8_t *bytes, size_t offset);
 
 /* The references of the object before must all have been read. */
 static inline bool ga_object_cursor_next(struct ga_object_cursor *cursor) {
+    if (cursor->releases && cursor->reader.position - cursor->released > GA_CURSOR_RELEASE_STEP)
+        ga_object_cursor_release(cursor->reader.bytes, cursor->released = cursor->reader.position);
     uint64_t head = ga_reader_varint(&cursor->reader);
     if (head-- == 0)
         return false;
@@ -124,6 +147,15 @@ static inline bool ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
         return false;
     cursor->offset += ga_spool_unzigzag(step);
     cursor->target += ga_spool_unzigzag(ga_reader_varint(&cursor->reader));
+    return true;
+}
+
+/* The next object, without its references. */
+static inline bool ga_object_cursor_skip(struct ga_object_cursor *cursor) {
+    if (!ga_object_cursor_next(cursor))
+        return false;
+    while (ga_object_cursor_next_ref(cursor))
+        continue;
     return true;
 }
 

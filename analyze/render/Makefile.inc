@@ -41,6 +41,7 @@ page_files = \
 	analyze/render/web/profile.js \
 	analyze/render/web/chain.js \
 	analyze/render/web/chart.js \
+	analyze/render/web/leaks.js \
 	analyze/render/web/types.js \
 	analyze/render/web/dominators.js \
 	analyze/render/web/main.js
@@ -55,3 +56,9 @@ render/html_template.c: $(page_files) scripts/embed-page
 	$(AM_V_GEN)$(MKDIR_P) render && \
 		(cd $(srcdir) && scripts/embed-page $(page_files)) >$@.new && mv $@.new $@
 CLEANFILES += render/html_template.c
+
+libanalyze_a_SOURCES += \
+	analyze/render/html/leaks.c analyze/render/html/leaks.h \
+	analyze/render/json/leaks.c analyze/render/json/leaks.h \
+	analyze/render/text/leaks.c analyze/render/text/leaks.h \
+	analyze/render/text/verdict.c analyze/render/text/verdict.h

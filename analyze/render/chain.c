@@ -29,11 +29,13 @@ static void add_marks(struct ga_page *page, const struct ga_step *step, size_t c
         crossing = "points at a young object";
     else if (step->gen_before == 0)
         crossing = "older object inside points at younger"; /* in a step that is folded away */
-    if (!(step->flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
+    if (!(step->flags & GA_STEP_MARKS))
         return;
     ga_page_pad(page, column, 2);
     ga_page_styled(page, GA_STYLE_ALERT, "<- %s",
-                   step->flags & GA_STEP_CROSSES ? crossing : "the holder");
+                   step->flags & GA_STEP_CROSSES  ? crossing
+                   : step->flags & GA_STEP_HOLDER ? "the holder"
+                                                  : "grows");
 }
 
 void ga_render_step_type(struct ga_page *page, const struct ga_step *step) {
@@ -87,7 +89,7 @@ static void add_step(struct ga_page *page, const struct ga_step *step, size_t co
 size_t ga_chain_skippable(const ga_chain *chain, size_t index, size_t kept_at_ends) {
     size_t end = index;
     while (end >= kept_at_ends && end + kept_at_ends < chain->count &&
-           !(chain->items[end].flags & (GA_STEP_CROSSES | GA_STEP_HOLDER)))
+           !(chain->items[end].flags & GA_STEP_MARKS))
         end++;
     return end - index;
 }
@@ -124,6 +126,7 @@ void ga_render_chain_json(struct ga_json *json, const ga_chain *chain) {
         ga_json_bool(json, "root", step->flags & GA_STEP_ROOT);
         ga_json_bool(json, "crosses", step->flags & GA_STEP_CROSSES);
         ga_json_bool(json, "holder", step->flags & GA_STEP_HOLDER);
+        ga_json_bool(json, "grows", step->flags & GA_STEP_GROWS);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

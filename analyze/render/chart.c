@@ -5,8 +5,7 @@
 enum {
     WIDTH = 60,
     LABEL_WIDTH = 9,
-    FIGURE_WIDTH = 8,
-    STEPS_IN_A_ROW = 8
+    FIGURE_WIDTH = 8
 };
 
 struct ga_change ga_chart_span(const struct ga_timeline *timeline) {
@@ -74,31 +73,35 @@ static const struct {
                               {"  gen0", 1},   {"  gen1", 1}, {"  gen2", 1}, {"  large", 1},
                               {"  pinned", 1}, {"RSS", 3}};
 
-static void add_strip(struct ga_page *page, const struct ga_slice *slices, enum ga_measure measure,
-                      bool unicode) {
-    static const char *const cells[2][STEPS_IN_A_ROW + 1] = {
+const char *ga_chart_bar(int steps, bool unicode) {
+    static const char *const cells[2][GA_CHART_STEPS + 1] = {
         {" ", "_", "_", ".", ".", ":", ":", "#", "#"},
         {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}};
+    return cells[unicode][steps];
+}
+
+static void add_strip(struct ga_page *page, const struct ga_slice *slices,
+                      enum ga_measure measure) {
     uint64_t top = 0;
     for (size_t i = 0; i < WIDTH; i++)
         top = exceeds(slices[i].values[measure], top) ? slices[i].values[measure] : top;
     unsigned rows = strips[measure].rows;
     /* One step short, so that a strip never touches the one above it. */
-    unsigned full = rows * STEPS_IN_A_ROW - 1;
+    unsigned full = rows * GA_CHART_STEPS - 1;
     struct ga_figure scale = measure == GA_MEASURE_PAUSE ? ga_units_time(top) : ga_units_size(top);
     for (unsigned row = rows; top > 0 && row-- > 0;) {
         bool first = row + 1 == rows;
         ga_page_add(page, "%-*s%*s ", LABEL_WIDTH, first ? strips[measure].label : "", FIGURE_WIDTH,
                     first ? scale.text : "");
-        ga_page_styled(page, GA_STYLE_FAINT, "%s", unicode ? (first ? "┐" : "│") : "|");
+        ga_page_styled(page, GA_STYLE_FAINT, "%s", page->unicode ? (first ? "┐" : "│") : "|");
         for (size_t i = 0; i < WIDTH; i++) {
             uint64_t value = ga_setting_or(slices[i].values[measure], 0);
             int height = (int)((double)value / (double)top * full + 0.5);
-            int steps = (height == 0 && value > 0 ? 1 : height) - (int)(row * STEPS_IN_A_ROW);
-            steps = steps < 0 ? 0 : (steps > STEPS_IN_A_ROW ? STEPS_IN_A_ROW : steps);
+            int steps = (height == 0 && value > 0 ? 1 : height) - (int)(row * GA_CHART_STEPS);
+            steps = steps < 0 ? 0 : (steps > GA_CHART_STEPS ? GA_CHART_STEPS : steps);
             bool stands_out = slices[i].spike && measure <= GA_MEASURE_KEPT;
             ga_page_styled(page, stands_out ? GA_STYLE_ALERT : GA_STYLE_PLAIN, "%s",
-                           cells[unicode][steps]);
+                           ga_chart_bar(steps, page->unicode));
         }
         ga_page_end_line(page);
     }
@@ -130,10 +133,10 @@ static void add_axis(struct ga_page *page, const struct ga_timeline *timeline,
     ga_page_end_line(page);
 }
 
-void ga_render_chart(struct ga_page *page, const struct ga_timeline *timeline, bool unicode) {
+void ga_render_chart(struct ga_page *page, const struct ga_timeline *timeline) {
     struct ga_slice slices[WIDTH];
     ga_chart_slice(timeline, slices, WIDTH);
     for (int measure = 0; measure < GA_MEASURE_COUNT; measure++)
-        add_strip(page, slices, measure, unicode);
+        add_strip(page, slices, measure);
     add_axis(page, timeline, slices);
 }

@@ -35,7 +35,11 @@ struct ga_change ga_chart_span(const struct ga_timeline *timeline);
 
 void ga_chart_slice(const struct ga_timeline *timeline, struct ga_slice *slices, size_t count);
 
-/* Draws with block characters, or with ASCII alone. */
-void ga_render_chart(struct ga_page *page, const struct ga_timeline *timeline, bool unicode);
+#define GA_CHART_STEPS 8
+
+/* One character of a bar, from 0 to GA_CHART_STEPS high. */
+const char *ga_chart_bar(int steps, bool unicode);
+
+void ga_render_chart(struct ga_page *page, const struct ga_timeline *timeline);
 
 #endif

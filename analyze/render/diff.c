@@ -48,7 +48,7 @@ void ga_render_diff_headline(struct ga_page *page, const struct ga_diff *diff) {
 
 void ga_render_holder_change(struct ga_page *page, const struct ga_holder_change *holder) {
     int64_t objects = ga_objects_delta(&holder->amounts);
-    ga_page_styled(page, GA_STYLE_STRONG, "%s", holder->holder);
+    ga_short_holder(page, holder->holder, GA_HOLDER_COLUMNS);
     add_change(page, ga_bytes_delta(&holder->amounts));
     if (objects != 0)
         ga_page_add(page, " (%s object%s)", with_sign(ga_units_count, objects).text,
@@ -129,11 +129,9 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
     ga_render_chain(page, &holder->chain, detail.full);
     ga_page_gap(page);
     const ga_type_changes *types = &holder->types;
-    const struct ga_type_change *leading = NULL;
     for (size_t i = 0; i < types->count && (detail.all || i < TYPES_OF_A_HOLDER); i++) {
         const struct ga_type_change *type =
             &types->items[holder->side == GA_NEW ? i : types->count - 1 - i];
-        leading = i == 0 ? type : leading;
         int64_t objects = ga_objects_delta(&type->amounts);
         ga_page_add(page, "   %-9s", i == 0 ? "Objects:" : "");
         if (objects != 0)
@@ -143,10 +141,12 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
         ga_short_type(page, type->type);
         ga_page_line(page, " (%s)", with_sign(ga_units_size, ga_bytes_delta(&type->amounts)).text);
     }
-    if (leading != NULL) {
-        ga_page_add(page, "   See every path: ");
-        ga_page_command(page, "why", diff->reports[holder->side].path, leading->type);
+    if (holder->advice != NULL && holder->side == GA_NEW) {
+        ga_page_gap(page);
+        ga_page_wrap(page, 3, "%s", holder->advice);
     }
+    ga_page_add(page, "   See every path: ");
+    ga_page_command(page, "why", diff->reports[holder->side].path, holder->telling_type);
 }
 
 static void add_holders(struct ga_page *page, const struct ga_diff *diff, enum ga_side side,
@@ -244,6 +244,8 @@ void ga_render_diff_json(struct ga_json *json, const struct ga_diff *diff) {
         add_deltas_json(json, &holder->amounts);
         add_types_json(json, &holder->types);
         ga_render_chain_json(json, &holder->chain);
+        ga_json_string(json, "pattern", holder->pattern);
+        ga_json_string(json, "advice", holder->advice);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -1,11 +1,12 @@
 #include "render/report.h"
 
 #include "render/sampling.h"
+#include "verdict/holder.h"
 
 enum {
     MOST_SHOWN = 10,
-    MOST_IN_VERDICT = 3,
-    VERDICT_FRACTION = 10, /* of the first, below which another is a distraction */
+    MOST_SUSPECTS = 3,
+    SUSPECT_FRACTION = 10, /* of the first, below which another is a distraction */
     INDENT = 3
 };
 
@@ -73,7 +74,9 @@ static void add_findings(struct ga_page *page, const struct ga_fleet *fleet,
         const struct ga_ranked *ranked = &fleet->findings.items[i];
         bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
         stack_bytes += on_stack ? ranked->total_bytes : 0;
-        if (detail.all || (!on_stack && i == 0) || (is_suspect(ranked) && shown < MOST_SHOWN)) {
+        if (detail.all ||
+            (!on_stack && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
+            (is_suspect(ranked) && shown < MOST_SHOWN)) {
             add_section(page, fleet, ranked, ++shown, false, detail);
         } else if (!on_stack) {
             small++;
@@ -112,7 +115,7 @@ static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
 static bool leads_with_retainers(const struct ga_fleet *fleet) {
     for (size_t i = 0; i < fleet->retainers.count; i++) {
         const struct ga_ranked *ranked = &fleet->retainers.items[i];
-        if (ga_report_blames_retainer(ranked->report, ranked->largest))
+        if (ga_report_leads_with_retainers(ranked->report) && ranked->notable_dumps > 0)
             return true;
     }
     return fleet->findings.count == 0;
@@ -141,9 +144,9 @@ void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct 
     ga_page_trim(page);
 }
 
-struct verdict {
-    const struct ga_ranked *suspects[MOST_IN_VERDICT];
-    bool is_retainer[MOST_IN_VERDICT];
+struct suspects {
+    const struct ga_ranked *items[MOST_SUSPECTS];
+    bool is_retainer[MOST_SUSPECTS];
     size_t count;
 };
 
@@ -151,52 +154,44 @@ static const char *first_holder(const struct ga_ranked *ranked) {
     return ranked->largest->holders.count > 0 ? ranked->largest->holders.items[0] : "";
 }
 
-static void name_suspect(struct verdict *verdict, const struct ga_ranked *ranked,
+static void name_suspect(struct suspects *suspects, const struct ga_ranked *ranked,
                          bool is_retainer) {
-    if (verdict->count > 0 &&
-        ranked->largest->bytes < verdict->suspects[0]->largest->bytes / VERDICT_FRACTION)
+    if (suspects->count > 0 &&
+        ranked->largest->bytes < suspects->items[0]->largest->bytes / SUSPECT_FRACTION)
         return;
-    for (size_t i = 0; i < verdict->count; i++) {
-        if (strcmp(first_holder(verdict->suspects[i]), first_holder(ranked)) == 0)
+    for (size_t i = 0; i < suspects->count; i++) {
+        if (strcmp(first_holder(suspects->items[i]), first_holder(ranked)) == 0)
             return;
     }
-    if (verdict->count < MOST_IN_VERDICT) {
-        verdict->is_retainer[verdict->count] = is_retainer;
-        verdict->suspects[verdict->count++] = ranked;
+    if (suspects->count < MOST_SUSPECTS) {
+        suspects->is_retainer[suspects->count] = is_retainer;
+        suspects->items[suspects->count++] = ranked;
     }
 }
 
 /* What the heap grew by is surer evidence than what one collection kept, so it comes first. */
-static struct verdict choose_suspects(const struct ga_fleet *fleet) {
-    struct verdict verdict = {0};
+static struct suspects choose_suspects(const struct ga_fleet *fleet) {
+    struct suspects suspects = {0};
     for (size_t i = 0; i < fleet->retainers.count; i++) {
         const struct ga_ranked *ranked = &fleet->retainers.items[i];
         if (ga_report_blames_retainer(ranked->report, ranked->largest))
-            name_suspect(&verdict, ranked, true);
+            name_suspect(&suspects, ranked, true);
     }
     for (size_t i = 0; i < fleet->findings.count; i++) {
         if (is_suspect(&fleet->findings.items[i]))
-            name_suspect(&verdict, &fleet->findings.items[i], false);
+            name_suspect(&suspects, &fleet->findings.items[i], false);
     }
-    return verdict;
+    return suspects;
 }
 
-void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
-    add_warnings(page, fleet);
-    ga_page_gap(page);
-    struct verdict verdict = choose_suspects(fleet);
-    if (verdict.count == 0) {
-        ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
-                           "small.");
-        return;
-    }
-    ga_page_styled(page, GA_STYLE_STRONG, "What to fix:");
-    ga_page_end_line(page);
-    for (size_t i = 0; i < verdict.count; i++) {
-        const struct ga_ranked *ranked = verdict.suspects[i];
+static void add_suspects(struct ga_page *page, const struct ga_fleet *fleet,
+                         const struct suspects *suspects, const char *heading) {
+    ga_page_heading(page, "%s", heading);
+    for (size_t i = 0; i < suspects->count; i++) {
+        const struct ga_ranked *ranked = suspects->items[i];
         ga_page_add(page, "%zu. ", i + 1);
-        ga_render_headline(page, ranked->largest, verdict.is_retainer[i], 0);
-        if (fleet->reports.count > 1 && !verdict.is_retainer[i])
+        ga_render_headline(page, ranked->largest, suspects->is_retainer[i], 0);
+        if (fleet->reports.count > 1 && !suspects->is_retainer[i])
             ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
                         fleet->reports.count);
         ga_page_end_line(page);
@@ -205,5 +200,31 @@ void ga_render_verdict(struct ga_page *page, const struct ga_fleet *fleet) {
         ga_render_origins(page, ranked->largest, 1, 0);
         if (ranked->largest->advice != NULL)
             ga_page_wrap(page, INDENT, "%s", ranked->largest->advice);
+    }
+}
+
+void ga_render_suspects(struct ga_page *page, const struct ga_fleet *fleet) {
+    add_warnings(page, fleet);
+    ga_page_gap(page);
+    struct suspects suspects = choose_suspects(fleet);
+    if (suspects.count == 0)
+        ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
+                           "small.");
+    else
+        add_suspects(page, fleet, &suspects,
+                     "What the captures held, which may or may not be a leak:");
+}
+
+void ga_render_needless_spikes(struct ga_page *page, const struct ga_fleet *fleet) {
+    struct suspects suspects = {0};
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        const struct ga_ranked *ranked = &fleet->findings.items[i];
+        if (is_suspect(ranked) && ga_verdict_is_needless(ranked->largest->pattern))
+            name_suspect(&suspects, ranked, false);
+    }
+    if (suspects.count > 0) {
+        add_suspects(page, fleet, &suspects,
+                     "A spike of promotion, which is no leak but costs a pause:");
+        ga_page_gap(page);
     }
 }

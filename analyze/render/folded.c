@@ -44,7 +44,7 @@ static void gather(struct flame *flame, const ga_chain_tree *tree, bool full) {
         uint32_t frame = node->parent < i ? frame_of[node->parent] : GA_NONE;
         if (frame != GA_NONE && node->holder != tree->items[node->parent].holder)
             frame = enter(flame, frame, node->holder);
-        if (full || !node->internal || frame == GA_NONE)
+        if (full || !(node->flags & GA_NODE_INTERNAL) || frame == GA_NONE)
             frame = enter(flame, frame, node->type);
         frame_of[i] = frame;
         if (frame < flame->frames.count)

@@ -2,8 +2,8 @@
 #ifndef GA_RENDER_FOLDED_H
 #define GA_RENDER_FOLDED_H
 
+#include "analysis/chains/chain_tree.h"
 #include "base/text.h"
-#include "findings/chain_tree.h"
 
 /* One line for each chain: its frames, separated by ';', and the bytes of its own objects. A frame
  * is a root, a holder or a type. Unless `full`, a collection's insides count as the collection. */

@@ -1,11 +1,28 @@
 #include "render/gate.h"
 
 #include "base/units.h"
+#include "render/json/leaks.h"
 #include "render/report.h"
+#include "render/text/leaks.h"
+#include "render/text/verdict.h"
 
 static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
     ga_page_styled(page, GA_STYLE_ALERT, "FAILED");
     ga_page_line(page, ": more than %s is held.", ga_units_size(gate->max_bytes).text);
+    for (size_t i = 0; i < gate->leaks.holders.count; i++) {
+        const struct ga_judged_holder *holder = &gate->leaks.holders.items[i];
+        if (!ga_gate_is_overgrown(gate, holder))
+            continue;
+        ga_page_gap(page);
+        ga_render_judged_name(page, &gate->leaks, holder);
+        ga_page_add(page, " ");
+        ga_render_course(page, holder);
+        ga_page_end_line(page);
+        if (holder->advice != NULL)
+            ga_page_wrap(page, 3, "%s", holder->advice);
+        ga_page_add(page, "   See: ");
+        ga_page_command(page, "leaks", holder->process->process->list.path, NULL);
+    }
     for (size_t i = 0; i < gate->excesses.count; i++) {
         const struct ga_excess *excess = &gate->excesses.items[i];
         ga_page_gap(page);
@@ -21,11 +38,20 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
 }
 
 void ga_render_gate(struct ga_page *page, const struct ga_gate *gate) {
-    if (gate->excesses.count > 0)
+    if (gate->max_bytes == GA_UNKNOWN) {
+        ga_render_leaks_briefly(page, &gate->leaks);
+        return;
+    }
+    if (gate->result == GA_GATE_FAILED)
         add_excesses(page, gate);
-    if (!ga_gate_passed(gate))
+    if (gate->result != GA_GATE_PASSED)
         return;
     ga_page_styled(page, GA_STYLE_STRONG, "Passed");
+    if (gate->fleet.reports.count == 0 && ga_leaks_has_censuses(&gate->leaks)) {
+        ga_page_line(page, ": no holder kept growing by more than %s.",
+                     ga_units_size(gate->max_bytes).text);
+        return;
+    }
     if (gate->fleet.reports.count == 0) {
         ga_page_add(page, ": nothing triggered in ");
         ga_page_count(page, gate->quiet_collections, "collection");
@@ -40,7 +66,9 @@ void ga_render_gate(struct ga_page *page, const struct ga_gate *gate) {
 
 void ga_render_gate_json(struct ga_json *json, const struct ga_gate *gate) {
     ga_json_start(json);
-    ga_json_bool(json, "passed", ga_gate_passed(gate));
+    ga_json_bool(json, "passed", gate->result == GA_GATE_PASSED);
+    bool has_verdict = gate->max_bytes == GA_UNKNOWN || ga_leaks_has_censuses(&gate->leaks);
+    ga_render_verdict_json(json, has_verdict ? &gate->leaks : NULL);
     ga_json_number(json, "max_bytes", gate->max_bytes);
     ga_json_number(json, "largest_bytes", gate->largest_bytes);
     ga_json_number(json, "dumps", gate->fleet.reports.count);
@@ -57,6 +85,6 @@ void ga_render_gate_json(struct ga_json *json, const struct ga_gate *gate) {
         }
         ga_json_close(json, ']');
     }
-    ga_render_unreadable_json(json, &gate->fleet);
+    ga_render_unreadable_json(json, gate->fleet.unreadable.items, gate->fleet.unreadable.count);
     ga_json_close(json, '}');
 }

@@ -2,9 +2,9 @@
 #ifndef GA_RENDER_GATE_H
 #define GA_RENDER_GATE_H
 
-#include "dump/gate.h"
 #include "render/json.h"
 #include "render/page.h"
+#include "verdict/gate.h"
 
 void ga_render_gate(struct ga_page *page, const struct ga_gate *gate);
 void ga_render_gate_json(struct ga_json *json, const struct ga_gate *gate);

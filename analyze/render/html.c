@@ -2,6 +2,7 @@
 #include "render/html.h"
 
 #include "render/diff.h"
+#include "render/html/leaks.h"
 #include "render/html_data.h"
 #include "render/report.h"
 #include "render/sampling.h"
@@ -101,7 +102,8 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
         ga_html_line(html, "headline");
         ga_html_text(html, "tag", in_flight ? "work in flight: normal" : finding->pattern);
         ga_json_bool(&html->json, "stands_out",
-                     !in_flight && (i == 0 || ga_finding_is_notable(finding, whole)));
+                     !in_flight && ((i == 0 && ga_report_may_lead_with(ranked->report, finding)) ||
+                                    ga_finding_is_notable(finding, whole)));
         add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
@@ -162,13 +164,15 @@ static void add_capture(struct ga_html *html, const struct ga_report *report) {
 }
 
 void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
-                           const struct ga_report *report, const struct ga_overview *overview) {
+                           const struct ga_report *report, const struct ga_overview *overview,
+                           const struct ga_leaks *leaks_or_null) {
     struct ga_html html;
     ga_html_start(&html, "report");
     ga_render_collection(&html.line, report);
     ga_html_line(&html, "title");
     ga_html_text(&html, "lead", report->capture.trigger_text);
     add_capture(&html, report);
+    ga_html_add_leaks(&html, leaks_or_null);
     size_t shown = 0;
     size_t count = fleet->unreadable.count;
     add_warnings(&html, fleet->reports.items, fleet->reports.count, &shown, &count);
@@ -196,6 +200,8 @@ static bool add_holder(struct ga_html *html, const struct ga_comparison *compari
     ga_render_holder_change(&html->line, holder);
     ga_html_line(html, "headline");
     ga_json_bool(&html->json, "stands_out", ga_holder_change_stands_out(comparison, holder));
+    ga_html_text(html, "tag", holder->pattern);
+    ga_html_text(html, "advice", holder->side == GA_NEW ? holder->advice : NULL);
     ga_html_chain(html, &holder->chain);
     ga_json_number(&html->json, "type_count", types->count);
     ga_json_open(&html->json, "types", '[');

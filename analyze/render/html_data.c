@@ -87,6 +87,8 @@ static void add_step(struct ga_html *html, const struct ga_step *step) {
         ga_json_bool(json, "root", true);
     if (step->flags & GA_STEP_CROSSES)
         ga_json_bool(json, "crosses", true);
+    if (step->flags & GA_STEP_GROWS)
+        ga_json_bool(json, "grows", true);
     if (step->flags & GA_STEP_HOLDER)
         ga_json_bool(json, "holder", true);
 }

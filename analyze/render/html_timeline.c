@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "render/chart.h"
 #include "render/cost.h"
+#include "render/html/leaks.h"
 #include "render/html_data.h"
 #include "render/timeline.h"
 
@@ -78,12 +79,14 @@ void ga_html_add_timeline(struct ga_html *html, const struct ga_timeline *timeli
     ga_json_close(&html->json, '}');
 }
 
-void ga_render_timeline_html(struct ga_text *out, const struct ga_timeline *timeline) {
+void ga_render_timeline_html(struct ga_text *out, const struct ga_timeline *timeline,
+                             const struct ga_leaks *leaks_or_null) {
     struct ga_html html;
     ga_html_start(&html, "timeline");
     ga_render_timeline_title(&html.line, timeline);
     ga_html_line(&html, "title");
     ga_html_text(&html, "path", timeline->path);
+    ga_html_add_leaks(&html, leaks_or_null);
     ga_html_add_timeline(&html, timeline);
     ga_html_finish(&html, out);
 }

@@ -94,16 +94,10 @@ void ga_page_pad(struct ga_page *page, size_t column, size_t least) {
     ga_text_format(&page->text, "%*s", (int)spaces, "");
 }
 
-void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) {
-    struct ga_text prose = {0};
-    va_list values;
-    va_start(values, format);
-    add_escaped(&prose, format, values);
-    va_end(values);
-
+static void wrap(struct ga_page *page, size_t indent, struct ga_text *prose) {
     ga_page_pad(page, indent, 0);
     size_t column = current_column(page);
-    char *rest = prose.bytes.items;
+    char *rest = prose->bytes.items;
     for (bool first = true; rest != NULL; first = false) {
         const char *word = strsep(&rest, " ");
         size_t width = ga_escape_width(word);
@@ -119,8 +113,22 @@ void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) 
         column += width;
     }
     ga_page_end_line(page);
-    page->text.failed |= prose.failed;
+    page->text.failed |= prose->failed;
+}
+
+void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) {
+    struct ga_text prose = {0};
+    va_list values;
+    va_start(values, format);
+    add_escaped(&prose, format, values);
+    va_end(values);
+
+    wrap(page, indent, &prose);
     ga_text_free(&prose);
+}
+
+void ga_page_wrap_page(struct ga_page *page, struct ga_page *line) {
+    wrap(page, 0, &line->text);
 }
 
 void ga_page_paragraphs(struct ga_page *page, struct ga_text *text) {

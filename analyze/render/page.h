@@ -18,6 +18,7 @@ enum ga_style {
 struct ga_page {
     struct ga_text text; /* `text.failed` tells of any lack of memory on the way */
     bool colour;
+    bool unicode; /* charts may use block characters */
 };
 
 void ga_page_add(struct ga_page *page, const char *format, ...) GA_PRINTF(2);
@@ -42,6 +43,9 @@ void ga_page_pad(struct ga_page *page, size_t column, size_t least);
 
 /* Adds prose and ends the line, breaking at spaces. Further lines start at `indent`. */
 void ga_page_wrap(struct ga_page *page, size_t indent, const char *format, ...) GA_PRINTF(3);
+
+/* The same for a line that is a page of its own, and so is escaped already. */
+void ga_page_wrap_page(struct ga_page *page, struct ga_page *line);
 
 /* Adds each line of a text as a paragraph, and frees the text. */
 void ga_page_paragraphs(struct ga_page *page, struct ga_text *text);

@@ -30,6 +30,14 @@ static size_t count_shown(const ga_finding_list *list, size_t count, uint64_t wh
     return shown;
 }
 
+static size_t count_shown_findings(const struct ga_report *report, bool leads) {
+    const ga_finding_list *findings = &report->conclusions.findings;
+    size_t kept = count_kept(findings);
+    return kept > 0 && ga_report_may_lead_with(report, &findings->items[0])
+               ? count_shown(findings, kept, report->kept_bytes, leads)
+               : 0;
+}
+
 static uint64_t sum_bytes(const ga_finding_list *list, size_t from, size_t to) {
     uint64_t bytes = 0;
     for (size_t i = from; i < to; i++)
@@ -76,11 +84,13 @@ static bool is_one_field(const struct ga_finding *finding) {
 
 static void add_headline(struct ga_page *page, const struct ga_report *report) {
     const ga_finding_list *findings = &report->conclusions.findings;
-    size_t shown = count_shown(findings, count_kept(findings), report->kept_bytes, true);
+    size_t shown = count_shown_findings(report, true);
     ga_render_collection(page, report);
     if (ga_report_leads_with_retainers(report))
         ga_page_add(page, " Its largest retainer holds %s.",
                     ga_units_size(report->conclusions.retainers.items[0].bytes).text);
+    else if (shown == 0 && report->kept_bytes > 0)
+        ga_page_add(page, " No field holds much of it.");
     else if (shown == 0 && report->survivor_bytes > 0)
         ga_page_add(page, " All of it is work in flight, which is normal.");
     else if (shown == 1)
@@ -144,7 +154,7 @@ static void add_warnings(struct ga_page *page, const struct ga_report *report) {
 /* Whether the list that leads has a section on the same holders. */
 static bool is_shown_first(const struct ga_report *report, const struct ga_finding *finding) {
     const ga_finding_list *list = &report->conclusions.findings;
-    size_t shown = count_shown(list, count_kept(list), report->kept_bytes, true);
+    size_t shown = count_shown_findings(report, true);
     if (ga_report_leads_with_retainers(report)) {
         list = &report->conclusions.retainers;
         shown = count_shown(list, list->count, report->capture.bytes, true);
@@ -176,8 +186,7 @@ static void add_findings(struct ga_page *page, const struct ga_report *report, b
                          struct ga_detail detail) {
     const ga_finding_list *findings = &report->conclusions.findings;
     size_t kept = count_kept(findings);
-    size_t shown =
-        detail.all ? findings->count : count_shown(findings, kept, report->kept_bytes, leads);
+    size_t shown = detail.all ? findings->count : count_shown_findings(report, leads);
     if (!leads && findings->count > 0)
         ga_page_heading(page,
                         "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);

@@ -1,6 +1,7 @@
 #include "render/report.h"
 
 #include "render/cost.h"
+#include "render/json/leaks.h"
 #include "render/sampling.h"
 
 static void add_capture(struct ga_json *json, const struct ga_capture_row *capture) {
@@ -75,19 +76,22 @@ static void add_ranking(struct ga_json *json, const char *key, const ga_ranking 
     ga_json_close(json, ']');
 }
 
-void ga_render_unreadable_json(struct ga_json *json, const struct ga_fleet *fleet) {
+void ga_render_unreadable_json(struct ga_json *json, const struct ga_unreadable *items,
+                               size_t count) {
     ga_json_open(json, "unreadable", '[');
-    for (size_t i = 0; i < fleet->unreadable.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         ga_json_open_line(json, NULL, '{');
-        ga_json_string(json, "path", fleet->unreadable.items[i].path);
-        ga_json_string(json, "error", fleet->unreadable.items[i].message);
+        ga_json_string(json, "path", items[i].path);
+        ga_json_string(json, "error", items[i].message);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');
 }
 
-void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet) {
+void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet,
+                          const struct ga_leaks *leaks_or_null) {
     ga_json_start(json);
+    ga_render_verdict_json(json, leaks_or_null);
     ga_json_open(json, "dumps", '[');
     for (size_t i = 0; i < fleet->reports.count; i++) {
         const struct ga_report *report = &fleet->reports.items[i];
@@ -103,6 +107,6 @@ void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet) {
     ga_json_close(json, ']');
     add_ranking(json, "findings", &fleet->findings);
     add_ranking(json, "retainers", &fleet->retainers);
-    ga_render_unreadable_json(json, fleet);
+    ga_render_unreadable_json(json, fleet->unreadable.items, fleet->unreadable.count);
     ga_json_close(json, '}');
 }

@@ -4,6 +4,7 @@
 #include "render/chart.h"
 #include "render/cost.h"
 #include "render/table.h"
+#include "render/text/leaks.h"
 
 #include <inttypes.h>
 
@@ -95,8 +96,12 @@ void ga_render_timeline_title(struct ga_page *page, const struct ga_timeline *ti
     ga_page_add(page, ".");
 }
 
-void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline, bool all,
-                        bool unicode) {
+void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline,
+                        const struct ga_leaks *leaks_or_null, bool all) {
+    if (leaks_or_null != NULL) {
+        ga_render_leaks_briefly(page, leaks_or_null);
+        ga_page_gap(page);
+    }
     ga_render_timeline_title(page, timeline);
     ga_page_end_line(page);
     struct ga_text cost = {0};
@@ -104,7 +109,7 @@ void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline
     ga_page_paragraphs(page, &cost);
     if (timeline->series.count > 1) {
         ga_page_gap(page);
-        ga_render_chart(page, timeline, unicode);
+        ga_render_chart(page, timeline);
     }
     ga_page_gap(page);
     add_table(page, timeline, all);

@@ -5,11 +5,13 @@
 #include "dump/timeline.h"
 #include "render/json.h"
 #include "render/page.h"
+#include "verdict/leaks.h"
 
 /* The chart, the marked collections or with `all` every row, and what follows from them. */
-void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline, bool all,
-                        bool unicode);
-void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline);
+void ga_render_timeline(struct ga_page *page, const struct ga_timeline *timeline,
+                        const struct ga_leaks *leaks_or_null, bool all);
+void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline,
+                             const struct ga_leaks *leaks_or_null);
 void ga_render_timeline_csv(struct ga_text *out, const struct ga_timeline *timeline);
 
 /* "Process 4242: 66 collections (...), paused for 1.2 s in all.", with no line end. */

@@ -2,6 +2,7 @@
 #include "render/timeline.h"
 
 #include "render/cost.h"
+#include "render/json/leaks.h"
 
 #include <inttypes.h>
 
@@ -100,11 +101,13 @@ static void add_moments_json(struct ga_json *json, const char *key,
     ga_json_close(json, ']');
 }
 
-void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline) {
+void ga_render_timeline_json(struct ga_json *json, const struct ga_timeline *timeline,
+                             const struct ga_leaks *leaks_or_null) {
     const struct ga_trend *trend = &timeline->trend;
     ga_json_start(json);
     ga_json_number(json, "pid", timeline->pid);
     ga_json_number(json, "dropped", timeline->dropped);
+    ga_render_verdict_json(json, leaks_or_null);
     add_flags_json(json, trend);
     ga_render_cost_json(json, &timeline->cost);
     ga_json_open(json, "growth", '{');

@@ -2,12 +2,23 @@
 
 #include "base/units.h"
 #include "render/chain.h"
+#include "render/short_name.h"
 
 #include <inttypes.h>
 
 enum {
     MOST_SHOWN = 10
 };
+
+static void add_chain(struct ga_page *page, const struct ga_why_group *group,
+                      struct ga_detail detail) {
+    ga_page_gap(page);
+    ga_render_chain(page, &group->chain, detail.full);
+    if (group->advice != NULL) {
+        ga_page_gap(page);
+        ga_page_wrap(page, 3, "If it holds too much: %s", group->advice);
+    }
+}
 
 static void add_object(struct ga_page *page, const struct ga_why *why, struct ga_detail detail) {
     const struct ga_why_object *object = &why->object;
@@ -22,11 +33,10 @@ static void add_object(struct ga_page *page, const struct ga_why *why, struct ga
     const struct ga_why_group *group = &why->groups.items[0];
     if (object->retained != GA_UNKNOWN)
         ga_page_add(page, ", retaining %s", ga_units_size(object->retained).text);
-    if (group->holder != NULL)
-        ga_page_add(page, ", held by %s", group->holder);
+    ga_page_add(page, ", held by ");
+    ga_short_holder(page, group->holder, GA_HOLDER_COLUMNS);
     ga_page_line(page, ".");
-    ga_page_gap(page);
-    ga_render_chain(page, &group->chain, detail.full);
+    add_chain(page, group, detail);
 }
 
 static void add_amount(struct ga_page *page, const struct ga_why *why, uint64_t objects,
@@ -41,14 +51,11 @@ static void add_group(struct ga_page *page, const struct ga_why *why, size_t ind
     const struct ga_why_group *group = &why->groups.items[index];
     ga_page_gap(page);
     ga_page_add(page, "%zu. ", index + 1);
-    if (group->holder != NULL) {
-        ga_page_styled(page, GA_STYLE_STRONG, "%s", group->holder);
-        ga_page_add(page, " holds ");
-    }
+    ga_short_holder(page, group->holder, GA_HOLDER_COLUMNS);
+    ga_page_add(page, " holds ");
     add_amount(page, why, group->objects, group->bytes);
     ga_page_end_line(page);
-    ga_page_gap(page);
-    ga_render_chain(page, &group->chain, detail.full);
+    add_chain(page, group, detail);
 }
 
 void ga_render_why(struct ga_page *page, const struct ga_why *why, struct ga_detail detail) {
@@ -108,6 +115,8 @@ void ga_render_why_json(struct ga_json *json, const struct ga_why *why) {
         ga_json_number(json, "bytes", group->bytes);
         ga_json_number(json, "example", group->example);
         ga_render_chain_json(json, &group->chain);
+        ga_json_string(json, "pattern", group->pattern);
+        ga_json_string(json, "advice", group->advice);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -8,10 +8,16 @@
 /* In a table of origins: a namespace, or a class's name, that several origins have. */
 #define MIXED (GA_ORIGIN_USER + 1)
 
+/* The compiler puts these in the assembly that needs them. */
+static bool is_compilers(const char *name) {
+    return name[0] == '<' || ga_starts_with(name, "(collection expression)") ||
+           ga_starts_with(name, "(inline array)");
+}
+
 static enum ga_origin by_namespace(const char *name) {
-    static const char *const system[] = {"System.", "Internal.", "Interop+", "Interop.", "<"};
+    static const char *const system[] = {"System.", "Internal.", "Interop+", "Interop."};
     for (size_t i = 0; i < GA_COUNT_OF(system); i++) {
-        if (ga_starts_with(name, system[i]))
+        if (ga_starts_with(name, system[i]) || is_compilers(name))
             return GA_ORIGIN_SYSTEM;
     }
     return ga_starts_with(name, "Microsoft.") ? GA_ORIGIN_FRAMEWORK : GA_ORIGIN_USER;
@@ -70,8 +76,9 @@ enum ga_origin ga_origin_of_type(const struct ga_heap *heap, ga_type_id id) {
         return GA_ORIGIN_SYSTEM;
     if (type->flags & GA_TYPE_ARRAY)
         return ga_origin_of_name(&heap->origins, type->name);
-    enum ga_origin origin = type->assembly.name && type->name[0] != '<' ? type->assembly.origin
-                                                                        : by_namespace(type->name);
+    enum ga_origin origin = type->assembly.name && !is_compilers(type->name)
+                                ? type->assembly.origin
+                                : by_namespace(type->name);
     if (heap->mine == NULL || heap->native || origin == GA_ORIGIN_SYSTEM)
         return origin;
     if (is_mine(heap->mine, type))

@@ -24,6 +24,8 @@ libcore_a_SOURCES += \
 	src/capture/summary.c src/capture/summary.h \
 	src/capture/thread.c src/capture/thread.h \
 	src/capture/trigger.c src/capture/trigger.h \
+	src/capture/trigger/census_schedule.c src/capture/trigger/census_schedule.h \
+	src/capture/trigger/forcing.c src/capture/trigger/forcing.h \
 	src/capture/watch.c src/capture/watch.h
 
 # The installed layout as relative paths, so that the tree can be moved.
@@ -41,3 +43,4 @@ capture/install_paths.h: check-layout
 
 check_PROGRAMS += tests/unit/trigger
 check_PROGRAMS += tests/unit/headroom
+check_PROGRAMS += tests/unit/census_schedule

@@ -51,11 +51,17 @@ static uint64_t tenured(const struct ga_collection *collection) {
                 known(collection->gen_bytes[0]) + known(collection->gen_bytes[1]));
 }
 
-bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
-                             const struct ga_collection *collection) {
+bool ga_automatic_keeps_unusually_much(const struct ga_automatic *automatic,
+                                       const struct ga_collection *collection) {
     uint64_t fresh = ga_novelty_bytes(&automatic->novelty, collection);
     return is_young(collection) && fresh >= NOTABLE_BYTES &&
-           fresh >= 2 * automatic->largest_spike && fresh > SPIKE_FACTOR * mean(&automatic->fresh);
+           fresh > SPIKE_FACTOR * mean(&automatic->fresh);
+}
+
+bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
+                             const struct ga_collection *collection) {
+    return ga_automatic_keeps_unusually_much(automatic, collection) &&
+           ga_novelty_bytes(&automatic->novelty, collection) >= 2 * automatic->largest_spike;
 }
 
 /* Whether the survivors are likely to be the leak. Where most collections keep something, that is a

@@ -31,6 +31,8 @@ struct ga_automatic {
 };
 
 /* Each judges a collection that is under way, by its generation and its kept bytes alone. */
+bool ga_automatic_keeps_unusually_much(const struct ga_automatic *automatic,
+                                       const struct ga_collection *collection);
 bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
                              const struct ga_collection *collection);
 bool ga_automatic_sees_steady_promotion(const struct ga_automatic *automatic,

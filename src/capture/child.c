@@ -32,13 +32,13 @@ pid_t ga_child_clone(void) {
     return pid;
 }
 
-int ga_child_run_shared(int (*function)(void *), void *argument) {
+int ga_child_run_shared(int (*function)(void *), void *argument, uint64_t *cpu_us) {
     struct ga_pages stack = {0};
     char *bottom = ga_pages_extend(&stack, SHARED_STACK_SIZE);
     pid_t pid =
         bottom ? clone(function, bottom + SHARED_STACK_SIZE, CLONE_VM | CLONE_VFORK, argument) : -1;
     int cause = errno;
-    int status = pid > 0 ? ga_child_reap(pid) : -1;
+    int status = pid > 0 ? ga_child_reap(pid, cpu_us) : -1;
     ga_pages_free(&stack);
     errno = cause;
     return status;
@@ -126,9 +126,12 @@ void ga_child_shed_memory(const void *const *keep, size_t keep_count) {
     ga_pages_free(&maps);
 }
 
-int ga_child_reap(pid_t pid) {
+int ga_child_reap(pid_t pid, uint64_t *cpu_us) {
     int status = 0;
-    while (waitpid(pid, &status, __WALL) < 0 && errno == EINTR)
+    struct rusage usage = {0};
+    while (wait4(pid, &status, __WALL, &usage) < 0 && errno == EINTR)
         continue;
+    *cpu_us += (uint64_t)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
+               (uint64_t)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
     return status;
 }

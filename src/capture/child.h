@@ -4,6 +4,7 @@
 #define GA_CAPTURE_CHILD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /* Like fork, but with no atfork handlers, and the child has every signal blocked. */
@@ -12,7 +13,7 @@ pid_t ga_child_clone(void);
 /* Runs a function in a child that shares this memory, which needs none committed, and waits for it.
  * The calling thread must have its signals blocked. Returns its status as ga_child_reap does, or -1
  * with errno set if it did not start. */
-int ga_child_run_shared(int (*function)(void *), void *argument);
+int ga_child_run_shared(int (*function)(void *), void *argument, uint64_t *cpu_us);
 
 /* In a new child: closes every descriptor but stderr and these two (-1 for none), drops the
  * application's signal handlers and terminal, and volunteers for the OOM killer. */
@@ -22,7 +23,8 @@ void ga_child_prepare(int keep, int also_keep);
  * converter holds no copies of pages. Mappings that contain one of the addresses stay. */
 void ga_child_shed_memory(const void *const *keep, size_t keep_count);
 
-/* Waits for a child, and returns its status as waitpid gives it; 0 if someone else reaped it. */
-int ga_child_reap(pid_t pid);
+/* Waits for a child, and returns its status as waitpid gives it; 0 if someone else reaped it. *
+ * Adds the CPU time of the child and of its own children to *cpu_us. */
+int ga_child_reap(pid_t pid, uint64_t *cpu_us);
 
 #endif

@@ -37,7 +37,7 @@ static void list_threads(struct ga_job *job) {
 }
 
 void ga_core_prepare(struct ga_job *job) {
-    if (!job->site->writes_core)
+    if (!ga_job_writes_core(job))
         return;
     list_threads(job);
     job->shared_copy_is_whole =
@@ -89,7 +89,7 @@ static bool write_file(struct ga_job *job, const char *path, struct ga_error *er
 }
 
 void ga_core_write(struct ga_job *job) {
-    if (!job->site->writes_core)
+    if (!ga_job_writes_core(job))
         return;
     struct ga_path path = ga_job_path(job, "core");
     struct ga_error error;
@@ -111,7 +111,7 @@ void ga_core_write(struct ga_job *job) {
 
 void ga_core_finish(struct ga_job *job) {
     /* The clone may have been killed. */
-    if (job->site->writes_core)
+    if (ga_job_writes_core(job))
         unlink(ga_job_path(job, PARTIAL).text);
     ga_pages_free(&job->threads);
     ga_pages_free(&job->shared_copy);

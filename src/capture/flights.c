@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "capture/core.h"
 #include "capture/headroom.h"
+#include "capture/process.h"
 #include "capture/snapshot.h"
 
 #include <errno.h>
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 #define FLIGHTS_MAX 4
+#define CENSUSES_MAX 12
+#define SPOOLS_IN_A_DUMP 8
 #define SMALLEST_DUMP 500000
 #define UNLOAD_WAIT_US 30000000
 #define CANCEL_WAIT_US 2000000
@@ -19,22 +22,45 @@
 struct ga_flight {
     struct ga_pages pages; /* that this lives on */
     struct ga_flights *flights;
+    struct ga_flight *next_walking;
+    uint64_t number;
+    uint64_t heap_bytes; /* as the schedule knew it */
+    bool only_census;    /* at its departure */
     bool departed;
     uint64_t disk_share; /* taken from disk_left until its files' true size is known */
     struct ga_snapshot snapshot;
 };
 
-void ga_flights_init(struct ga_flights *flights, const struct ga_site *site, uint64_t disk) {
-    *flights = (struct ga_flights){.site = site, .disk_left = disk};
+void ga_flights_init(struct ga_flights *flights, const struct ga_site *site, uint64_t disk,
+                     struct ga_census_schedule schedule) {
+    *flights = (struct ga_flights){.site = site, .disk_left = disk, .schedule = schedule};
     pthread_mutex_init(&flights->lock, NULL);
     ga_thread_init_condition(&flights->changed);
 }
 
-bool ga_flights_is_walking(struct ga_flights *flights) {
+bool ga_flights_can_capture(struct ga_flights *flights) {
     pthread_mutex_lock(&flights->lock);
-    bool walking = flights->walking != NULL;
+    bool can = flights->walking == NULL || flights->has_room_for_more;
+    for (const struct ga_flight *flight = flights->walking; flight; flight = flight->next_walking)
+        can = can && flight->only_census;
     pthread_mutex_unlock(&flights->lock);
-    return walking;
+    return can;
+}
+
+/* A program that lives for half a second has its answer only if censuses overlap. */
+bool ga_flights_ask_schedule(struct ga_flights *flights, ga_census_question *question,
+                             struct ga_census_moment now) {
+    pthread_mutex_lock(&flights->lock);
+    bool yes = (flights->walking == NULL || flights->has_room_for_more) &&
+               flights->censuses < CENSUSES_MAX && question(&flights->schedule, now);
+    pthread_mutex_unlock(&flights->lock);
+    return yes;
+}
+
+void ga_flights_advance_schedule(struct ga_flights *flights, struct ga_census_moment now) {
+    pthread_mutex_lock(&flights->lock);
+    ga_census_schedule_advance(&flights->schedule, now);
+    pthread_mutex_unlock(&flights->lock);
 }
 
 static bool is_news(struct ga_flights *flights, enum ga_skip skip) {
@@ -52,9 +78,9 @@ void ga_flights_skip(struct ga_flights *flights, enum ga_skip skip, uint64_t col
                            collection, reason);
 }
 
-bool ga_flights_admit(struct ga_flights *flights, uint64_t collection) {
+bool ga_flights_admit(struct ga_flights *flights, uint64_t collection, bool only_census) {
     pthread_mutex_lock(&flights->lock);
-    bool queue_full = flights->count >= FLIGHTS_MAX;
+    bool queue_full = !only_census && flights->count - flights->censuses >= FLIGHTS_MAX;
     bool disk_spent = flights->disk_left < SMALLEST_DUMP;
     pthread_mutex_unlock(&flights->lock);
     if (queue_full) {
@@ -68,6 +94,10 @@ bool ga_flights_admit(struct ga_flights *flights, uint64_t collection) {
     }
     struct ga_headroom headroom = ga_headroom_measure("");
     uint64_t needed = ga_headroom_clone_cost("") + GA_HEADROOM_RESERVE;
+    uint64_t rss = flights->site->told != NULL ? ga_process_rss() : GA_UNKNOWN;
+    pthread_mutex_lock(&flights->lock);
+    flights->has_room_for_more = rss < headroom.bytes / (2 * (uint64_t)(flights->count + 2));
+    pthread_mutex_unlock(&flights->lock);
     if (headroom.bytes >= needed)
         return true;
     struct ga_error reason;
@@ -84,6 +114,25 @@ static void charge_disk(struct ga_flight *flight, uint64_t bytes) {
     flight->flights->disk_left = left - flight->disk_share;
 }
 
+/* With the lock held. */
+static void end_walk(struct ga_flight *flight) {
+    struct ga_flight **link = &flight->flights->walking;
+    while (*link != flight)
+        link = &(*link)->next_walking;
+    *link = flight->next_walking;
+}
+
+/* With the lock held, on the flight's thread. */
+static void pay_for_census(const struct ga_flight *flight, bool made_dump) {
+    struct ga_flights *flights = flight->flights;
+    const struct ga_snapshot *snapshot = &flight->snapshot;
+    /* After an attach the program converts, which takes about three times as long as the walk. */
+    uint64_t cost_us = snapshot->children_cpu_us * (flights->site->leaves_spools ? 4 : 1) +
+                       ga_clock_read_us(CLOCK_THREAD_CPUTIME_ID) + snapshot->job.capture_us;
+    ga_census_schedule_pay(&flights->schedule, made_dump ? flights->schedule.last_cost_us : cost_us,
+                           made_dump ? flights->schedule.last_cost_heap_bytes : flight->heap_bytes);
+}
+
 static void *fly(void *argument) {
     struct ga_flight *flight = argument;
     struct ga_flights *flights = flight->flights;
@@ -98,8 +147,9 @@ static void *fly(void *argument) {
     ga_snapshot_name(&flight->snapshot);
     uint64_t core = ga_output_core_size(&flights->site->output, job->collection.number);
     pthread_mutex_lock(&flights->lock);
-    charge_disk(flight, job->disk_estimate + core);
-    flights->walking = NULL;
+    charge_disk(flight, flight->only_census ? job->disk_estimate / SPOOLS_IN_A_DUMP
+                                            : job->disk_estimate + core);
+    end_walk(flight);
     pthread_cond_broadcast(&flights->changed);
     pthread_mutex_unlock(&flights->lock);
 
@@ -109,6 +159,10 @@ static void *fly(void *argument) {
     struct ga_pages pages = flight->pages;
     pthread_mutex_lock(&flights->lock);
     charge_disk(flight, stored);
+    if (job->takes_census)
+        pay_for_census(flight,
+                       !flights->site->leaves_spools && (stored > 0 || !flight->only_census));
+    flights->censuses -= flight->only_census;
     flights->count--;
     pthread_cond_broadcast(&flights->changed);
     pthread_mutex_unlock(&flights->lock);
@@ -129,6 +183,9 @@ static struct ga_flight *board(struct ga_flights *flights, const struct ga_depar
     job->log = departure->log;
     job->collection = *departure->collection;
     job->trigger = departure->trigger;
+    job->takes_census = departure->takes_census;
+    job->allocated_bytes = departure->allocated_bytes;
+    flight->only_census = ga_job_is_only_census(job);
     memcpy(job->trigger_text, departure->trigger_text, sizeof job->trigger_text);
     pthread_t thread;
     if (!ga_thread_start(&thread, fly, flight)) {
@@ -137,10 +194,32 @@ static struct ga_flight *board(struct ga_flights *flights, const struct ga_depar
     }
     pthread_mutex_lock(&flights->lock);
     job->disk_allowance = flights->disk_left;
+    flight->number = ++flights->departures;
+    flight->heap_bytes = flights->schedule.last.heap_bytes;
+    flight->next_walking = flights->walking;
     flights->walking = flight;
+    flights->schedule.pending += job->takes_census;
+    flights->censuses += flight->only_census;
     flights->count++;
     pthread_mutex_unlock(&flights->lock);
     return flight;
+}
+
+/* A long pause is a fair price for a capture, but not for every census. */
+static void walk_without_clone(struct ga_flight *flight, const char *cause) {
+    struct ga_flights *flights = flight->flights;
+    struct ga_snapshot *snapshot = &flight->snapshot;
+    if (flight->only_census) {
+        snapshot->failed = true;
+        ga_error_set(&snapshot->error, "cannot clone the process (%s)", cause);
+        return;
+    }
+    if (is_news(flights, GA_SKIP_CLONE))
+        ga_journal_problem(
+            &flights->site->journal,
+            "cannot clone the process (%s), so the heap is walked in it, with a longer pause",
+            cause);
+    ga_snapshot_walk_here(snapshot);
 }
 
 bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *departure) {
@@ -156,13 +235,8 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
     if (flights->site->runtime->walks_in_process) {
         ga_snapshot_walk_here(&flight->snapshot);
     } else if (!can_commit || !ga_snapshot_clone(&flight->snapshot)) {
-        const char *cause = can_commit ? strerror(errno) : "strict overcommit leaves no room";
-        if (is_news(flights, GA_SKIP_CLONE))
-            ga_journal_problem(
-                &flights->site->journal,
-                "cannot clone the process (%s), so the heap is walked in it, with a longer pause",
-                cause);
-        ga_snapshot_walk_here(&flight->snapshot);
+        walk_without_clone(flight,
+                           can_commit ? strerror(errno) : "strict overcommit leaves no room");
     }
     uint64_t now = ga_clock_us();
     pthread_mutex_lock(&flights->lock);
@@ -174,33 +248,44 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
     return true;
 }
 
-/* With the lock held. A later capture is no concern of the caller's. */
-static bool await_walk(struct ga_flights *flights, uint64_t deadline_us) {
-    const struct ga_flight *awaited = flights->walking;
-    while (awaited != NULL && flights->walking == awaited) {
+static bool is_walking_up_to(const struct ga_flights *flights, uint64_t number) {
+    const struct ga_flight *flight = flights->walking;
+    while (flight != NULL && flight->number > number)
+        flight = flight->next_walking;
+    return flight != NULL;
+}
+
+static bool await_walks_up_to(struct ga_flights *flights, uint64_t number, uint64_t deadline_us) {
+    while (is_walking_up_to(flights, number)) {
         if (!ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
-            return flights->walking != awaited;
+            return !is_walking_up_to(flights, number);
     }
     return true;
 }
 
-static void cancel_walk(struct ga_flights *flights, enum ga_cancel reason) {
-    atomic_store(&flights->walking->snapshot.job.walk.cancelled, reason);
-    await_walk(flights, ga_clock_us() + CANCEL_WAIT_US);
+/* With the lock held. Cancels those that outlast the deadline. A later capture is no concern of the
+ * caller's. */
+static void await_walks(struct ga_flights *flights, uint64_t deadline_us, enum ga_cancel reason) {
+    uint64_t latest = flights->departures;
+    if (await_walks_up_to(flights, latest, deadline_us))
+        return;
+    for (struct ga_flight *flight = flights->walking; flight; flight = flight->next_walking) {
+        if (flight->number <= latest)
+            atomic_store(&flight->snapshot.job.walk.cancelled, reason);
+    }
+    await_walks_up_to(flights, latest, ga_clock_us() + CANCEL_WAIT_US);
 }
 
 void ga_flights_await_names(struct ga_flights *flights) {
     pthread_mutex_lock(&flights->lock);
-    if (!await_walk(flights, ga_clock_us() + UNLOAD_WAIT_US))
-        cancel_walk(flights, GA_CANCEL_UNLOAD);
+    await_walks(flights, ga_clock_us() + UNLOAD_WAIT_US, GA_CANCEL_UNLOAD);
     pthread_mutex_unlock(&flights->lock);
 }
 
 void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
     uint64_t deadline_us = ga_clock_us() + wait_us;
     pthread_mutex_lock(&flights->lock);
-    if (!await_walk(flights, deadline_us))
-        cancel_walk(flights, GA_CANCEL_EXIT);
+    await_walks(flights, deadline_us, GA_CANCEL_EXIT);
     /* Orphans finish by themselves, but the end of PID 1 kills every process of its namespace. A
      * container's init ends with its child, and systemd clears a service's cgroup. `run` waits. */
     bool ends_all = getpid() == 1 || (getppid() == 1 && flights->site->journal.path == NULL);
@@ -209,7 +294,7 @@ void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
     while (must_wait && flights->count > 0 &&
            ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
         continue;
-    bool cut_short = must_wait && flights->count > 0;
+    bool cut_short = must_wait && flights->count > flights->censuses;
     pthread_mutex_unlock(&flights->lock);
     if (cut_short)
         ga_journal_problem(&flights->site->journal,

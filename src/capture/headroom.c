@@ -63,7 +63,8 @@ static uint64_t less(uint64_t a, uint64_t b) {
     return a > b ? a - b : 0;
 }
 
-static uint64_t measure_cgroup(const struct hierarchy *hierarchy, const char *folder) {
+static void measure_cgroup(const struct hierarchy *hierarchy, const char *folder,
+                           struct ga_headroom *least) {
     char text[FILE_SIZE];
     read_file(folder, hierarchy->limit, text);
     uint64_t limit = find_number(text, "");
@@ -73,34 +74,37 @@ static uint64_t measure_cgroup(const struct hierarchy *hierarchy, const char *fo
         limit = soft_limit < limit ? soft_limit : limit;
     }
     if (limit >= NO_LIMIT)
-        return GA_UNKNOWN;
+        return;
     read_file(folder, hierarchy->usage, text);
     uint64_t usage = find_or_zero(text, "");
     read_file(folder, "memory.stat", text);
     uint64_t cache =
         find_or_zero(text, hierarchy->inactive_file) + find_or_zero(text, hierarchy->active_file);
-    return less(limit, less(usage, less(cache, find_or_zero(text, hierarchy->mapped_file))));
+    uint64_t room =
+        less(limit, less(usage, less(cache, find_or_zero(text, hierarchy->mapped_file))));
+    if (room < least->cgroup_room) {
+        least->cgroup_room = room;
+        least->cgroup_limit = limit;
+    }
 }
 
 /* In a container the path is often the host's, and only the mount's own folder exists. Going up to
  * it covers that case too. */
-static uint64_t measure_hierarchy(const struct hierarchy *hierarchy, const char *root,
-                                  const char *cgroups) {
+static void measure_hierarchy(const struct hierarchy *hierarchy, const char *root,
+                              const char *cgroups, struct ga_headroom *least) {
     const char *path = strstr(cgroups, hierarchy->controller);
     if (path == NULL)
-        return GA_UNKNOWN;
+        return;
     path += strlen(hierarchy->controller);
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s%s%.*s", root, hierarchy->mount, (int)strcspn(path, "\n"),
              path);
     size_t top = strlen(root) + strlen(hierarchy->mount);
-    uint64_t least = GA_UNKNOWN;
     for (;;) {
-        uint64_t bytes = measure_cgroup(hierarchy, folder);
-        least = bytes < least ? bytes : least;
+        measure_cgroup(hierarchy, folder, least);
         char *slash = strrchr(folder, '/');
         if (slash == NULL || (size_t)(slash - folder) < top)
-            return least;
+            return;
         *slash = '\0';
     }
 }
@@ -108,12 +112,14 @@ static uint64_t measure_hierarchy(const struct hierarchy *hierarchy, const char 
 struct ga_headroom ga_headroom_measure(const char *root) {
     char text[FILE_SIZE];
     read_file(root, "proc/meminfo", text);
-    struct ga_headroom headroom = {find_number(text, "MemAvailable:"), "on the machine"};
+    struct ga_headroom headroom = {find_number(text, "MemAvailable:"), "on the machine", GA_UNKNOWN,
+                                   GA_UNKNOWN};
     read_file(root, "proc/self/cgroup", text);
-    for (size_t i = 0; i < sizeof hierarchies / sizeof hierarchies[0]; i++) {
-        uint64_t bytes = measure_hierarchy(&hierarchies[i], root, text);
-        if (bytes < headroom.bytes)
-            headroom = (struct ga_headroom){bytes, "in the cgroup"};
+    for (size_t i = 0; i < sizeof hierarchies / sizeof hierarchies[0]; i++)
+        measure_hierarchy(&hierarchies[i], root, text, &headroom);
+    if (headroom.cgroup_room < headroom.bytes) {
+        headroom.bytes = headroom.cgroup_room;
+        headroom.limited = "in the cgroup";
     }
     return headroom;
 }

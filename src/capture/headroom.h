@@ -9,8 +9,10 @@
 #define GA_HEADROOM_RESERVE ((uint64_t)24 * 1000 * 1000)
 
 struct ga_headroom {
-    uint64_t bytes;      /* GA_UNKNOWN if nothing could be read */
-    const char *limited; /* by what: "in the cgroup", "on the machine" */
+    uint64_t bytes;        /* GA_UNKNOWN if nothing could be read */
+    const char *limited;   /* by what: "in the cgroup", "on the machine" */
+    uint64_t cgroup_limit; /* these two are of the cgroup with least room, or GA_UNKNOWN */
+    uint64_t cgroup_room;
 };
 
 /* Nothing here allocates. `root` is put before /proc and /sys, and is "" outside tests. */

@@ -35,7 +35,7 @@ static bool create_spool(struct ga_job *job, struct ga_error *error) {
     return job->spool_fd >= 0 || ga_fail_errno(error, "cannot write to the folder %s", folder);
 }
 
-static bool link_spool(struct ga_job *job, struct ga_error *error) {
+bool ga_job_link_spool(struct ga_job *job, struct ga_error *error) {
     struct ga_fd_path source = ga_files_path_of(job->spool_fd);
     struct ga_path path = ga_job_path(job, "spool");
     if (!job->spool_is_linked &&
@@ -81,6 +81,12 @@ static void write_capture(struct ga_job *job) {
                                     .command = job->site->command,
                                     .trigger_text = job->trigger_text,
                                 });
+    struct ga_headroom headroom = ga_headroom_measure("");
+    uint64_t heap_limit = runtime->heap_limit
+                              ? runtime->heap_limit(runtime->context, headroom.cgroup_limit)
+                              : GA_UNKNOWN;
+    GA_SPOOL_PUT_ALL(spool, GA_SPOOL_USAGE, job->allocated_bytes + 1, headroom.cgroup_limit + 1,
+                     headroom.cgroup_room + 1, heap_limit + 1);
     uint64_t first = ga_log_first(job->log);
     for (uint64_t position = first; position < job->log->count; position++) {
         if (ga_log_at(job->log, position)->gen != GA_UNKNOWN)
@@ -117,7 +123,8 @@ bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
         return false;
     job->disk_estimate = estimate_dump(&job->walk);
     ga_spool_add_end(&job->walk.spool, false);
-    return flush_spool(job, error) && link_spool(job, error);
+    bool stays_unnamed = ga_job_is_only_census(job) && job->walk.in_clone;
+    return flush_spool(job, error) && (stays_unnamed || ga_job_link_spool(job, error));
 }
 
 bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct ga_error *error) {
@@ -128,23 +135,36 @@ bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct g
     return flush_spool(job, error);
 }
 
-void ga_job_abandon(struct ga_job *job, const char *reason) {
+void ga_job_tell_of_no_census(const struct ga_job *job, const char *reason) {
+    if (!atomic_exchange(&job->site->told->of_failed_census, true))
+        ga_journal_problem(&job->site->journal, "collection %" PRIu64 " has no census: %s",
+                           job->collection.number, reason);
+}
+
+void ga_job_remove_spool(struct ga_job *job) {
     if (job->spool_is_linked)
         unlink(ga_job_path(job, "spool").text);
     ga_files_close(&job->spool_fd);
-    ga_journal_problem(&job->site->journal, "collection %" PRIu64 " was not captured: %s",
-                       job->collection.number, reason);
+}
+
+void ga_job_abandon(struct ga_job *job, const char *reason) {
+    ga_job_remove_spool(job);
+    if (ga_job_is_only_census(job))
+        ga_job_tell_of_no_census(job, reason);
+    else
+        ga_journal_problem(&job->site->journal, "collection %" PRIu64 " was not captured: %s",
+                           job->collection.number, reason);
 }
 
 void ga_job_hand_over(struct ga_job *job, const char *reason) {
-    if (!ga_journal_add(&job->site->journal, GA_JOURNAL_HANDED_OVER,
-                        ga_job_path(job, "spool").text))
+    if (ga_job_is_only_census(job) || !ga_journal_add(&job->site->journal, GA_JOURNAL_HANDED_OVER,
+                                                      ga_job_path(job, "spool").text))
         ga_job_keep_spool(job, reason);
 }
 
 void ga_job_keep_spool(struct ga_job *job, const char *reason) {
     struct ga_path spool = ga_job_path(job, "spool");
-    if (access(spool.text, F_OK) != 0) {
+    if (ga_job_is_only_census(job) || access(spool.text, F_OK) != 0) {
         ga_job_abandon(job, reason);
         return;
     }

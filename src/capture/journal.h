@@ -22,6 +22,7 @@ enum ga_journal_event {
     GA_JOURNAL_CORE = 'C',     /* the path of a whole core dump */
     GA_JOURNAL_HANDED_OVER = 'H', /* the same, only because no converter could be started */
     GA_JOURNAL_PROFILE = 'F', /* the path of a profile, which may be rewritten or rotated away */
+    GA_JOURNAL_CENSUS = 'N',  /* after an attach: the path of a spool to take a census of */
     GA_JOURNAL_PROBLEM = 'P', /* a message, already printed */
 };
 

@@ -72,6 +72,12 @@ struct ga_path ga_output_history_path(const struct ga_output *output) {
     return path;
 }
 
+struct ga_path ga_output_census_path(const struct ga_output *output) {
+    struct ga_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s.census", output->folder, output->stem);
+    return path;
+}
+
 struct ga_path ga_output_capture_path(const struct ga_output *output, uint64_t collection,
                                       const char *ending) {
     struct ga_path path;

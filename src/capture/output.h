@@ -26,6 +26,9 @@ bool ga_output_claim(struct ga_output *output, const char *folder, uint64_t pid,
 
 struct ga_path ga_output_history_path(const struct ga_output *output);
 
+/* "<folder>/<stem>.census" */
+struct ga_path ga_output_census_path(const struct ga_output *output);
+
 /* "<folder>/<stem>.<collection>.<ending>" */
 struct ga_path ga_output_capture_path(const struct ga_output *output, uint64_t collection,
                                       const char *ending);

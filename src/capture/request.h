@@ -16,6 +16,7 @@
 #include <limits.h>
 
 #define GA_REQUEST_ATTACH "attach"
+#define GA_REQUEST_STAY "stay" /* as attach, but it does not end with its captures */
 #define GA_REQUEST_SNAPSHOT "snapshot"
 #define GA_REQUEST_LEASH "leash"
 #define GA_REQUEST_JOURNAL "journal"

@@ -32,6 +32,16 @@ struct ga_runtime {
     /* The CPU time of the collector's own threads so far. May be NULL; never called in a pause. */
     uint64_t (*collector_cpu_us)(void);
 
+    /* These two are for GENAWARE_COLLECT, and both NULL where collections cannot be forced. The
+     * second gives the memory that the heap has taken, which rises with allocation; 0 if unknown.
+     */
+    void (*collect)(void *context);
+    uint64_t (*heap_extent)(void *context);
+
+    /* The limit on the heap, given that of the cgroup. Either may be GA_UNKNOWN. May be NULL. It
+     * runs under the rules of `walk`. */
+    uint64_t (*heap_limit)(void *context, uint64_t cgroup_limit);
+
     /* Writes regions, survivors, roots and objects. It runs in a clone with one thread, or else in
      * the pause, and may use no malloc, lock or code of the runtime. */
     bool (*walk)(void *context, struct ga_walk *walk, struct ga_error *error);

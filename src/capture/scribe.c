@@ -92,7 +92,8 @@ void ga_scribe_add(struct ga_scribe *scribe, const struct ga_collection *collect
     scribe->logged_rss = collection->rss_bytes;
     if (collection->number > scribe->reading.number)
         scribe->reading.number = collection->number;
-    scribe->reading.heap_bytes = collection->heap_bytes;
+    if (collection->heap_bytes != GA_UNKNOWN)
+        scribe->reading.heap_bytes = collection->heap_bytes;
     scribe->dirty = true;
     if (!scribe->resting)
         pthread_cond_broadcast(&scribe->wake);

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "spool/profile.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 #define SHORTEST_INTERVAL_US 1000
@@ -28,6 +29,10 @@ const struct ga_setting ga_setting_table[] = {
      GA_SETTING_COUNT, AT(count)},
     {"GENAWARE_EVERY", "every", "TIME", "at least this long between captures (default: 10s)",
      GA_SETTING_TIME, AT(every_us)},
+    {"GENAWARE_CENSUS_CPU", "census-cpu", "BUDGET",
+     "the CPU time for all censuses; 0 for none (default: 10s+1%)", GA_SETTING_CPU, AT(census_cpu)},
+    {"GENAWARE_COLLECT", "collect", NULL,
+     "force a collection when a census is due and none has come", GA_SETTING_SWITCH, AT(collect)},
     {"GENAWARE_OUT", "out", "FOLDER",
      "where files go (default: the folder that the process starts in)", GA_SETTING_TEXT, AT(out)},
     {"GENAWARE_CMD", "cmd", "TEXT", "watch only processes whose command line contains this",
@@ -138,6 +143,33 @@ static bool parse_budget(const char *text, uint64_t *stacks, struct ga_error *er
     return true;
 }
 
+/* A percentage reads like that many milliseconds, which are ten parts in a million each. */
+static bool parse_cpu_term(const char *term, struct ga_cpu_budget *budget, struct ga_error *error) {
+    const char *percent = strchr(term, '%');
+    char time[80];
+    snprintf(time, sizeof time, "%.*s%s%s", (int)strcspn(term, "%"), term, percent ? "ms" : "",
+             percent ? percent + 1 : "");
+    uint64_t value;
+    if (!ga_units_parse_time(time, &value, error) || (percent && value > 100000))
+        return false;
+    *(percent ? &budget->parts_per_million : &budget->fixed_us) = percent ? value * 10 : value;
+    return true;
+}
+
+static bool parse_cpu(const char *text, struct ga_cpu_budget *result, struct ga_error *error) {
+    char terms[64];
+    struct ga_cpu_budget budget = {0};
+    bool ok = (size_t)snprintf(terms, sizeof terms, "%s", text) < sizeof terms;
+    for (char *rest = terms; ok && rest != NULL;)
+        ok = parse_cpu_term(strsep(&rest, "+"), &budget, error);
+    if (ok)
+        *result = budget;
+    return ok || ga_fail(error,
+                         "'%s' is no budget; write a time, a share of up to 100%%, or both, "
+                         "as in 30s, 2%% or 30s+2%%",
+                         text);
+}
+
 /* Allocations and what lives of them come from the same samples, so either asks for both. */
 static bool parse_kinds(const char *text, uint64_t *kinds, struct ga_error *error) {
     static const char separators[] = ",; \t\r\n\"'";
@@ -175,6 +207,8 @@ bool ga_settings_set(struct ga_settings *settings, const struct ga_setting *sett
         return parse_interval(text, member, error);
     case GA_SETTING_BUDGET:
         return parse_budget(text, member, error);
+    case GA_SETTING_CPU:
+        return parse_cpu(text, member, error);
     case GA_SETTING_KINDS:
         return parse_kinds(text, member, error);
     case GA_SETTING_SWITCH:
@@ -225,4 +259,13 @@ bool ga_settings_read(struct ga_settings *settings, char *const *environment,
 bool ga_settings_are_automatic(const struct ga_settings *settings) {
     return settings->bytes == GA_UNKNOWN && settings->kept == GA_UNKNOWN &&
            settings->pause_us == GA_UNKNOWN && settings->heap == GA_UNKNOWN;
+}
+
+bool ga_settings_take_censuses(const struct ga_settings *settings) {
+    const struct ga_cpu_budget *budget = &settings->census_cpu;
+    if (settings->snapshot)
+        return false;
+    if (budget->fixed_us != GA_UNKNOWN)
+        return budget->fixed_us > 0 || budget->parts_per_million > 0;
+    return settings->collect || ga_settings_are_automatic(settings);
 }

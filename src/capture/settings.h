@@ -9,6 +9,12 @@
 
 #define GA_SETTING_PREFIX "GENAWARE_"
 
+/* So much CPU time, and a share of the time that the process has been watched. */
+struct ga_cpu_budget {
+    uint64_t fixed_us;
+    uint64_t parts_per_million;
+};
+
 /* A number that is not set is GA_UNKNOWN, and a text NULL. Texts are not copied. */
 struct ga_settings {
     uint64_t gen;
@@ -19,6 +25,8 @@ struct ga_settings {
     uint64_t heap;
     uint64_t count;
     uint64_t every_us;
+    struct ga_cpu_budget census_cpu;
+    bool collect;
     const char *out;
     const char *cmd;
     uint64_t disk;
@@ -40,8 +48,9 @@ struct ga_settings {
     uint64_t profile_keep;
     const char *journal;
 
-    /* These two have no variable: see request.h. */
+    /* These have no variable: see request.h. */
     bool attached;
+    bool stays; /* until it is called off */
     bool snapshot;
 };
 
@@ -52,6 +61,7 @@ enum ga_setting_type {
     GA_SETTING_TIME,
     GA_SETTING_INTERVAL, /* a time of at least 1 ms, or 0 for never */
     GA_SETTING_BUDGET,   /* of stacks */
+    GA_SETTING_CPU,      /* "10s", "1%" or "10s+1%" */
     GA_SETTING_KINDS,
     GA_SETTING_TEXT,
     GA_SETTING_SWITCH, /* a flag without a value; the variable takes 1 or 0, on or off, and so on */
@@ -83,6 +93,14 @@ bool ga_settings_read(struct ga_settings *settings, char *const *environment,
 
 /* True when no threshold is set. */
 bool ga_settings_are_automatic(const struct ga_settings *settings);
+
+/* True with no threshold, or when a setting asks for censuses, unless their budget is nothing. */
+bool ga_settings_take_censuses(const struct ga_settings *settings);
+
+/* The dump of a confirmed leak is beyond GENAWARE_COUNT, unless no dump at all is wanted. */
+static inline bool ga_settings_dump_leaks(const struct ga_settings *settings) {
+    return settings->count != 0 && !settings->core_only;
+}
 
 static inline uint64_t ga_setting_or(uint64_t value, uint64_t fallback) {
     return value == GA_UNKNOWN ? fallback : value;

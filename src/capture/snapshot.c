@@ -29,12 +29,20 @@ static bool receive_names(int fd, struct ga_pages *names) {
     return bytes != NULL && ga_files_read(fd, bytes, length);
 }
 
+/* A census with no names is of no use, and the end of a process is no failure of one. */
+static void keep_unnamed(struct ga_job *job, const char *reason) {
+    if (ga_job_is_only_census(job))
+        ga_job_remove_spool(job);
+    else
+        ga_job_keep_spool(job, reason);
+}
+
 static void run_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
     struct ga_error *error = &snapshot->error;
     ga_child_prepare(snapshot->channel, snapshot->journal_hold);
     ga_core_write(job);
-    if (job->site->core_only)
+    if (!ga_job_has_spool(job))
         return;
     job->walk.in_clone = true;
     if (!ga_job_walk(job, error)) {
@@ -45,7 +53,7 @@ static void run_clone(struct ga_snapshot *snapshot) {
         !ga_keys_send(&job->walk.types, snapshot->channel) ||
         !ga_keys_send(&job->walk.labels, snapshot->channel) ||
         !receive_names(snapshot->channel, &snapshot->names)) {
-        ga_job_keep_spool(job, errno == ENOMEM ? "there was no memory for its names" : UNNAMED);
+        keep_unnamed(job, errno == ENOMEM ? "there was no memory for its names" : UNNAMED);
         return;
     }
     if (!ga_job_add_names(job, &snapshot->names, error)) {
@@ -89,7 +97,7 @@ bool ga_snapshot_clone(struct ga_snapshot *snapshot) {
 void ga_snapshot_walk_here(struct ga_snapshot *snapshot) {
     ga_core_write(&snapshot->job);
     snapshot->failed =
-        !snapshot->job.site->core_only && !ga_job_walk(&snapshot->job, &snapshot->error);
+        ga_job_has_spool(&snapshot->job) && !ga_job_walk(&snapshot->job, &snapshot->error);
 }
 
 static bool check_cancelled(const struct ga_walk *walk, struct ga_error *error) {
@@ -164,11 +172,11 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
             kill(snapshot->clone, SIGKILL);
         if (!snapshot->names_sent)
             ga_files_close(&snapshot->channel);
-    } else if (!snapshot->failed && !job->site->core_only) {
+    } else if (!snapshot->failed && ga_job_has_spool(job)) {
         snapshot->failed = !encode_names(snapshot, &snapshot->error) ||
                            !ga_job_add_names(job, &snapshot->names, &snapshot->error);
         if (snapshot->failed && is_exiting(job))
-            ga_job_keep_spool(job, UNNAMED);
+            keep_unnamed(job, UNNAMED);
     }
     ga_pages_free(&snapshot->names);
     ga_keys_free(&job->walk.types);
@@ -195,7 +203,7 @@ static void finish_without_clone(struct ga_snapshot *snapshot) {
         ga_convert_run(job);
         return;
     }
-    int status = ga_child_run_shared(convert_in_child, snapshot);
+    int status = ga_child_run_shared(convert_in_child, snapshot, &snapshot->children_cpu_us);
     if (status < 0) {
         ga_error_set_errno(error, "cannot start the converter");
         if (ga_convert_check_fit(job, error))
@@ -210,7 +218,7 @@ static void finish_without_clone(struct ga_snapshot *snapshot) {
 
 static void finish_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
-    int status = ga_child_reap(snapshot->clone);
+    int status = ga_child_reap(snapshot->clone, &snapshot->children_cpu_us);
     if (!WIFSIGNALED(status))
         return;
     if (!snapshot->failed)
@@ -226,7 +234,7 @@ static void finish_clone(struct ga_snapshot *snapshot) {
 void ga_snapshot_finish(struct ga_snapshot *snapshot) {
     if (snapshot->clone != 0)
         finish_clone(snapshot);
-    else if (!snapshot->job.site->core_only)
+    else if (ga_job_has_spool(&snapshot->job))
         finish_without_clone(snapshot);
     ga_files_close(&snapshot->channel);
     ga_files_close(&snapshot->journal_hold);

@@ -23,6 +23,7 @@ struct ga_snapshot {
     struct ga_error error; /* ...for this reason */
     struct ga_pages names; /* encoded records */
     bool names_sent;
+    uint64_t children_cpu_us; /* once it has finished */
 };
 
 /* In the pause, once the job is filled in. */

@@ -5,6 +5,15 @@
 
 #include <inttypes.h>
 
+/* A threshold that only these would reach is not worth suggesting. */
+#define START_UP 10
+
+static bool leaves_out_start_up(const struct ga_summary *summary,
+                                const struct ga_settings *settings) {
+    return settings->after == GA_UNKNOWN && !ga_settings_are_automatic(settings) &&
+           summary->eligible > START_UP;
+}
+
 static uint64_t known(uint64_t figure) {
     return figure == GA_UNKNOWN ? 0 : figure;
 }
@@ -47,7 +56,8 @@ void ga_summary_add(struct ga_summary *summary, const struct ga_settings *settin
     raise_to(&summary->largest.kept_bytes, peak.kept_bytes);
     raise_to(&summary->largest.pause_us, peak.pause_us);
     raise_to(&summary->largest.heap_bytes, peak.heap_bytes);
-    if (closeness(&peak, settings) >= closeness(&summary->closest, settings))
+    if ((summary->eligible == START_UP + 1 && leaves_out_start_up(summary, settings)) ||
+        closeness(&peak, settings) >= closeness(&summary->closest, settings))
         summary->closest = peak;
 }
 
@@ -74,6 +84,19 @@ static void suggest(const struct threshold *threshold, uint64_t figure, enum ga_
     if (value % unit != 0)
         ga_text_format(text, ".%" PRIu64, value % unit * 10 / unit);
     ga_text_add(text, threshold->units[step]);
+}
+
+/* Without them, the thresholds would fire on another collection than the one that they are from. */
+static void suggest_filters(const struct ga_summary *summary, const struct ga_settings *settings,
+                            enum ga_wording wording, struct ga_text *text) {
+    bool flags = wording == GA_WORDING_FLAGS;
+    uint64_t after = leaves_out_start_up(summary, settings)
+                         ? START_UP
+                         : ga_trigger_ignored_collections(settings);
+    if (after > 0)
+        ga_text_format(text, " %s%" PRIu64, flags ? "--after " : "GENAWARE_AFTER=", after);
+    if (settings->gen != GA_UNKNOWN)
+        ga_text_format(text, " %s%" PRIu64, flags ? "--gen " : "GENAWARE_GEN=", settings->gen);
 }
 
 static void suggest_all(const struct ga_summary *summary, const struct ga_settings *settings,
@@ -126,6 +149,8 @@ void ga_summary_describe(const struct ga_summary *summary, const struct ga_setti
                    ga_units_size(largest->heap_bytes).text);
     if (settings->count == 0)
         return;
+    if (summary->eligible > 0)
+        suggest_filters(summary, settings, wording, text);
     suggest_all(summary, settings, wording, text);
     bool filtered = settings->gen != GA_UNKNOWN || settings->after != GA_UNKNOWN;
     ga_text_format(text, "%s would have fired.",

@@ -12,7 +12,7 @@ struct ga_trigger ga_trigger_create(const struct ga_settings *settings) {
     return (struct ga_trigger){.settings = *settings};
 }
 
-static uint64_t ignored_collections(const struct ga_settings *settings) {
+uint64_t ga_trigger_ignored_collections(const struct ga_settings *settings) {
     return ga_setting_or(settings->after,
                          ga_settings_are_automatic(settings) ? GA_TRIGGER_WARM_UP : 0);
 }
@@ -32,7 +32,8 @@ static uint64_t ordinal(const struct ga_trigger *trigger, const struct ga_collec
 }
 
 bool ga_trigger_is_spent(const struct ga_trigger *trigger) {
-    return trigger->captures > 0 && trigger->captures >= capture_limit(&trigger->settings);
+    return !trigger->settings.stays && trigger->captures > 0 &&
+           trigger->captures >= capture_limit(&trigger->settings);
 }
 
 bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
@@ -41,8 +42,14 @@ bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
     if (settings->snapshot)
         return collection->background != 1 && collection->gen == GA_GEN_OLDEST;
     return collection->background != 1 &&
-           ordinal(trigger, collection) > ignored_collections(settings) &&
+           ordinal(trigger, collection) > ga_trigger_ignored_collections(settings) &&
            (settings->gen == GA_UNKNOWN || collection->gen == settings->gen);
+}
+
+bool ga_trigger_allows_census(const struct ga_trigger *trigger,
+                              const struct ga_collection *collection) {
+    return collection->background != 1 &&
+           ordinal(trigger, collection) > ga_setting_or(trigger->settings.after, 0);
 }
 
 static bool exceeds(uint64_t figure, uint64_t threshold) {
@@ -129,6 +136,10 @@ void ga_trigger_explain(const struct ga_trigger *trigger, const struct ga_collec
         explain_thresholds(trigger, collection, text, size);
     else if (kind == GA_TRIGGER_SNAPSHOT)
         snprintf(text, size, "Captured on request, in a full collection.");
+    else if (kind == GA_TRIGGER_LEAK)
+        snprintf(
+            text, size,
+            "Captured because the censuses had confirmed a leak, which `genaware leaks` names.");
     else
         ga_automatic_explain(&trigger->automatic, collection, kind, text, size);
 }
@@ -160,5 +171,6 @@ void ga_trigger_record(struct ga_trigger *trigger, const struct ga_collection *c
     else if (settings->pause_us != GA_UNKNOWN && ga_trigger_decide(trigger, collection))
         trigger->pause_missed[collection->gen] = true;
     ga_automatic_record(&trigger->automatic, collection,
-                        ordinal(trigger, collection) >= ignored_collections(settings), captured);
+                        ordinal(trigger, collection) >= ga_trigger_ignored_collections(settings),
+                        captured);
 }

@@ -22,12 +22,20 @@ struct ga_trigger {
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings);
 
-/* Whether it has made all the captures that it may. */
+/* How many of the first collections it never captures. */
+uint64_t ga_trigger_ignored_collections(const struct ga_settings *settings);
+
+/* Whether it has made all the captures that it may, and has no time to stay for. */
 bool ga_trigger_is_spent(const struct ga_trigger *trigger);
 
 /* Whether the collection is of a kind and a number that may be captured at all. */
 bool ga_trigger_is_eligible(const struct ga_trigger *trigger,
                             const struct ga_collection *collection);
+
+/* The same for a census, which any generation will do for, from the start unless GENAWARE_AFTER is
+ * set. */
+bool ga_trigger_allows_census(const struct ga_trigger *trigger,
+                              const struct ga_collection *collection);
 
 /* Whether to capture a collection that is under way. A longer pause, more promoted bytes or a
  * larger heap never turn a yes into a no, so a caller may ask early with upper bounds on those. */

@@ -8,8 +8,10 @@
 #include "capture/scribe.h"
 #include "capture/summary.h"
 #include "capture/trigger.h"
+#include "capture/trigger/forcing.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define DEFAULT_DISK ((uint64_t)20 * 1000 * 1000 * 1000)
@@ -23,11 +25,17 @@ struct ga_watch {
     char library_path[PATH_MAX];
     uint64_t started_us;
     struct ga_flights flights;
+    struct ga_forcing forcing;
+    uint64_t forcing_collections; /* these two are its own: as it first saw the heap after one */
+    uint64_t forcing_extent;
+    _Atomic uint64_t allocated_bytes; /* GA_UNKNOWN until the runtime tells */
 
     pthread_mutex_t lock; /* for all that follows */
     bool exiting;
     struct ga_trigger trigger;
     enum ga_trigger_kind firing; /* between a decision and the record of that collection */
+    bool takes_census;           /* the same */
+    bool is_forced;              /* the next collection was asked for, to take a census of */
     uint64_t firing_number;
     struct ga_summary summary;
     struct ga_scribe scribe;
@@ -78,6 +86,62 @@ static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settin
     return true;
 }
 
+static struct ga_census_moment census_moment(const struct ga_watch *watch,
+                                             const struct ga_collection *collection) {
+    return (struct ga_census_moment){
+        .time_us = collection->time_us,
+        .heap_bytes = ga_setting_or(watch->scribe.reading.heap_bytes, 0),
+        .allocated_bytes = ga_setting_or(watch->allocated_bytes, 0),
+        .is_spike = ga_automatic_keeps_unusually_much(&watch->trigger.automatic, collection)};
+}
+
+static bool wants_forced_collection(void *context) {
+    struct ga_watch *watch = context;
+    const struct ga_runtime *runtime = watch->site.runtime;
+    uint64_t extent = runtime->heap_extent(runtime->context);
+    pthread_mutex_lock(&watch->lock);
+    if (watch->forcing_collections != watch->summary.collections ||
+        extent < watch->forcing_extent || watch->forcing_extent == 0) {
+        watch->forcing_collections = watch->summary.collections;
+        watch->forcing_extent = extent;
+    }
+    struct ga_collection next = {.gen = GA_GEN_OLDEST,
+                                 .time_us = ga_watch_time(watch, ga_clock_us())};
+    struct ga_census_moment now = census_moment(watch, &next);
+    now.allocated_bytes += extent - watch->forcing_extent;
+    bool wanted = watch->is_forced =
+        !watch->exiting &&
+        ga_flights_ask_schedule(&watch->flights, ga_census_schedule_is_overdue, now);
+    /* Whatever comes of it, the next is not forced at once. */
+    if (wanted)
+        ga_flights_advance_schedule(&watch->flights, now);
+    pthread_mutex_unlock(&watch->lock);
+    return wanted;
+}
+
+/* Without them the watch goes on, and says why. */
+static void start_censuses(struct ga_watch *watch, const struct ga_settings *settings) {
+    struct ga_site *site = &watch->site;
+    if (!ga_settings_take_censuses(settings) || (!site->leaves_spools && site->program[0] == '\0'))
+        return;
+    void *shared =
+        mmap(NULL, sizeof *site->told, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED) {
+        ga_journal_problem(&site->journal, "there is no memory for censuses");
+        return;
+    }
+    site->told = shared;
+    site->dumps_leaks = ga_settings_dump_leaks(settings);
+    watch->forcing =
+        (struct ga_forcing){site->runtime, wants_forced_collection, watch, .started = false};
+    if (settings->collect && site->runtime->collect == NULL)
+        ga_journal_problem(&site->journal,
+                           "GENAWARE_COLLECT is ignored: %s cannot be made to collect",
+                           site->runtime->name);
+    else if (settings->collect && !ga_forcing_start(&watch->forcing))
+        ga_journal_problem(&site->journal, "GENAWARE_COLLECT is ignored: cannot start a thread");
+}
+
 static bool start_history(struct ga_watch *watch, struct ga_error *error) {
     struct ga_output *output = &watch->site.output;
     watch->summary.pid = watch->site.journal.pid;
@@ -111,11 +175,14 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
     watch->started_us = ga_clock_us();
     watch->trigger = ga_trigger_create(settings);
     pthread_mutex_init(&watch->lock, NULL);
-    ga_flights_init(&watch->flights, &watch->site, ga_setting_or(settings->disk, DEFAULT_DISK));
+    ga_flights_init(&watch->flights, &watch->site, ga_setting_or(settings->disk, DEFAULT_DISK),
+                    ga_census_schedule_create(settings, watch->started_us));
+    watch->allocated_bytes = GA_UNKNOWN;
     if (!set_up_site(watch, settings, error) || !start_history(watch, error)) {
         ga_pages_free(&pages);
         return NULL;
     }
+    start_censuses(watch, settings);
     if (!settings->attached)
         ga_watch_announce(watch);
     return watch;
@@ -138,32 +205,58 @@ static enum ga_trigger_kind ask_trigger(struct ga_watch *watch,
                                         const struct ga_collection *collection) {
     enum ga_trigger_kind kind =
         watch->exiting ? GA_TRIGGER_NONE : ga_trigger_decide(&watch->trigger, collection);
-    return kind != GA_TRIGGER_NONE && ga_flights_is_walking(&watch->flights) ? GA_TRIGGER_NONE
-                                                                             : kind;
+    return kind != GA_TRIGGER_NONE && ga_flights_can_capture(&watch->flights) ? kind
+                                                                              : GA_TRIGGER_NONE;
+}
+
+/* The spool of a capture serves for a census too, whether or not one is due. */
+static bool ask_schedule(struct ga_watch *watch, const struct ga_collection *collection) {
+    bool is_at_hand =
+        watch->is_forced || (watch->firing != GA_TRIGGER_NONE && !watch->site.core_only);
+    return watch->site.told != NULL && !watch->exiting &&
+           ga_trigger_allows_census(&watch->trigger, collection) &&
+           ga_flights_ask_schedule(&watch->flights,
+                                   is_at_hand ? ga_census_schedule_can_afford
+                                              : ga_census_schedule_is_due,
+                                   census_moment(watch, collection));
 }
 
 bool ga_watch_may_fire(struct ga_watch *watch, const struct ga_collection *bounds) {
     pthread_mutex_lock(&watch->lock);
-    bool may = ask_trigger(watch, bounds) != GA_TRIGGER_NONE;
+    watch->firing = GA_TRIGGER_NONE;
+    bool may = ask_trigger(watch, bounds) != GA_TRIGGER_NONE || ask_schedule(watch, bounds);
     pthread_mutex_unlock(&watch->lock);
     return may;
 }
 
 static void postpone(struct ga_watch *watch, const struct ga_collection *collection) {
+    if (watch->firing != GA_TRIGGER_NONE)
+        ga_trigger_postpone(&watch->trigger, collection);
     watch->firing = GA_TRIGGER_NONE;
-    ga_trigger_postpone(&watch->trigger, collection);
+    watch->takes_census = false;
+}
+
+static void decide(struct ga_watch *watch, const struct ga_collection *collection) {
+    watch->firing = ask_trigger(watch, collection);
+    watch->firing_number = collection->number;
+    watch->takes_census =
+        ask_schedule(watch, collection) && !(watch->firing && watch->site.core_only);
+    if (watch->takes_census) {
+        watch->is_forced = false;
+        ga_flights_advance_schedule(&watch->flights, census_moment(watch, collection));
+    }
 }
 
 bool ga_watch_decide(struct ga_watch *watch, const struct ga_collection *collection) {
     pthread_mutex_lock(&watch->lock);
-    watch->firing = ask_trigger(watch, collection);
-    watch->firing_number = collection->number;
-    if (watch->firing != GA_TRIGGER_NONE) {
-        watch->summary.triggered++;
-        if (!ga_flights_admit(&watch->flights, collection->number))
-            postpone(watch, collection);
+    decide(watch, collection);
+    watch->summary.triggered += watch->firing != GA_TRIGGER_NONE;
+    bool fires = watch->firing != GA_TRIGGER_NONE || watch->takes_census;
+    if (fires &&
+        !ga_flights_admit(&watch->flights, collection->number, watch->firing == GA_TRIGGER_NONE)) {
+        postpone(watch, collection);
+        fires = false;
     }
-    bool fires = watch->firing != GA_TRIGGER_NONE;
     pthread_mutex_unlock(&watch->lock);
     return fires;
 }
@@ -185,10 +278,13 @@ void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collec
     struct ga_collection whole = completed(watch, collection);
     struct ga_departure departure = {.log = &watch->log,
                                      .collection = &whole,
-                                     .trigger = watch->firing,
+                                     .trigger = watch->firing != GA_TRIGGER_NONE ? watch->firing
+                                                                                 : GA_TRIGGER_LEAK,
+                                     .takes_census = watch->takes_census,
+                                     .allocated_bytes = watch->allocated_bytes,
                                      .paused_us = watch->started_us + collection->time_us,
                                      .started_us = started_us};
-    ga_trigger_explain(&watch->trigger, collection, watch->firing, departure.trigger_text,
+    ga_trigger_explain(&watch->trigger, collection, departure.trigger, departure.trigger_text,
                        sizeof departure.trigger_text);
     if (watch->exiting || !ga_flights_start(&watch->flights, &departure))
         postpone(watch, collection);
@@ -199,6 +295,8 @@ void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collec
                       const char *reason) {
     pthread_mutex_lock(&watch->lock);
     ga_flights_skip(&watch->flights, GA_SKIP_RUNTIME, collection->number, reason);
+    if (collection->number != watch->firing_number)
+        decide(watch, collection);
     postpone(watch, collection);
     pthread_mutex_unlock(&watch->lock);
 }
@@ -212,6 +310,10 @@ void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collect
     ga_trigger_record(trigger, collection, (enum ga_trigger_kind)whole.trigger);
     ga_scribe_add(&watch->scribe, &whole);
     pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_add_allocated(struct ga_watch *watch, uint64_t bytes) {
+    watch->allocated_bytes = ga_setting_or(watch->allocated_bytes, 0) + bytes;
 }
 
 void ga_watch_set_assemblies(struct ga_watch *watch, uint64_t count) {
@@ -239,6 +341,7 @@ static void say_why_nothing_triggered(const struct ga_watch *watch,
 /* False if that had been done already. */
 static bool stop_watching(struct ga_watch *watch, uint64_t deadline_us,
                           struct ga_summary *summary) {
+    ga_forcing_stop(&watch->forcing, deadline_us);
     pthread_mutex_lock(&watch->lock);
     bool first = !watch->exiting;
     watch->exiting = true;
@@ -289,5 +392,7 @@ void ga_watch_free(struct ga_watch *watch) {
         return;
     struct ga_pages pages = watch->pages;
     ga_files_close(&watch->site.output.history_fd);
+    if (watch->site.told != NULL)
+        munmap(watch->site.told, sizeof *watch->site.told);
     ga_pages_free(&pages);
 }

@@ -1,6 +1,6 @@
 /* What a runtime's adapter talks to: it reports collections, and the watch records them, decides
- * which to capture, and sees each capture through. Every function may be called from any thread.
- * Problems are reported on stderr, and none reaches the application. */
+ * which to capture or take a census of, and sees each through. Every function may be called from
+ * any thread. Problems are reported on stderr, and none reaches the application. */
 #ifndef GA_CAPTURE_WATCH_H
 #define GA_CAPTURE_WATCH_H
 
@@ -42,6 +42,10 @@ void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collec
 
 /* Records a finished collection, captured or not. */
 void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collection);
+
+/* Tells what was allocated since the last collection, before ga_watch_decide is asked about the
+ * next. */
+void ga_watch_add_allocated(struct ga_watch *watch, uint64_t bytes);
 
 /* Tells how many assemblies are loaded now, for the history. */
 void ga_watch_set_assemblies(struct ga_watch *watch, uint64_t count);

@@ -9,6 +9,8 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/delegates.c src/clr/delegates.h \
 	src/clr/deps.c src/clr/deps.h \
 	src/clr/fields.c src/clr/fields.h \
+	src/clr/fills.c src/clr/fills.h \
+	src/clr/heap_limit.c src/clr/heap_limit.h \
 	src/clr/frames.c src/clr/frames.h \
 	src/clr/hook.c src/clr/hook.h \
 	src/clr/info.c src/clr/info.h \

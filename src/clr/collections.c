@@ -21,6 +21,10 @@ enum {
 #define HISTORY_KIND 15
 #define MARKED_KINDS (KEPT_KINDS | 1U << 0 | 1U << 8 | 1U << 9)
 
+static uint64_t less(uint64_t a, uint64_t b) {
+    return a > b ? a - b : 0;
+}
+
 static uint64_t sum_of_regions(struct ga_com *info) {
     struct ga_pages list = {0};
     uint64_t total = ga_clr_info_regions(info, &list) ? 0 : GA_UNKNOWN - 1;
@@ -110,9 +114,13 @@ static void on_global_history(struct ga_clr_collections *collections, struct ga_
     current(collections)->heaps_left = (uint32_t)ga_reader_fixed(event, 4);
 }
 
-static void add_generations(struct ga_collection *collection, struct ga_reader *event) {
+static void add_generations(struct ga_clr_progress *progress, struct ga_reader *event) {
+    struct ga_collection *collection = &progress->collection;
     enum {
-        SIZE_AFTER = 3,
+        SIZE_BEFORE,
+        FREE_LIST_BEFORE,
+        FREE_OBJECTS_BEFORE,
+        SIZE_AFTER,
         FREE_LIST_AFTER,
         FREE_OBJECTS_AFTER,
         PINNED_SURVIVORS = 7,
@@ -127,8 +135,10 @@ static void add_generations(struct ga_collection *collection, struct ga_reader *
         uint64_t figures[FIGURES];
         for (size_t i = 0; i < FIGURES; i++)
             figures[i] = ga_reader_fixed(event, 8);
-        uint64_t free_space = figures[FREE_LIST_AFTER] + figures[FREE_OBJECTS_AFTER];
-        uint64_t objects = figures[SIZE_AFTER] > free_space ? figures[SIZE_AFTER] - free_space : 0;
+        progress->bytes_before +=
+            less(figures[SIZE_BEFORE], figures[FREE_LIST_BEFORE] + figures[FREE_OBJECTS_BEFORE]);
+        uint64_t objects =
+            less(figures[SIZE_AFTER], figures[FREE_LIST_AFTER] + figures[FREE_OBJECTS_AFTER]);
         *sizes[gen] += objects;
         collection->heap_bytes += objects;
         /* What stays in the oldest generation is not promoted. */
@@ -144,7 +154,7 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
     ga_reader_bytes(event, 8);
     if (!progress->active || progress->heaps_left == 0 || is_repeat(progress, heap, HISTORY_KIND))
         return;
-    add_generations(&progress->collection, event);
+    add_generations(progress, event);
     if (--progress->heaps_left > 0 || progress != &collections->blocking)
         return;
 
@@ -153,8 +163,10 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
     struct ga_collection *figures = &progress->collection;
     uint64_t from_stacks = progress->marked_bytes - figures->kept_bytes;
     if (figures->gen == GA_GEN_OLDEST)
-        figures->kept_bytes =
-            figures->promoted_bytes > from_stacks ? figures->promoted_bytes - from_stacks : 0;
+        figures->kept_bytes = less(figures->promoted_bytes, from_stacks);
+    ga_watch_add_allocated(collections->watch,
+                           less(progress->bytes_before, collections->heap_after));
+    collections->heap_after = figures->heap_bytes;
 
     struct ga_collection collection = so_far(collections);
     if (collections->stage == GA_CLR_ARMED && ga_watch_decide(collections->watch, &collection)) {
@@ -175,8 +187,13 @@ static void on_end(struct ga_clr_collections *collections, struct ga_reader *eve
         ga_watch_record(collections->watch, &collection);
     } else if (collections->background.active &&
                number == collections->background.collection.number) {
+        struct ga_collection *ended = &collections->background.collection;
         collections->background.active = false;
-        ga_watch_record(collections->watch, &collections->background.collection);
+        /* The server collector may send no sizes for it. */
+        if (ended->heap_bytes == 0)
+            ended->heap_bytes = ended->gen_bytes[0] = ended->gen_bytes[1] = ended->gen_bytes[2] =
+                ended->large_bytes = ended->pinned_bytes = GA_UNKNOWN;
+        ga_watch_record(collections->watch, ended);
     }
 }
 
@@ -252,6 +269,7 @@ void ga_clr_collections_start(struct ga_clr_collections *collections, struct ga_
                               const struct ga_settings *settings) {
     pthread_mutex_lock(&collections->lock);
     collections->needs_heap_bound = settings->heap != GA_UNKNOWN;
+    collections->heap_after = settings->attached ? GA_UNKNOWN : 0;
     collections->stopped_for_gc = false;
     collections->blocking.active = false;
     collections->background.active = false;

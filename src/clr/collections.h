@@ -35,6 +35,7 @@ struct ga_clr_progress {
     bool active;
     bool saw_unload;
     uint64_t marked_bytes;
+    uint64_t bytes_before;                        /* of the objects in all generations */
     uint64_t events_seen[GA_CLR_EVENT_BITS / 64]; /* a bit for each heap and kind of event */
     uint32_t heaps_left;                          /* that have not sent their history */
 };
@@ -56,6 +57,7 @@ struct ga_clr_collections {
     struct ga_clr_progress blocking;
     struct ga_clr_progress background;
     uint64_t heap_bound;
+    uint64_t heap_after; /* the latest blocking collection; GA_UNKNOWN after an attach */
     enum ga_clr_stage stage;
     uint64_t decided_us;
     uint64_t capture_us;

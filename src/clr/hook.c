@@ -30,6 +30,26 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
     return ga_clr_name(hook->info, hook->version, &hook->registry, walk, names, error);
 }
 
+static struct ga_clr_hook *hook_of(void *session) {
+    return ((struct ga_clr_session *)session)->hook;
+}
+
+/* The runtime is ready for a collection once it has loaded more than its own library. */
+static void collect(void *context) {
+    struct ga_clr_hook *hook = hook_of(context);
+    if (hook->module_count > 1)
+        ga_clr_info_force_gc(hook->mask.info);
+}
+
+static uint64_t heap_extent(void *context) {
+    struct ga_clr_hook *hook = hook_of(context);
+    return hook->module_count > 1 ? ga_clr_info_reserved_bytes(hook->mask.info) : 0;
+}
+
+static uint64_t heap_limit(void *context, uint64_t cgroup_limit) {
+    return ga_clr_heap_limit_bytes(hook_of(context)->heap_limit, cgroup_limit);
+}
+
 static struct ga_journal journal_of(const struct ga_settings *settings) {
     return (struct ga_journal){
         .path = settings->journal, .pid = (uint64_t)getpid(), .silent = settings->attached};
@@ -43,6 +63,7 @@ static void describe_process(struct ga_clr_hook *hook, struct ga_com *info) {
     struct ga_command_line line = {0};
     ga_command_line_read(&line);
     snprintf(hook->command, sizeof hook->command, "%s", ga_clr_program_name(&line));
+    hook->heap_limit = ga_clr_heap_limit_read(&line);
     ga_command_line_free(&line);
 }
 
@@ -56,6 +77,9 @@ static void init_sessions(struct ga_clr_hook *hook, struct ga_com *info) {
                                                .name = hook->runtime_name,
                                                .syntax = GA_SPOOL_SYNTAX_CLR,
                                                .collector_cpu_us = ga_clr_collector_cpu_us,
+                                               .collect = collect,
+                                               .heap_extent = heap_extent,
+                                               .heap_limit = heap_limit,
                                                .walk = walk_heap,
                                                .name_keys = name_heap};
         session->collections = (struct ga_clr_collections){.info = info,

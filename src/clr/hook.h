@@ -4,6 +4,7 @@
 #define GA_CLR_HOOK_H
 
 #include "clr/collections.h"
+#include "clr/heap_limit.h"
 
 /* A process can be watched from its launch and by one `attach` or `snapshot` at the same time. */
 enum ga_clr_session_kind {
@@ -26,6 +27,7 @@ struct ga_clr_hook {
     unsigned version;
     char runtime_name[32];
     char command[256];
+    struct ga_clr_heap_limit heap_limit;
     struct ga_clr_mask mask;
     struct ga_clr_registry registry;
     _Atomic uint64_t module_count;

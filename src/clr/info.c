@@ -158,18 +158,32 @@ static bool fetch_bounds(struct ga_com *info, unsigned slot, size_t item_size,
     return false;
 }
 
-bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions) {
-    struct range {
-        uint32_t generation; /* 3 is the large object heap, and 4 the pinned */
-        uint64_t start;
-        uint64_t length;
-        uint64_t reserved;
-    };
+struct generation_range {
+    uint32_t generation; /* 3 is the large object heap, and 4 the pinned */
+    uint64_t start;
+    uint64_t length;
+    uint64_t reserved;
+};
+
+uint64_t ga_clr_info_reserved_bytes(struct ga_com *info) {
     struct ga_pages ranges = {0};
     uint32_t count = 0;
-    bool ok = fetch_bounds(info, GET_GENERATION_BOUNDS, sizeof(struct range), &ranges, &count);
+    uint64_t total = 0;
+    bool ok =
+        fetch_bounds(info, GET_GENERATION_BOUNDS, sizeof(struct generation_range), &ranges, &count);
+    for (uint32_t i = 0; ok && i < count; i++)
+        total += ((const struct generation_range *)ranges.bytes)[i].reserved;
+    ga_pages_free(&ranges);
+    return total;
+}
+
+bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions) {
+    struct ga_pages ranges = {0};
+    uint32_t count = 0;
+    bool ok =
+        fetch_bounds(info, GET_GENERATION_BOUNDS, sizeof(struct generation_range), &ranges, &count);
     for (uint32_t i = 0; ok && i < count; i++) {
-        const struct range *range = (struct range *)ranges.bytes + i;
+        const struct generation_range *range = (struct generation_range *)ranges.bytes + i;
         struct ga_spool_region region = {range->start, range->length, range->generation,
                                          GA_SPACE_ORDINARY};
         if (range->generation > GA_GEN_OLDEST) {

@@ -71,6 +71,9 @@ bool ga_clr_info_force_gc(struct ga_com *info);
 void ga_clr_info_modules(struct ga_com *info, struct ga_pages *modules);
 void ga_clr_info_threads(struct ga_com *info, struct ga_pages *threads);
 
+/* Of the heap's regions, which the runtime lists as it takes them. At any time; 0 on failure. */
+uint64_t ga_clr_info_reserved_bytes(struct ga_com *info);
+
 /* Append struct ga_spool_region. */
 bool ga_clr_info_regions(struct ga_com *info, struct ga_pages *regions);
 bool ga_clr_info_frozen_regions(struct ga_com *info, struct ga_pages *regions);

@@ -4,6 +4,7 @@
 #include "clr/closures.h"
 #include "clr/deps.h"
 #include "clr/fields.h"
+#include "clr/fills.h"
 #include "clr/scan.h"
 #include "clr/versions.h"
 
@@ -13,6 +14,7 @@ struct naming {
     struct ga_walk *walk;
     struct ga_spool_writer *out;
     unsigned version;
+    struct ga_clr_registry *registry;
     struct ga_clr_metadata metadata;
     struct ga_clr_structs structs;
     struct ga_clr_fields fields;
@@ -181,6 +183,8 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
     named.arguments = arguments;
     ga_spool_add_type(naming->out, number, &named);
     write_assembly(naming, number, info.module);
+    if (has_objects && !(named.flags & GA_SPOOL_TYPE_COLLECTIBLE))
+        ga_clr_fills_learn(naming->registry, metadata, class, &info, named.name);
     if (has_objects)
         for_each_field(&(struct slots){naming, number, class, false, 0}, write_slot);
 }
@@ -215,8 +219,11 @@ static bool may_continue(const struct naming *naming) {
 
 bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *registry,
                  struct ga_walk *walk, struct ga_spool_writer *names, struct ga_error *error) {
-    struct naming naming = {
-        .walk = walk, .out = names, .version = version, .metadata = {.info = info}};
+    struct naming naming = {.walk = walk,
+                            .out = names,
+                            .version = version,
+                            .registry = registry,
+                            .metadata = {.info = info}};
     naming.fields =
         (struct ga_clr_fields){.metadata = &naming.metadata, .structs = &naming.structs};
     uint32_t types_with_objects = ga_keys_count(&walk->types);

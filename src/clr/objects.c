@@ -1,6 +1,7 @@
 #include "clr/objects.h"
 
 #include "clr/delegates.h"
+#include "clr/fills.h"
 
 #include <inttypes.h>
 #include <sys/mman.h>
@@ -12,6 +13,7 @@ struct known_class {
     ga_clr_class class;
     uint32_t type; /* GA_NONE for free space */
     bool is_delegate;
+    const struct ga_clr_counted_class *counted; /* or NULL */
 };
 
 struct walker {
@@ -34,6 +36,7 @@ static const struct known_class *look_up(struct walker *walker, ga_clr_class cla
         known->type = ga_clr_scan_number(scan, &scan->walk->types,
                                          (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
         known->is_delegate = ga_clr_looks_like_delegate(scan, class);
+        known->counted = ga_clr_registry_counted(scan->registry, class);
     }
     return known;
 }
@@ -80,6 +83,10 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
             ga_spool_begin_object(walker->spool, object, size, known->type, label);
             ga_clr_for_each_slot(class, size, write_slot, walker);
             ga_spool_end_object(walker->spool);
+            if (known->counted != NULL)
+                ga_clr_fills_note_collection(walker->scan, object, known->counted);
+            else if (size >= GA_SPOOL_FILL_LEAST && ga_clr_component_size(class) != 0)
+                ga_clr_fills_note_array(walker->scan, object, size);
         }
         if (object - given_back >= GIVE_BACK_STEP)
             given_back = give_back(walker, given_back, object);
@@ -102,6 +109,7 @@ bool ga_clr_objects_write(struct ga_clr_scan *scan, struct ga_error *error) {
     for (size_t i = 0; ok && i < count && walker->spool->failure == 0; i++)
         ok = write_region(walker, &regions[i], error);
     ga_spool_end_objects(walker->spool);
+    ga_clr_fills_write(scan);
     ga_pages_free(&pages);
     return ok;
 }

@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <strings.h>
+#include <unistd.h>
 
 static const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -36,15 +39,31 @@ const char *ga_clr_program_name(const struct ga_command_line *line) {
     return base_name(find_entry(line, &is_verb));
 }
 
-const char *ga_clr_program_deps_file(const struct ga_command_line *line) {
+static const char *find_option(const struct ga_command_line *line, const char *option) {
     bool is_verb;
     const char *entry = find_entry(line, &is_verb);
     for (const char *argument = ga_command_line_next(line, NULL);
          argument != NULL && argument != entry; argument = ga_command_line_next(line, argument)) {
-        if (strcmp(argument, "--depsfile") == 0)
+        if (strcmp(argument, option) == 0)
             return ga_command_line_next(line, argument);
     }
     return NULL;
+}
+
+const char *ga_clr_program_deps_file(const struct ga_command_line *line) {
+    return find_option(line, "--depsfile");
+}
+
+void ga_clr_program_config_file(const struct ga_command_line *line, char *path, size_t size) {
+    bool is_verb;
+    const char *entry = find_entry(line, &is_verb);
+    const char *chosen = find_option(line, "--runtimeconfig");
+    char program[PATH_MAX] = "";
+    if (is_assembly(entry))
+        snprintf(program, sizeof program, "%.*s", (int)(strrchr(entry, '.') - entry), entry);
+    else if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        program[0] = '\0';
+    snprintf(path, size, "%s%s", chosen ? chosen : program, chosen ? "" : ".runtimeconfig.json");
 }
 
 bool ga_clr_program_is_sdk(const struct ga_command_line *line) {

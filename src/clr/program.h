@@ -11,6 +11,9 @@ const char *ga_clr_program_name(const struct ga_command_line *line);
 /* The value of `dotnet exec --depsfile`, or NULL. */
 const char *ga_clr_program_deps_file(const struct ga_command_line *line);
 
+/* Where its runtimeconfig.json would be. */
+void ga_clr_program_config_file(const struct ga_command_line *line, char *path, size_t size);
+
 /* Whether it is one of the SDK's own tools, which inherit the variables of `dotnet run`. */
 bool ga_clr_program_is_sdk(const struct ga_command_line *line);
 

@@ -62,3 +62,21 @@ bool ga_clr_registry_list_structs(struct ga_clr_registry *registry, struct ga_pa
     pthread_mutex_unlock(&registry->lock);
     return ok;
 }
+
+const struct ga_clr_counted_class *ga_clr_registry_counted(const struct ga_clr_registry *registry,
+                                                           ga_clr_class class) {
+    uint32_t number = ga_keys_find(&registry->counted_classes, (struct ga_key){.value = class});
+    return number == GA_NONE
+               ? NULL
+               : (const struct ga_clr_counted_class *)registry->counted.bytes + number;
+}
+
+void ga_clr_registry_add_counted(struct ga_clr_registry *registry, ga_clr_class class,
+                                 struct ga_clr_counted_class counted) {
+    pthread_mutex_lock(&registry->lock);
+    if (ga_clr_registry_counted(registry, class) == NULL &&
+        ga_pages_append(&registry->counted, &counted, sizeof counted) &&
+        ga_keys_add(&registry->counted_classes, (struct ga_key){.value = class}) == GA_NONE)
+        ga_pages_truncate(&registry->counted, registry->counted.length - sizeof counted);
+    pthread_mutex_unlock(&registry->lock);
+}

@@ -27,6 +27,7 @@ struct ga_clr_scan {
 
     struct ga_keys loader_modules; /* the collectible ones... */
     struct ga_pages loaders; /* ...and the address of each one's LoaderAllocator object, or 0 */
+    struct ga_pages fills;
     struct ga_keys thread_storage; /* the arrays of thread statics that are reported as roots */
 };
 

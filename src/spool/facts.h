@@ -57,6 +57,16 @@ struct ga_collection {
     uint64_t gc_cpu_us;
 };
 
+/* What a process had used at a capture, and was allowed. Any member may be GA_UNKNOWN. */
+struct ga_usage {
+    uint64_t allocated_bytes; /* since it was first watched */
+    uint64_t cgroup_limit;    /* of the cgroup that has least room */
+    uint64_t cgroup_room;
+    uint64_t heap_limit;
+};
+
+#define GA_USAGE_UNKNOWN ((struct ga_usage){GA_UNKNOWN, GA_UNKNOWN, GA_UNKNOWN, GA_UNKNOWN})
+
 enum ga_trigger_kind {
     GA_TRIGGER_NONE = 0,
     GA_TRIGGER_THRESHOLD = 1, /* one that the user set */
@@ -64,6 +74,7 @@ enum ga_trigger_kind {
     GA_TRIGGER_GROWTH = 3,    /* automatic: the heap has grown */
     GA_TRIGGER_SNAPSHOT = 4,  /* the user asked for it */
     GA_TRIGGER_STEADY = 5,    /* automatic: collection after collection keeps much, for good */
+    GA_TRIGGER_LEAK = 6,      /* a census, which becomes a dump only if it confirms a leak */
     GA_TRIGGER_KIND_COUNT
 };
 

@@ -12,6 +12,10 @@
 #define GA_SPOOL_MAGIC "GASPOOL\n"
 #define GA_SPOOL_VERSION 2
 
+/* The converter writes censuses in the same encoding. */
+#define GA_CENSUS_MAGIC "GACENSU\n"
+#define GA_CENSUS_VERSION 1
+
 enum ga_spool_record {
     /* 1 if the names were written, else 0. */
     GA_SPOOL_END = 1,
@@ -64,6 +68,11 @@ enum ga_spool_record {
     GA_SPOOL_PROFILE = 20,
     /* An id, and the address of its object. Ids that the profile does not mention mean nothing. */
     GA_SPOOL_TRACKED = 21,
+    /* The members of struct ga_usage, each plus one. */
+    GA_SPOOL_USAGE = 22,
+    /* The address of an array of at least GA_SPOOL_FILL_LEAST bytes, how many of its elements are
+     * in use, and 1 if its collection said so or 0 if that was judged by where its zeros begin. */
+    GA_SPOOL_FILL = 23,
 
     /* The rest leave names to the converter, which finds them in debug information. */
 
@@ -99,6 +108,8 @@ enum ga_spool_label_kind {
 /* Where two objects of a type may have different names at one offset, as in a dynamic language, a
  * reference has this plus the number of its name as its offset. */
 #define GA_SPOOL_NAMED_OFFSET ((uint64_t)1 << 39)
+
+#define GA_SPOOL_FILL_LEAST 250000
 
 /* Limits. A writer cuts a longer name or path short; a reader refuses one. */
 #define GA_SPOOL_TEXT_MAX 4096

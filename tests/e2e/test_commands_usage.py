@@ -72,7 +72,7 @@ def test_version(genaware):
         (["report", "a.db", "--json=no"], "--json takes no value"),
         (["types", "a.db", "b.db"], "unexpected 'b.db'"),
         (["sql", "a.db", "SELECT 1", "--csv", "--json"], "either --csv or --json"),
-        (["check", "a.db"], "needs a limit"),
+        (["check", "a.db", "--max-growth=lots"], "--max-growth"),
         (["check", "a.db", "--max"], "did you mean '--max-bytes'?"),
         (["check", "a.db", "--max-bytes"], "--max-bytes needs a value"),
         (["check", "a.db", "--max-bytes", "--json"], "--max-bytes needs a value"),

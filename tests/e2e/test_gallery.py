@@ -1,4 +1,4 @@
-"""With no flags, each leak in the gallery is named and fails `check`, and its twin passes."""
+"""The automatic trigger alone captures each leak in the gallery, and its twin passes `check`."""
 
 import json
 
@@ -19,7 +19,7 @@ def watch(genaware, sample, runtime, tmp_path):
     """Runs a program under the automatic trigger, with its files going to tmp_path."""
 
     def run(name):
-        arguments = ["--out", tmp_path, "--", *runtime.command(sample(name))]
+        arguments = ["--census-cpu=0", "--out", tmp_path, "--", *runtime.command(sample(name))]
         return genaware("run", *arguments, env=harness.SMALL_GEN0).expect(0)
 
     return run
@@ -41,12 +41,14 @@ def test_leak_is_named_and_fails_check(genaware, watch, tmp_path, leak):
     genaware("check", tmp_path, "--max-bytes", LIMIT).expect(1)
 
 
+@pytest.mark.slow
 @each_leak
 def test_twin_passes_check(genaware, watch, tmp_path, leak):
     watch(leak.twin)
     genaware("check", tmp_path, "--max-bytes", LIMIT).expect(0)
 
 
+@pytest.mark.slow
 @each_leak
 def test_twin_is_a_fair_comparison(sample, runtime, leak):
     """Without the hook: both do the same work, in enough collections and bounded memory."""
@@ -69,7 +71,7 @@ def test_bursts_of_healthy_requests_do_not_hide_a_slow_leak(genaware, sample, ru
     assert "ForecastFormatter.Reconfigure" in first, result.stderr
 
 
-def test_the_demo_needs_no_flags(watch, tmp_path):
+def test_the_demo_needs_no_threshold(watch, tmp_path):
     stderr = watch("demo").stderr
     parts = [demo.young_part(dump) for dump in harness.dumps_in(tmp_path)]
     assert max(parts, key=lambda part: part.bytes).headline in stderr

@@ -21,6 +21,7 @@ RESULTS = {
     "report": "report quotes.db",
     "report-many": "report quotes.db missing.db",
     "check": "check quotes.db growth.db missing.db --max-bytes=1",
+    "leaks": "leaks quotes.db missing.db",
     "edges": "edges quotes.db",
     "types": "types quotes.db",
     "why": "why quotes.db Quote",

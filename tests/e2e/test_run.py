@@ -256,9 +256,10 @@ def test_env_quotes_for_each_format(genaware):
     assert json.loads(lines[2].removeprefix("    value: ")) == ODD.replace("$", "$$")
 
 
-def test_ends_by_naming_what_to_fix(genaware, run_demo, tmp_path):
+def test_ends_by_naming_what_the_captures_held(genaware, run_demo, tmp_path):
     stderr = run_demo(WHOLE_LIST, "--count=2", "--every=0", "--out", "new/my dumps").stderr
-    assert f"What to fix:\n1. {LEAK} holds 1.06 MB in 2,001 objects (in 2 of 2 captures)" in stderr
+    assert f"a leak:\n1. {LEAK} holds 1.06 MB in 2,001 objects (in 2 of 2 captures)" in stderr
+    assert "What to fix" not in stderr
     suggestion = stderr.splitlines()[-1].removeprefix("See more: genaware ")
     pasted = harness.run(["sh", "-c", f'"$0" {suggestion}', harness.GENAWARE], cwd=tmp_path)
     assert "In 2 of 2 dumps" in pasted.expect(0).stdout

@@ -10,3 +10,4 @@ libtestsupport_a_SOURCES += \
 	tests/support/foreign_files.h tests/support/foreign_gcdump.c \
 	tests/support/foreign_model.c tests/support/foreign_trace.c
 libtestsupport_a_SOURCES += tests/support/profile_builder.c tests/support/profile_builder.h
+libtestsupport_a_SOURCES += tests/support/census_builder.c tests/support/census_builder.h

@@ -14,7 +14,7 @@ void ga_dump_fixture_prepare(struct ga_dump_fixture *fixture) {
     assert_ok(ga_paths_compute(heap, &analysis->paths, &error), error);
     assert_ok(ga_dominators_compute(heap, &analysis->paths, &analysis->dominators, &error), error);
     analysis->finding_of = column_of_none(heap->object_count);
-    analysis->group_of = column_of_none(heap->object_count);
+    analysis->groups.of_object = column_of_none(heap->object_count);
     fixture->scratch = ga_scratch_create();
 }
 

@@ -78,7 +78,7 @@ static void new_rows_are_put_down_to_their_list(void **state) {
                         "     Cart\n"
                         "       ._rows                          <- the holder\n"
                         "     List<Row>\n"
-                        "       []\n"
+                        "       []                              <- grows\n"
                         "     Row\n"
                         "       ._notes\n"
                         "     List<Note>\n"
@@ -88,6 +88,10 @@ static void new_rows_are_put_down_to_their_list(void **state) {
                         "   Objects: +30 x Note (+960 B)\n"
                         "            +10 x Note[] (+320 B)\n"
                         "            +10 x Row (+320 B)\n"
+                        "\n"
+                        "   A collection keeps all that is added to it. Remove each item when it "
+                        "is done with, or give the\n"
+                        "   collection a limit.\n"
                         "   See every path: genaware why new.db Shop.Note\n"
                         "\n"
                         "1 more holder grew by 320 B (--all lists every one).\n");
@@ -130,7 +134,8 @@ static void a_service_is_matched_by_name_wherever_its_path_runs(void **state) {
     add_rows(s, ga_analyzed_path(&s->heap, host, "_scope | Shop.Scope | Cart | Shop.Cart"),
              "_rows | " ROWS, 52, 1);
     ga_session_save(s, "new.db");
-    assert_string_equal(holders(s), "Shop.Cart._rows +256, Shop.Host._scope +32");
+    assert_string_equal(holders(s),
+                        "Shop.Cart._rows +256, Shop.Host._scope +64, Shop.Host._cart -32");
 }
 
 static void an_array_that_only_gets_larger_is_growth(void **state) {
@@ -155,7 +160,8 @@ static void a_new_local_is_not_blamed_for_its_fields(void **state) {
     ga_build_root(&s->heap.builder, GA_ROOT_STACK, "Shop.Program.Main", cart);
     add_rows(s, cart, "_rows | " ROWS, 10, 1);
     ga_session_save(s, "new.db");
-    assert_string_equal(holders(s), "Shop.Cart._rows +1344, stack of Shop.Program.Main +32");
+    assert_string_equal(holders(s),
+                        "Shop.Cart._rows +1344, stack of Shop.Program.Main -> Shop.Cart +32");
 }
 
 static void random_heaps_add_up_and_equal_themselves(void **state) {

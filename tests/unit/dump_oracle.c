@@ -42,7 +42,7 @@ static void insert_objects(sqlite3 *oracle, const struct ga_heap *heap,
                           analysis->dominators.dominator[id],
                           analysis->dominators.retained[id],
                           analysis->finding_of[id],
-                          analysis->group_of[id]};
+                          analysis->groups.of_object[id]};
         insert(statement, NULL, row, GA_COUNT_OF(row));
     }
     sqlite3_finalize(statement);
@@ -161,14 +161,15 @@ static void compare_random_heap(struct ga_random *random, uint32_t object_count)
     struct ga_dump_fixture fixture = {0};
     struct ga_heap *heap = ga_random_heap(&fixture.builder, random, object_count);
     ga_dump_fixture_prepare(&fixture);
-    struct ga_group group = {
-        .parent = GA_NONE, .type = GA_NONE, .root = "root", .holder = "root", .example = GA_NONE};
-    while (fixture.analysis.groups.count < 299)
-        assert_true(ga_array_push(&fixture.analysis.groups, group));
+    struct ga_chain_node group = {.parent = GA_NONE, .type = "root", .holder = "root"};
+    struct ga_group_example example = {.type = GA_NONE, .object = GA_NONE};
+    while (fixture.analysis.groups.tree.count < 299)
+        assert_true(ga_array_push(&fixture.analysis.groups.tree, group) &&
+                    ga_array_push(&fixture.analysis.groups.examples, example));
     for (ga_object_id object = 0; object < object_count; object++) {
         fixture.analysis.finding_of[object] = ga_random_below(random, 3) - 1;
-        fixture.analysis.group_of[object] =
-            ga_random_below(random, fixture.analysis.groups.count + 1) - 1;
+        fixture.analysis.groups.of_object[object] =
+            ga_random_below(random, fixture.analysis.groups.tree.count + 1) - 1;
         if (ga_random_below(random, 40) == 0)
             heap->age[object].gen_before = GA_GEN_UNKNOWN;
         if (ga_random_below(random, 40) == 0)

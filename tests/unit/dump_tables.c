@@ -62,9 +62,18 @@ static void add_conclusions(struct ga_analysis *analysis) {
     analysis->finding_of[1] = 0;
     require(ga_array_push(&analysis->conclusions.scanned_arrays,
                           (struct ga_scanned_array){"A.b", "Row[]", 1, 2, 3}));
-    struct ga_group root = {GA_NONE, GA_NONE, "GC handle", .flags = GA_STEP_ROOT};
-    struct ga_group group = {0, 1, NULL, "f", "[]", "A.b", GA_STEP_INTERNAL, "next", 5, 6, 7, 1};
-    require(ga_array_push(&analysis->groups, root) && ga_array_push(&analysis->groups, group));
+    struct ga_groups *groups = &analysis->groups;
+    struct ga_chain_node root = {.parent = GA_NONE, .type = "GC handle"};
+    struct ga_chain_node group = {0,     0,          GA_NODE_INTERNAL,
+                                  "T",   "f",        "[]",
+                                  "A.M", "next",     5,
+                                  "A.b", "A.b -> C", "p",
+                                  "Do.", 3,          6,
+                                  7,     2,          1,
+                                  0};
+    require(ga_array_push(&groups->tree, root) && ga_array_push(&groups->tree, group));
+    require(ga_array_push(&groups->examples, (struct ga_group_example){.type = GA_NONE}) &&
+            ga_array_push(&groups->examples, (struct ga_group_example){.type = 1, .object = 1}));
 }
 
 static void every_small_table_has_its_rows(void **state) {
@@ -100,8 +109,9 @@ static void every_small_table_has_its_rows(void **state) {
         {"SELECT * FROM retainer_methods", "1|'Shop.Poller.Tick'|3\n"},
         {"SELECT retainer_id, step FROM retainer_chains", "1|0\n1|1\n"},
         {"SELECT * FROM scanned_arrays", "'A.b'|'Row[]'|1|2|3\n"},
-        {"SELECT * FROM chain_groups", "1|NULL|NULL|'GC handle'|NULL|NULL|NULL|0|NULL|0|0|0|NULL\n"
-                                       "2|1|2|NULL|'f'|'[]'|'A.b'|1|'next'|5|6|7|2\n"},
+        {"SELECT * FROM chain_groups",
+         "1|NULL|NULL|'GC handle'|NULL|NULL|NULL|0|NULL|0|0|0|NULL|NULL|NULL|NULL|NULL|0|0|0|0\n"
+         "2|1|2|NULL|'f'|'[]'|'A.b'|1|'next'|5|6|7|2|'A.M'|'A.b -> C'|'p'|'Do.'|1|3|2|1\n"},
         {"SELECT * FROM cross_gen_refs", "1|'Shop.Cart'|2|'Changed'|2|'System.Action'|0|1\n"},
     };
     struct ga_dump_fixture fixture = {0};

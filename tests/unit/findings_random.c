@@ -29,9 +29,12 @@ struct naive {
 static void run_parts(struct ga_heap *heap, const struct ga_paths *paths, struct parts *parts) {
     *parts = (struct parts){.study = {.heap = heap, .paths = paths, .names = &parts->names}};
     require(ga_traits_compute(heap, &parts->study.traits));
-    require(ga_routes_compute(heap, paths, &parts->study.routes));
+    require(ga_routes_init(heap, paths, &parts->study.routes));
     require(ga_holders_init(&parts->study, &parts->holders));
     require(ga_sites_init(&parts->holders, &parts->sites));
+    struct ga_groups groups = {0};
+    require(ga_groups_compute(&parts->sites, &groups));
+    ga_groups_free(&groups);
     require(ga_survivors_compute(&parts->study, &parts->survivors));
     require(ga_blame_compute(&parts->sites, &parts->survivors, &parts->blame));
     require(ga_attribution_run(&parts->survivors, &parts->blame, &parts->shares));
@@ -168,18 +171,19 @@ static uint64_t check_list(const ga_finding_list *list, bool of_survivors) {
 static uint64_t check_groups(const struct ga_heap *heap, const struct ga_analysis *analysis) {
     uint64_t live_bytes = 0;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint32_t index = analysis->group_of[object];
+        uint32_t index = analysis->groups.of_object[object];
         assert_int_equal(index != GA_NONE, ga_paths_is_live(&analysis->paths, object));
         if (index == GA_NONE)
             continue;
-        assert_int_equal(analysis->groups.items[index].type, heap->type[object]);
+        assert_int_equal(analysis->groups.examples.items[index].type, heap->type[object]);
         live_bytes += heap->size[object];
     }
     uint64_t grouped = 0;
-    for (size_t i = 0; i < analysis->groups.count; i++) {
-        const struct ga_group *group = &analysis->groups.items[i];
-        assert_true(group->root ? group->parent == GA_NONE : group->parent < i);
-        assert_true(group->root != NULL || analysis->group_of[group->example] == i);
+    for (size_t i = 0; i < analysis->groups.tree.count; i++) {
+        const struct ga_group_example *example = &analysis->groups.examples.items[i];
+        const struct ga_chain_node *group = &analysis->groups.tree.items[i];
+        assert_true(example->type == GA_NONE ? group->parent == GA_NONE : group->parent < i);
+        assert_true(example->type == GA_NONE || analysis->groups.of_object[example->object] == i);
         grouped += group->bytes;
     }
     assert_int_equal(grouped, live_bytes);

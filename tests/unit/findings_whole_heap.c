@@ -80,18 +80,18 @@ static void a_retainer_has_the_fingerprint_of_the_same_finding(void **state) {
 
 static const char *list_groups(struct ga_analyzed *t) {
     ga_text_truncate(&t->text, 0);
-    for (size_t i = 0; i < t->analysis.groups.count; i++) {
-        const struct ga_group *group = &t->analysis.groups.items[i];
-        if (group->root != NULL) {
-            ga_text_format(&t->text, "%zu %s\n", i, group->root);
+    for (size_t i = 0; i < t->analysis.groups.tree.count; i++) {
+        const struct ga_chain_node *group = &t->analysis.groups.tree.items[i];
+        if (group->parent == GA_NONE) {
+            ga_text_format(&t->text, "%zu %s\n", i, group->type);
             continue;
         }
         ga_text_format(&t->text, "%zu in %u .%s: %" PRIu64 " %s by %s", i, group->parent,
-                       group->field ? group->field : "", group->objects,
-                       t->builder.heap.types.items[group->type].name, group->holder);
+                       group->field ? group->field : "", group->objects, group->type,
+                       group->holder);
         if (group->repeat_field != NULL)
             ga_text_format(&t->text, ", .%s x%u", group->repeat_field, group->repeat);
-        if (group->flags & GA_STEP_INTERNAL)
+        if (group->flags & GA_NODE_INTERNAL)
             ga_text_format(&t->text, ", internal as %s", group->folded_field);
         ga_text_add(&t->text, "\n");
     }
@@ -119,7 +119,7 @@ static void groups_fold_lists_and_trees(void **state) {
                         "3 in 1 ._top: 11 Shop.Dir by Shop.Svc._top, .Dirs x5\n"
                         "4 in 3 .Dirs: 5 " LIST " by Shop.Svc._top\n"
                         "5 in 4 ._items: 5 Shop.Dir[] by Shop.Svc._top, internal as []\n");
-    assert_int_equal(t->analysis.group_of[garbage], GA_NONE);
+    assert_int_equal(t->analysis.groups.of_object[garbage], GA_NONE);
 }
 
 static void groups_go_by_the_field_and_not_by_a_stacks_pointer_past_it(void **state) {
@@ -155,9 +155,9 @@ static void too_many_groups_are_merged_by_type_with_a_warning(void **state) {
             ga_build_ref_by(b, wide, fields[j], ga_build_old(b, "System.String", 32));
     }
     ga_analyzed_run(t);
-    require(t->analysis.groups.count == GA_GROUPS_LIMIT + 2);
-    const struct ga_group *rest = &t->analysis.groups.items[GA_GROUPS_LIMIT + 1];
-    assert_string_equal(t->analysis.groups.items[rest->parent].root, "(other paths)");
+    require(t->analysis.groups.tree.count == GA_GROUPS_LIMIT + 2);
+    const struct ga_chain_node *rest = &t->analysis.groups.tree.items[GA_GROUPS_LIMIT + 1];
+    assert_string_equal(t->analysis.groups.tree.items[rest->parent].type, "(other paths)");
     assert_int_equal(rest->objects, 50502);
     require(b->heap.warnings.count == 1);
     assert_contains(b->heap.warnings.items[0], "the 50502 objects");

@@ -152,6 +152,24 @@ static void start_up_and_a_heap_that_once_was_large_are_not_native_growth(void *
     assert_contains(ga_session_output(*state, "timeline", "h", "--json"), "\"kind\": \"none\"");
 }
 
+static void a_long_warm_up_is_no_growth(void **state) {
+    struct series series = calm();
+    for (uint64_t number = 1; number <= COUNT; number++)
+        series.at[number].rss_bytes += (number < COUNT / 2 ? number : COUNT / 2) * MB;
+    save(&series);
+    assert_contains(ga_session_output(*state, "timeline", "h", "--json"), "\"kind\": \"none\"");
+}
+
+static void a_background_collection_with_no_sizes_is_no_empty_heap(void **state) {
+    struct series series = calm();
+    for (uint64_t number = 1; number <= COUNT; number++)
+        series.at[number].heap_bytes += number * MB;
+    series.at[COUNT - 1].background = 1;
+    series.at[COUNT - 1].heap_bytes = 0;
+    save(&series);
+    assert_contains(ga_session_output(*state, "timeline", "h"), "grew from 6.00 MB to 185 MB.");
+}
+
 static void growth_between_collections_is_native_once_gen0_has_filled(void **state) {
     struct ga_collection rows[30] = {calm().at[1]};
     for (uint64_t i = 1; i < GA_COUNT_OF(rows); i++) {
@@ -249,6 +267,8 @@ int main(void) {
         ga_session_test(the_flags_fit_every_spike_and_capture_one_first),
         ga_session_test(rss_that_grows_alone_is_native),
         ga_session_test(start_up_and_a_heap_that_once_was_large_are_not_native_growth),
+        ga_session_test(a_long_warm_up_is_no_growth),
+        ga_session_test(a_background_collection_with_no_sizes_is_no_empty_heap),
         ga_session_test(growth_between_collections_is_native_once_gen0_has_filled),
         ga_session_test(the_chart_and_the_tables_mark_spikes_and_captures),
         ga_session_test(gaps_are_named_and_bad_files_refused),

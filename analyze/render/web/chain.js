@@ -38,6 +38,7 @@ function drawEdge(step) {
     step.field && code("[(+".includes(step.field[0]) ? step.field : `.${step.field}`),
     step.repeat && element("span", { class: "faint" }, `× ${count(step.repeat)}`),
     step.holder && element("span", { class: "remark" }, "the holder"),
+    step.grows && element("span", { class: "remark" }, "grows"),
     step.crosses && [
       element("span", { class: "boundary" }),
       element("span", { class: "remark" }, `generation boundary: ${crossing}`),
@@ -64,7 +65,7 @@ function rest(total, shown, noun) {
 }
 
 function drawContents(card, typeName) {
-  const types = card.types.map((share) =>
+  const types = (card.types ?? []).map((share) =>
     element(
       "tr",
       {},
@@ -84,7 +85,7 @@ function drawContents(card, typeName) {
     card.advice && element("p", { class: "advice" }, card.advice),
     drawOrigins(card.origins ?? []),
     rest(card.origin_count, card.origins?.length, "allocating method"),
-    table(["Type", "Objects", "Bytes"], types),
+    card.types && table(["Type", "Objects", "Bytes"], types),
     rest(card.type_count, types.length, "type"),
     methods.length > 0 && table(["Method", "Count"], methods),
     rest(card.method_count, methods.length, "method"),

@@ -16,6 +16,7 @@ import {
   time,
   visible,
 } from "./elements.js";
+import { listLeakSections } from "./leaks.js";
 import { drawActivities, drawFlame, drawMethods } from "./profile.js";
 import { createInstances, drawTypes } from "./types.js";
 
@@ -23,7 +24,7 @@ const CARDS_OPEN = 3;
 const MANY_SLOTS = 100000;
 
 function drawHeader(data) {
-  const { capture } = data;
+  const { capture, leaks } = data;
   const facts = [
     data.path,
     capture?.command,
@@ -39,7 +40,10 @@ function drawHeader(data) {
   return element(
     "header",
     {},
-    element("h1", {}, data.title),
+    element("h1", { class: leaks?.verdict ?? "" }, leaks?.reason ?? data.title),
+    leaks?.limit && element("p", {}, leaks.limit),
+    leaks?.notes.map((note) => element("p", { class: "warning" }, "Warning: ", note)),
+    leaks && data.title && element("p", {}, data.title),
     data.lead && element("p", {}, data.lead),
     faint(facts.filter(Boolean).join(" · ")),
     warnings,
@@ -79,6 +83,7 @@ function listSections(data) {
   const retainers = ["retainers", "Largest retainers", cards(data.retainers, data.retainers_lead)];
   const omissions = data.left_out.map((sentence) => element("li", {}, sentence));
   return [
+    ...listLeakSections(data.leaks),
     ["flame", "Flame graph", data.profile && drawFlame(data.profile)],
     ["methods", "Methods", data.profile && drawMethods(data.profile)],
     [

@@ -1,9 +1,8 @@
-/* What grew and shrank between two heaps, matched by names alone. docs/comparing.md has the rule
- * that says where growth starts. */
-#ifndef GA_FINDINGS_COMPARISON_H
-#define GA_FINDINGS_COMPARISON_H
+/* What grew and shrank between two heaps, matched by names alone.  */
+#ifndef GA_ANALYSIS_TRENDS_COMPARISON_H
+#define GA_ANALYSIS_TRENDS_COMPARISON_H
 
-#include "findings/chain_tree.h"
+#include "analysis/chains/chain_tree.h"
 #include "findings/finding.h"
 
 enum ga_side {
@@ -38,9 +37,11 @@ struct ga_holder_change {
     const char *holder;
     struct ga_amounts amounts; /* of what it holds, less what starts to change further down */
     ga_type_changes types;
-    enum ga_side side; /* these two give the group that changed most, in the holder's direction */
-    uint64_t group_id;
-    ga_chain chain; /* of that group, for the caller to fill */
+    enum ga_side side; /* on which it is larger; the rest is as on that side */
+    ga_chain chain;    /* to what changed most, not folded */
+    const char *telling_type;
+    const char *pattern; /* this and the advice may be NULL */
+    const char *advice;
 };
 
 /* Both lists add up to `whole`'s change. */
@@ -52,7 +53,7 @@ struct ga_comparison {
 
 /* The two trees must have one pool of names, which outlives the result. False when memory runs
  * out. */
-bool ga_comparison_compute(const ga_chain_tree trees[GA_SIDE_COUNT], struct ga_comparison *result);
+bool ga_comparison_compute(ga_chain_tree trees[GA_SIDE_COUNT], struct ga_comparison *result);
 void ga_comparison_free(struct ga_comparison *comparison);
 
 #endif

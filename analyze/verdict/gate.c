@@ -1,9 +1,10 @@
-#include "dump/gate.h"
+#include "verdict/gate.h"
 
 #include "base/text.h"
 #include "base/units.h"
 #include "dump/folder.h"
 #include "spool/history.h"
+#include "verdict/holder.h"
 
 #include <string.h>
 
@@ -20,7 +21,7 @@ static bool add_history(const char *path, struct ga_summary *total, struct ga_er
 /* A capture that left no dump may have been the one with the leak. And no dump at all is good news
  * only if the trigger had its chance and let it go. */
 static bool check_histories(struct ga_gate *gate, const char *folder, size_t dumps,
-                            struct ga_error *error) {
+                            bool has_censuses, struct ga_error *error) {
     struct ga_folder histories = {0};
     struct ga_summary total = {0};
     bool ok = ga_folder_list(folder, "genaware.*.history", &histories, error);
@@ -42,14 +43,14 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
                        "%s has a dump only of the first of %s collections, so start-up may have "
                        "hidden a leak: run again with --after 10",
                        folder, ga_units_count(total.collections).text);
-    if (dumps > 0)
+    if (dumps > 0 || (count == 0 && has_censuses))
         return true;
     if (count == 0)
         return ga_fail(error,
                        "%s has no dump and no history, so nothing shows that the hook saw a "
                        "collection: run the program with 'genaware run --out' and this folder",
                        folder);
-    if (total.eligible == 0)
+    if (total.eligible == 0 && !has_censuses)
         return ga_fail(error,
                        "%s has no dump, but the trigger had no chance in the %s collections that "
                        "it saw: run for longer, or set a threshold with --kept",
@@ -58,22 +59,57 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
     return true;
 }
 
+/* No trigger asked for the dump of a leak, and its growth is judged from the censuses. */
+static void drop_leak_dumps(struct ga_fleet *fleet, size_t first) {
+    size_t kept = first;
+    for (size_t i = first; i < fleet->reports.count; i++) {
+        if (ga_report_is_of_leak(&fleet->reports.items[i]))
+            ga_report_free(&fleet->reports.items[i]);
+        else
+            fleet->reports.items[kept++] = fleet->reports.items[i];
+    }
+    fleet->reports.count = kept;
+}
+
+static bool have_enough_censuses(const struct ga_processes *processes, size_t first) {
+    bool enough = first < processes->all.count;
+    for (size_t i = first; i < processes->all.count; i++)
+        enough = enough && ga_verdict_has_enough(&processes->all.items[i].list);
+    return enough;
+}
+
 bool ga_gate_add(struct ga_gate *gate, const char *path) {
     struct ga_fleet *fleet = &gate->fleet;
+    struct ga_processes *processes = &gate->leaks.processes;
+    size_t watched = processes->all.count;
+    if (gate->max_bytes == GA_UNKNOWN || ga_processes_is_census_file(path))
+        return ga_processes_add(processes, path);
     if (!ga_folder_exists(path))
         return ga_fleet_add_dump(fleet, path);
     size_t reports = fleet->reports.count;
     size_t unreadable = fleet->unreadable.count;
-    if (!ga_fleet_add_folder(fleet, path))
+    if (!ga_fleet_add_folder(fleet, path) || !ga_processes_add(processes, path))
         return false;
+    drop_leak_dumps(fleet, reports);
     struct ga_error error;
     return fleet->unreadable.count > unreadable ||
-           check_histories(gate, path, fleet->reports.count - reports, &error) ||
+           check_histories(gate, path, fleet->reports.count - reports,
+                           have_enough_censuses(processes, watched), &error) ||
            ga_fleet_add_unreadable(fleet, path, error.text);
+}
+
+static bool is_accepted(const struct ga_gate *gate, const struct ga_finding *finding) {
+    bool accepted = false;
+    for (size_t i = 0; i < finding->holders.count; i++)
+        accepted |= ga_acceptance_covers(&gate->acceptance, finding->holders.items[i],
+                                         finding->fingerprint);
+    return accepted;
 }
 
 static bool weigh(struct ga_gate *gate, struct ga_excess excess) {
     const struct ga_finding *finding = excess.finding;
+    if (is_accepted(gate, finding))
+        return true;
     if (finding->bytes > gate->largest_bytes)
         gate->largest_bytes = finding->bytes;
     if (finding->bytes <= gate->max_bytes)
@@ -112,7 +148,7 @@ static bool doubt(struct ga_fleet *fleet, const struct ga_report *report) {
     return error.text[0] == '\0' || ga_fleet_add_unreadable(fleet, report->path, error.text);
 }
 
-bool ga_gate_judge(struct ga_gate *gate) {
+static bool weigh_dumps(struct ga_gate *gate) {
     bool ok = true;
     for (size_t i = 0; ok && i < gate->fleet.reports.count; i++) {
         const struct ga_report *report = &gate->fleet.reports.items[i];
@@ -132,11 +168,57 @@ bool ga_gate_judge(struct ga_gate *gate) {
     return ok;
 }
 
-bool ga_gate_passed(const struct ga_gate *gate) {
-    return gate->excesses.count == 0 && gate->fleet.unreadable.count == 0;
+bool ga_gate_is_overgrown(const struct ga_gate *gate, const struct ga_judged_holder *holder) {
+    return holder->verdict <= GA_HOLDER_UNDECIDED && !holder->is_accepted &&
+           holder->growth.grown_bytes > gate->max_bytes;
+}
+
+/* A threshold turns the censuses off, and misses a leak that no one collection shows. */
+static bool doubt_unexplained_growth(struct ga_gate *gate, const struct ga_process *process) {
+    const struct ga_growth *growth = &process->heap_growth;
+    if (process->list.censuses.count > 0 || growth->course != GA_COURSE_STEADY ||
+        growth->grown_bytes <= gate->max_bytes)
+        return true;
+    struct ga_error error;
+    ga_error_set(
+        &error,
+        "%s shows a heap that grew steadily by %s, and no census tells what holds that, if "
+        "anything does: run again with no threshold",
+        process->list.path, ga_units_size(growth->grown_bytes).text);
+    return ga_fleet_add_unreadable(&gate->fleet, process->list.path, error.text);
+}
+
+static bool is_known_unreadable(const struct ga_fleet *fleet, struct ga_unreadable file) {
+    for (size_t i = 0; i < fleet->unreadable.count; i++) {
+        if (strcmp(fleet->unreadable.items[i].message, file.message) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool ga_gate_judge(struct ga_gate *gate) {
+    const struct ga_leaks *leaks = &gate->leaks;
+    bool has_limit = gate->max_bytes != GA_UNKNOWN;
+    bool ok = weigh_dumps(gate);
+    for (size_t i = 0; ok && i < leaks->processes.unreadable.count; i++) {
+        struct ga_unreadable file = leaks->processes.unreadable.items[i];
+        ok = is_known_unreadable(&gate->fleet, file) ||
+             ga_fleet_add_unreadable(&gate->fleet, file.path, file.message);
+    }
+    bool fails = has_limit ? gate->excesses.count > 0 : leaks->verdict == GA_RUN_LEAKING;
+    for (size_t i = 0; i < leaks->holders.count; i++)
+        fails |= ga_gate_is_overgrown(gate, &leaks->holders.items[i]);
+    for (size_t i = 0; ok && !fails && i < leaks->processes.all.count; i++)
+        ok = doubt_unexplained_growth(gate, &leaks->processes.all.items[i]);
+    bool is_undecided =
+        gate->fleet.unreadable.count > 0 || (!has_limit && leaks->verdict == GA_RUN_UNDECIDED);
+    gate->result = fails ? GA_GATE_FAILED : (is_undecided ? GA_GATE_UNDECIDED : GA_GATE_PASSED);
+    return ok;
 }
 
 void ga_gate_free(struct ga_gate *gate) {
+    ga_acceptance_free(&gate->acceptance);
+    ga_leaks_free(&gate->leaks);
     ga_fleet_free(&gate->fleet);
     ga_array_free(&gate->excesses);
 }

@@ -1,0 +1,17 @@
+/* The path by which each live object is explained: a shortest one from a root, but where that would
+ * hide the field to change. docs/findings.md lists those places. */
+#ifndef GA_ANALYSIS_CHAINS_SEARCH_H
+#define GA_ANALYSIS_CHAINS_SEARCH_H
+
+#include "findings/study.h"
+
+/* False stops the search. */
+typedef bool ga_search_visitor(void *context, ga_object_id object, struct ga_edge edge);
+
+/* Visits each live object once, after the source of its edge. With `dead_holders` it goes on to the
+ * old garbage that points at survivors, which has no edge, and to those survivors. It uses neither
+ * sizes nor paths, and borrows a bit an object. False when memory runs out or the visitor stops. */
+bool ga_search_run(const struct ga_study *study, bool dead_holders, ga_search_visitor *visit,
+                   void *context);
+
+#endif

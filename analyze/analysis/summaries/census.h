@@ -1,0 +1,68 @@
+/* A census: one moment of a heap in a few kilobytes. It has the groups and the holders of a dump,
+ * and none of its objects, dominators or findings. */
+#ifndef GA_ANALYSIS_SUMMARIES_CENSUS_H
+#define GA_ANALYSIS_SUMMARIES_CENSUS_H
+
+#include "analysis/chains/chain_tree.h"
+#include "graph/heap.h"
+
+#define GA_CENSUS_MOST_NODES 400
+#define GA_CENSUS_MOST_KEPT 128
+
+/* Stored in this order, so members are only added at the end. Any may be GA_UNKNOWN but the first
+ * four. */
+struct ga_census_figures {
+    uint64_t collection;
+    uint64_t time_us; /* since the process was first watched */
+    uint64_t live_objects;
+    uint64_t live_bytes;
+    uint64_t heap_bytes; /* with the garbage */
+    uint64_t rss_bytes;
+    uint64_t pause_us;       /* of its collection, without the census */
+    uint64_t promoted_bytes; /* by that collection */
+    struct ga_usage usage;
+};
+
+struct ga_census {
+    struct ga_census_figures figures;
+    ga_chain_tree tree; /* at most GA_CENSUS_MOST_NODES */
+};
+
+/* The censuses of one process. */
+struct ga_census_list {
+    const char *path; /* of its file, or of its last dump */
+    uint64_t pid;
+    const char *command; /* this and the runtime may be NULL */
+    const char *runtime;
+    bool native;                         /* not .NET */
+    bool of_dumps;                       /* made from dumps, whose times count from 1970 */
+    bool of_triggers;                    /* at moments that no person chose */
+    bool lacks_times;                    /* so that the times only give their order */
+    uint64_t leak_dumps;                 /* that were asked for, each when a leak was confirmed */
+    uint64_t leak_collection;            /* of the latest of those */
+    bool has_dumped_leak;                /* since the process was last found healthy */
+    GA_ARRAY(struct ga_census) censuses; /* oldest first */
+    ga_name_list warnings;               /* of the latest */
+    struct ga_names names;               /* for every string here */
+};
+
+/* Since the process was first watched, or since its first dump. */
+static inline uint64_t ga_census_time(const struct ga_census_list *list, size_t index) {
+    const struct ga_census *all = list->censuses.items;
+    return all[index].figures.time_us - (list->of_dumps ? all[0].figures.time_us : 0);
+}
+
+/* Adds the census of a heap to the list, at its place in time. It uses up the short sizes. False
+ * when memory runs out. */
+bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list);
+
+/* The same from a whole tree, whose names may be of any pool. It sums up the live figures. */
+bool ga_census_add(struct ga_census_list *list, struct ga_census_figures figures,
+                   const ga_chain_tree *tree);
+
+/* Keeps at most this many, with gaps that widen with their distance from the latest. */
+void ga_census_thin(struct ga_census_list *list, size_t most);
+
+void ga_census_list_free(struct ga_census_list *list);
+
+#endif

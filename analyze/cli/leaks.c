@@ -1,0 +1,70 @@
+#include "render/html/leaks.h"
+#include "cli/output.h"
+#include "cli/save.h"
+#include "cli/verdict.h"
+#include "render/json/leaks.h"
+#include "render/text/leaks.h"
+
+static int print(const struct ga_leaks *leaks, const struct ga_arguments *arguments,
+                 struct ga_detail detail) {
+    struct ga_page page = ga_output_page(stdout);
+    if (ga_arguments_has(arguments, "html")) {
+        ga_render_leaks_html(&page.text, leaks, arguments->operands.items[0]);
+        return ga_save_result(arguments, "html", &page.text);
+    }
+    if (ga_arguments_has(arguments, "json")) {
+        struct ga_json json = {0};
+        ga_render_leaks_json(&json, leaks);
+        return ga_output_write(stdout, &json.text);
+    }
+    if (ga_arguments_has(arguments, "csv"))
+        ga_render_leaks_csv(&page.text, leaks);
+    else
+        ga_render_leaks(&page, leaks, detail);
+    return ga_output_write(stdout, &page.text);
+}
+
+static int run_leaks(const struct ga_arguments *arguments) {
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", "html", NULL}, &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
+                               .full = ga_arguments_has(arguments, "full")};
+    struct ga_leaks leaks = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < arguments->operands.count; i++)
+        ok = ga_processes_add(&leaks.processes, arguments->operands.items[i]);
+    int status = GA_EXIT_FAILED;
+    if (!ok || !ga_verdict_reach(&leaks, NULL, detail.full))
+        status = ga_output_no_memory();
+    else if (leaks.processes.all.count > 0 || leaks.processes.unreadable.count == 0)
+        status = print(&leaks, arguments, detail);
+    if (ga_verdict_tell_unreadable(&leaks) || leaks.processes.all.count == 0)
+        status = GA_EXIT_FAILED;
+    ga_leaks_free(&leaks);
+    return status;
+}
+
+const struct ga_command ga_command_leaks = {
+    .name = "leaks",
+    .operands = "FOLDER|FILE...",
+    .summary = "say whether there is a leak, which field holds it and how fast it grows",
+    .description =
+        "Reads the censuses that run, env or attach stored, also while the process still "
+        "runs, and gives the verdict: leaking, healthy or undecided. For each leak it "
+        "shows the holder, its growth, its chain and what to change. It also takes three "
+        "or more dumps of one process.",
+    .example = "leaks captures",
+    .options =
+        (const struct ga_option[]){
+            {.name = "all", .help = "show every holder"},
+            GA_OPTION_FULL,
+            {.name = "csv", .help = "print CSV, with a row for each holder in each census"},
+            GA_OPTION_JSON,
+            GA_OPTION_HTML,
+            {0},
+        },
+    .least_operands = 1,
+    .most_operands = GA_ANY_NUMBER,
+    .run = run_leaks,
+};

@@ -1,0 +1,85 @@
+// The verdict's sections: what each holder had over time, stacked, and the holders by verdict.
+
+import { drawCards } from "./chain.js";
+import { code, element, faint, shape, size, time } from "./elements.js";
+
+const STACK = { width: 1100, left: 64, right: 8, top: 10, height: 220 };
+const HOLDER_SECTIONS = [
+  ["leak", "What to fix"],
+  ["undecided", "Too early to tell"],
+  ["churn", "Churn"],
+  ["bounded", "Holders that do not leak"],
+];
+
+// What leaks lies on top, where its rise disturbs no other band.
+function listBands(chart) {
+  const holders = chart.holders.map((holder, index) => ({
+    ...holder,
+    look: holder.verdict === "leak" ? `leak band${index % 2}` : `band${index}`,
+  }));
+  const rest = chart.live.map((live, at) =>
+    Math.max(0, live - holders.reduce((sum, holder) => sum + holder.bytes[at], 0)),
+  );
+  return [{ name: "all others", look: "others", bytes: rest }, ...holders.toReversed()];
+}
+
+function drawStack(chart) {
+  const bands = listBands(chart);
+  const end = chart.times.at(-1) || 1;
+  const peak = Math.max(...chart.live, 1);
+  const base = STACK.top + STACK.height;
+  const x = (at) => STACK.left + ((STACK.width - STACK.left - STACK.right) * at) / end;
+  const line = (levels) =>
+    levels.map((level, at) => `${x(chart.times[at])},${base - (STACK.height * level) / peak}`);
+  let floor = chart.times.map(() => 0);
+  const areas = bands.map((band) => {
+    const below = floor;
+    floor = below.map((level, at) => level + band.bytes[at]);
+    const points = [...line(floor), ...line(below).reverse()].join(" ");
+    const title = shape("title", {}, `${band.name}: ${size(band.bytes.at(-1))} at the end`);
+    return shape("polygon", { class: band.look, points }, title);
+  });
+  const marks = [0, 0.5, 1].flatMap((share, index) => [
+    shape(
+      "text",
+      { x: STACK.left - 6, y: base - STACK.height * share + 4, "text-anchor": "end" },
+      size(Math.round(peak * share)),
+    ),
+    shape(
+      "text",
+      { x: x(end * share), y: base + 18, "text-anchor": ["start", "middle", "end"][index] },
+      time(Math.round(end * share)),
+    ),
+  ]);
+  const label = "Live bytes by holder, over time";
+  const legend = bands.map((band) => element("span", { class: band.look }, code(band.name)));
+  return element(
+    "div",
+    { class: "card stack" },
+    element("div", { class: "legend" }, legend.reverse()),
+    element(
+      "div",
+      { class: "scrolls" },
+      shape(
+        "svg",
+        { viewBox: `0 0 ${STACK.width} ${base + 24}`, role: "img", "aria-label": label },
+        areas,
+        marks,
+      ),
+    ),
+    faint(chart.caption),
+  );
+}
+
+// Each is an id, a heading and the content.
+export function listLeakSections(leaks) {
+  if (!leaks) {
+    return [];
+  }
+  const holders = HOLDER_SECTIONS.map(([verdict, heading]) => {
+    const cards = leaks.holders.filter((holder) => holder.verdict === verdict);
+    return [verdict, heading, cards.length > 0 && drawCards(cards, 3, code)];
+  });
+  const charts = leaks.charts.length > 0 && leaks.charts.map(drawStack);
+  return [["holders", "Holders over time", charts], ...holders];
+}

@@ -1,0 +1,2 @@
+libanalyze_a_SOURCES += \
+	analyze/store/census_file.c analyze/store/census_file.h
