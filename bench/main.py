@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import capture
+import census
 import embedding
 import importing
 import peers
@@ -29,6 +30,7 @@ ONCE = {
 }
 FOR_EACH_HEAP = {
     "capture": capture.cost,
+    "census": census.cost,
     "faults": capture.faults,
     "import": importing.cost,
     "queries": queries.cost,

@@ -187,8 +187,9 @@ class ConverterWatch:
     """Follows the converter that the hook starts in a folder. It is not our child, so its cost is
     read from /proc, as of the last look."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, first_file: str = "*.spool") -> None:
         self.folder = folder
+        self.first_file = first_file
         self.process: Path | None = None
         self.peak_bytes = 0
         self.cpu_seconds = 0.0
@@ -201,7 +202,7 @@ class ConverterWatch:
             return False
 
     def look(self) -> None:
-        if self.process is None and any(self.folder.glob("*.spool")):
+        if self.process is None and any(self.folder.glob(self.first_file)):
             processes = Path("/proc").glob("[0-9]*")
             self.process = next((found for found in processes if self.is_converter(found)), None)
         if self.process is None:

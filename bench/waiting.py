@@ -42,7 +42,7 @@ def per_collection(setting: Setting) -> None:
         "no hook": tools.NO_TOOL,
         "built-in": tools.built_in(tools.NEVER),
         "genaware --bytes": tools.genaware(setting, tools.NEVER),
-        "genaware, automatic": tools.genaware_with(setting),
+        "genaware, automatic with no censuses": tools.genaware_with(setting, "--census-cpu=0"),
     }
     runs = take_turns(setting, setting.program("many-collections", COLLECTIONS), armed, TINY_GEN0)
     baselines = runs.pop("no hook")
