@@ -145,7 +145,7 @@ def test_tests_are_watched_where_a_collector_takes_the_profiler_variables(
 def test_a_host_in_c_has_a_verdict(genaware, tmp_path):
     collector = harness.ROOT / "samples/collector"
     sources = [SOURCES / "growing.c", collector / "gc.c", collector / "watch.c"]
-    tool("gcc", "-g", "-O1", INCLUDE, f"-I{collector}", *sources, *LIBRARY, "-o", tmp_path / "host")
+    tool("gcc", "-g", "-O1", INCLUDE, *sources, *LIBRARY, "-o", tmp_path / "host")
     said = genaware("run", "--out", tmp_path, "--", tmp_path / "host").expect(0).stderr
     assert said.startswith("Leak: journal grew by"), said
 

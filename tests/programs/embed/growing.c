@@ -1,5 +1,5 @@
 /* A program for samples/collector that keeps one entry in a hundred for good. */
-#include "gc.h"
+#include "../../../samples/collector/gc.h"
 
 struct entry {
     struct gc_header header;
