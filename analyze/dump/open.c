@@ -8,6 +8,8 @@
 #include "spool/format.h"
 
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,12 +72,29 @@ static bool check_header(const char *path, const struct header *header, struct g
     return true;
 }
 
+/* Whether another connection has left changes beside the dump: committed ones in a write-ahead log,
+ * or half-made ones that a rollback journal undoes. SQLite looks for both behind any link. */
+static bool has_journal(const char *path) {
+    static const char *const endings[] = {"-wal", "-journal"};
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved) == NULL)
+        return false;
+    for (size_t i = 0; i < GA_COUNT_OF(endings); i++) {
+        char journal[PATH_MAX + 16];
+        struct stat status;
+        snprintf(journal, sizeof journal, "%s%s", resolved, endings[i]);
+        if (stat(journal, &status) == 0 && status.st_size > 0)
+            return true;
+    }
+    return false;
+}
+
 /* With `immutable`, SQLite takes no lock and neither reads nor creates a file beside the dump. */
-static void build_uri(struct ga_text *uri, const char *path) {
+static void build_uri(struct ga_text *uri, const char *path, bool immutable) {
     ga_text_add(uri, path[0] == '/' ? "file://" : "file:./");
     for (; *path != '\0'; path++)
         ga_text_format(uri, strchr("%?#", *path) != NULL ? "%%%02X" : "%c", *path);
-    ga_text_add(uri, "?immutable=1");
+    ga_text_add(uri, immutable ? "?immutable=1" : "");
 }
 
 static bool distrust(sqlite3 *database) {
@@ -95,13 +114,23 @@ static bool open_file(struct ga_dump *dump, const struct header *header, struct 
     if (!check_header(dump->path, header, error))
         return false;
     struct ga_text uri = {0};
-    build_uri(&uri, dump->path);
+    bool is_shared = has_journal(dump->path);
+    build_uri(&uri, dump->path, !is_shared);
     bool opened =
         !uri.failed && sqlite3_open_v2(ga_text_string(&uri), &dump->database,
                                        SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) == SQLITE_OK;
     ga_text_free(&uri);
-    return opened ||
-           ga_fail(error, "cannot open %s: %s", dump->path, sqlite3_errmsg(dump->database));
+    if (!opened)
+        return ga_fail(error, "cannot open %s: %s", dump->path, sqlite3_errmsg(dump->database));
+    /* One transaction, so that all queries see the same state. */
+    return !is_shared ||
+           sqlite3_exec(dump->database, "BEGIN; PRAGMA schema_version", NULL, NULL, NULL) ==
+               SQLITE_OK ||
+           ga_fail(
+               error,
+               "cannot read %s, which has another connection's changes beside it: %s. Close that "
+               "connection, or run `sqlite3` with the query VACUUM on it, where it can be written",
+               dump->path, sqlite3_errmsg(dump->database));
 }
 
 static bool open_converted(struct ga_dump *dump, const struct header *header, bool only_collections,

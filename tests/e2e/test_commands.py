@@ -1,5 +1,6 @@
 """The commands that read dumps, on real ones; and the queries in docs/sql.md."""
 
+import contextlib
 import csv
 import io
 import os
@@ -7,6 +8,7 @@ import pty
 import re
 import shlex
 import shutil
+import sqlite3
 import subprocess
 
 import pytest
@@ -168,6 +170,26 @@ def test_reading_leaves_no_trace_and_needs_no_writable_folder(genaware, demo, tm
     tmp_path.chmod(0o700)
     assert list(tmp_path.iterdir()) == [dump]
     assert dump.read_bytes() == before
+
+
+def test_what_another_connection_has_committed_is_read(genaware, demo, tmp_path):
+    dump = shutil.copy(demo, tmp_path / "a.db")
+    (tmp_path / "link").symlink_to(dump)
+    with contextlib.closing(sqlite3.connect(dump, isolation_level=None)) as other:
+        other.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE notes(note); INSERT INTO notes VALUES (1);"
+            "BEGIN; INSERT INTO notes VALUES (2)"
+        )
+        for path in (dump, tmp_path / "link"):
+            assert genaware("sql", path, "SELECT * FROM notes", "--json").json() == [{"note": 1}]
+
+
+def test_what_another_connection_has_half_written_is_not_read(genaware, demo, tmp_path):
+    dump = shutil.copy(demo, tmp_path / "a.db")
+    with contextlib.closing(sqlite3.connect(dump, isolation_level=None)) as other:
+        other.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE objects SET size = 0")
+        stderr = genaware("sql", dump, "SELECT sum(size) FROM objects").expect(3).stderr
+    assert "another connection's changes" in stderr
 
 
 def altered(sql):
