@@ -55,6 +55,10 @@ bool ga_render_variables(struct ga_text *out, const ga_variable_list *variables,
         }
         ga_text_add(out, "\n");
     }
+    if (format == GA_VARIABLES_SYSTEMD)
+        ga_text_add(out,
+                    "# The service goes on if the OOM killer takes genaware's clone or converter.\n"
+                    "OOMPolicy=continue\n");
     return true;
 }
 
