@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "base/spelling.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -36,6 +37,22 @@ static bool find_short(const struct ga_command *command, const char *word,
     return false;
 }
 
+/* A shell leaves the tilde of --out=~/dumps alone. */
+static bool expand_home(struct ga_arguments *arguments, const struct ga_option *option,
+                        const char **value, struct ga_error *error) {
+    bool is_path = option->value != NULL &&
+                   (strcmp(option->value, "FILE") == 0 || strcmp(option->value, "FOLDER") == 0 ||
+                    strcmp(option->value, "DUMP") == 0);
+    if (!is_path || (strcmp(*value, "~") != 0 && !ga_starts_with(*value, "~/")))
+        return true;
+    const char *home = getenv("HOME");
+    if (home == NULL || *home == '\0')
+        return ga_fail(error, "--%s: '%s' starts with ~, and HOME is not set", option->name,
+                       *value);
+    *value = ga_names_format(&arguments->names, "%s%s", home, *value + 1);
+    return *value != NULL || ga_fail_memory(error);
+}
+
 /* Takes the flag at **words, and moves on to its value if that is a word of its own. */
 static bool take_flag(struct ga_arguments *arguments, char *const **words, struct ga_error *error) {
     const char *word = **words;
@@ -56,8 +73,9 @@ static bool take_flag(struct ga_arguments *arguments, char *const **words, struc
         value = next;
         ++*words;
     }
-    return ga_array_push(&arguments->flags, (struct ga_flag){option.name, value}) ||
-           ga_fail_memory(error);
+    return expand_home(arguments, &option, &value, error) &&
+           (ga_array_push(&arguments->flags, (struct ga_flag){option.name, value}) ||
+            ga_fail_memory(error));
 }
 
 static bool check_operands(const struct ga_arguments *arguments, struct ga_error *error) {
@@ -148,4 +166,5 @@ bool ga_arguments_at_most_one(const struct ga_arguments *arguments, const char *
 void ga_arguments_free(struct ga_arguments *arguments) {
     ga_array_free(&arguments->flags);
     ga_array_free(&arguments->operands);
+    ga_names_free(&arguments->names);
 }

@@ -61,7 +61,7 @@ static int summarise(struct ga_visit *visit, void *context) {
     if (visit->history_name == NULL)
         return GA_EXIT_FAILED;
     ga_visit_keep_history(visit);
-    ga_outcome_tell(&visit->outcome, &visit->setup.settings);
+    ga_outcome_tell(&visit->outcome, &visit->setup.settings, NULL);
     return visit->failed ? GA_EXIT_FAILED : GA_EXIT_DONE;
 }
 

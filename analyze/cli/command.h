@@ -5,6 +5,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/names.h"
 
 #include <limits.h>
 #include <stdint.h>
@@ -61,11 +62,12 @@ struct ga_flag {
     const char *value; /* "" for a switch */
 };
 
-/* A parsed command line. Its strings are those of argv. */
+/* A parsed command line. Its strings are those of argv, but for a path that began with "~/". */
 struct ga_arguments {
     const struct ga_command *command;
     GA_ARRAY(struct ga_flag) flags;
     GA_ARRAY(const char *) operands; /* followed by a NULL that is not counted */
+    struct ga_names names;
 };
 
 /* Parses the words after the command's name, which end with NULL. With --help among them, the

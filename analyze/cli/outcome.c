@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -17,12 +18,13 @@ enum {
 };
 
 struct outcome {
+    const struct ga_child *child;
     struct ga_leaks leaks;
     struct ga_fleet fleet;
     GA_ARRAY(const char *) spools;
     GA_ARRAY(const char *) cores;
     GA_ARRAY(const char *) profiles;
-    GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected */
+    GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected, or may have */
     bool keeps_spools;
     bool takes_censuses;
     size_t watched;
@@ -48,9 +50,9 @@ static bool add_history(struct outcome *outcome, const char *path) {
     bool ok = true;
     if (!ga_history_read(path, &history, &error))
         ok = ga_fleet_add_unreadable(&outcome->fleet, path, error.text);
-    else if (history.summary.collections > 0)
+    else if (history.summary.collections > 0 || !history.summary.exited)
         ok = ga_array_push(&outcome->summaries, history.summary) &&
-             (!outcome->takes_censuses ||
+             (!outcome->takes_censuses || history.summary.collections == 0 ||
               ga_processes_add(&outcome->leaks.processes, shorten(path)));
     ga_history_free(&history);
     return ok;
@@ -106,13 +108,24 @@ static int compare_summaries(const void *left, const void *right) {
     return order != 0 ? order : GA_ORDER(b->collections, a->collections);
 }
 
-static void tell_of_process(const struct ga_summary *summary, const struct ga_settings *settings,
-                            bool with_pid) {
+static void describe_unfinished(const struct ga_child *child, const struct ga_summary *summary,
+                                const struct ga_settings *settings, struct ga_text *text) {
+    char ending[128] = "crashed, was killed or still runs";
+    if (child != NULL && (uint64_t)child->pid == summary->pid && WIFSIGNALED(child->wait_status))
+        snprintf(ending, sizeof ending, "died of signal %d (%s)", WTERMSIG(child->wait_status),
+                 strsignal(WTERMSIG(child->wait_status)));
+    ga_summary_describe_unfinished(summary, settings, ending, text);
+}
+
+static void tell_of_process(const struct outcome *outcome, const struct ga_summary *summary,
+                            const struct ga_settings *settings) {
     struct ga_text text = {0};
-    if (with_pid)
+    if (outcome->watched > 1 && summary->pid != 0)
         ga_text_format(&text, "pid %" PRIu64 ": ", summary->pid);
     if (summary->triggered > 0)
         ga_text_add(&text, "the trigger fired, but no dump came of it");
+    else if (!summary->exited)
+        describe_unfinished(outcome->child, summary, settings, &text);
     else
         ga_summary_describe(summary, settings, GA_WORDING_FLAGS, &text);
     ga_output_message("%s", text.failed ? "out of memory" : ga_text_string(&text));
@@ -123,20 +136,21 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
     size_t count = outcome->summaries.count;
     ga_array_sort(&outcome->summaries, compare_summaries);
     for (size_t i = 0; i < count && i < QUIET_PROCESSES_SHOWN; i++)
-        tell_of_process(&outcome->summaries.items[i], settings, outcome->watched > 1);
+        tell_of_process(outcome, &outcome->summaries.items[i], settings);
     if (count > QUIET_PROCESSES_SHOWN)
         ga_output_message("nothing was captured in %zu more processes",
                           count - QUIET_PROCESSES_SHOWN);
     if (count > 0)
         return;
 
-    if (outcome->problems > 0 || outcome->fleet.unreadable.count > 0)
+    /* A problem of a process that was watched, and never collected, was only a warning. */
+    if ((outcome->problems > 0 && outcome->watched == 0) || outcome->fleet.unreadable.count > 0)
         ga_output_message("nothing was captured, for the reason above");
     else if (outcome->watched > 0 && outcome->takes_censuses && !settings->collect)
         ga_output_message("nothing triggered: the process had no garbage collection, so whether it "
                           "leaks is undecided; --collect forces collections");
     else if (outcome->watched > 0)
-        tell_of_process(&(struct ga_summary){0}, settings, false);
+        tell_of_process(outcome, &(struct ga_summary){.exited = 1}, settings);
     else if (outcome->first_ignored != NULL)
         ga_output_message("no process was watched: %s", outcome->first_ignored);
     else
@@ -241,8 +255,10 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
     ga_output_write(stderr, &page.text);
 }
 
-void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings) {
-    struct outcome outcome = {.keeps_spools = settings->keep_spool,
+void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings,
+                     const struct ga_child *child) {
+    struct outcome outcome = {.child = child,
+                              .keeps_spools = settings->keep_spool,
                               .takes_censuses = ga_settings_take_censuses(settings)};
     struct ga_journal_entry entry;
     size_t position = 0;

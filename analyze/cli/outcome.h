@@ -4,8 +4,10 @@
 
 #include "base/text.h"
 #include "capture/settings.h"
+#include "cli/child.h"
 
-/* Prints it on stderr. */
-void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings);
+/* Prints it on stderr. `child` is the command that has ended, or NULL after an attach. */
+void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings,
+                     const struct ga_child *child);
 
 #endif

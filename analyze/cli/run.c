@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "capture/journal.h"
 #include "capture/locate.h"
 #include "cli/child.h"
 #include "cli/outcome.h"
@@ -47,18 +48,20 @@ static bool runs_tests(const char *const *words) {
     return *words != NULL;
 }
 
-/* The program may change its folder, so a relative --out is settled here. */
+/* The program may change its folder, so a relative --out is settled here. Without one, each
+ * process picks its own folder, and says so if that is not the one it started in. */
 static bool prepare_folder(struct ga_setup *setup) {
     const char *out = setup->settings.out;
-    const char *folder = out != NULL ? out : ".";
     char absolute[PATH_MAX];
-    if ((out != NULL && !ga_files_make_folder(out)) || realpath(folder, absolute) == NULL ||
+    if (out == NULL)
+        return true;
+    if (!ga_files_make_folder(out) || realpath(out, absolute) == NULL ||
         access(absolute, W_OK | X_OK) != 0) {
-        ga_output_message("warning: cannot write to %s: %s; captures need another --out",
-                          out != NULL ? out : "the current folder", strerror(errno));
+        ga_output_message("warning: cannot write to %s: %s; captures need another --out", out,
+                          strerror(errno));
         return true;
     }
-    return out == NULL || ga_setup_set(setup, "GENAWARE_OUT", absolute);
+    return ga_setup_set(setup, "GENAWARE_OUT", absolute);
 }
 
 struct journal {
@@ -74,6 +77,10 @@ static void create_journal(struct journal *journal, const char *out) {
             continue;
         snprintf(journal->path, sizeof journal->path, "%s/genaware-journal.XXXXXX", folders[i]);
         journal->fd = mkostemp(journal->path, O_CLOEXEC);
+        if (journal->fd >= 0 && !ga_journal_reserve(journal->fd)) {
+            unlink(journal->path);
+            ga_files_close(&journal->fd);
+        }
     }
     if (journal->fd < 0) {
         ga_output_message("warning: cannot create a temporary file: %s; dumps will be neither "
@@ -104,13 +111,13 @@ static bool await_captures(const struct journal *journal, const struct ga_child 
 }
 
 static void summarise(const struct journal *journal, const struct ga_settings *settings,
-                      bool stay_silent_if_empty) {
+                      const struct ga_child *child, bool stay_silent_if_empty) {
     struct ga_text entries = {0};
     char chunk[4096];
     for (ssize_t length; (length = read(journal->fd, chunk, sizeof chunk)) > 0;)
         ga_text_add_bytes(&entries, chunk, (size_t)length);
     if (entries.bytes.count > 0 || !stay_silent_if_empty)
-        ga_outcome_tell(&entries, settings);
+        ga_outcome_tell(&entries, settings, child);
     ga_text_free(&entries);
 }
 
@@ -141,7 +148,7 @@ static int launch(const char *const *words, struct ga_setup *setup) {
         /* Processes that outlive the command find it gone, and report on stderr themselves. */
         unlink(journal.path);
         if (complete)
-            summarise(&journal, &setup->settings, disabled);
+            summarise(&journal, &setup->settings, &child, disabled);
         close(journal.fd);
     }
     if (started)

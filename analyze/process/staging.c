@@ -58,7 +58,8 @@ bool ga_staging_create(struct ga_staging *staging, const struct ga_target *targe
     ok = staging->folder_fd >= 0 && fstat(staging->folder_fd, &status) == 0 &&
          status.st_uid == geteuid() &&
          (staging->journal_fd = create_file(staging, GA_REQUEST_JOURNAL)) >= 0 &&
-         listen_for_hook(staging) && hand_over(staging, "");
+         ga_journal_reserve(staging->journal_fd) && listen_for_hook(staging) &&
+         hand_over(staging, "");
     return ok || ga_fail_errno(error, "cannot create a folder in %s of process %d",
                                target->temporary, (int)target->pid);
 }

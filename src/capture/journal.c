@@ -18,6 +18,7 @@
 
 #define LINE_MAX_BYTES (PATH_MAX + 1024)
 #define READER_WAIT_MS 100
+#define RESERVED_BYTES 65536
 
 /* This may run in the pause, on the application's own thread. So a pipe that nobody reads loses the
  * message, and the signal for a closed pipe or for a file past its limit is never delivered. */
@@ -35,6 +36,15 @@ static bool write_harmlessly(int fd, const char *bytes, size_t length) {
         sigtimedwait(&signals, NULL, &(struct timespec){0});
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return written;
+}
+
+/* On a tmpfs, even a reservation past `ulimit -f` sends a signal. */
+bool ga_journal_reserve(int fd) {
+    sighandler_t handler = signal(SIGXFSZ, SIG_IGN);
+    bool is_full = fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, RESERVED_BYTES) != 0 &&
+                   (errno == ENOSPC || errno == EDQUOT);
+    signal(SIGXFSZ, handler);
+    return !is_full;
 }
 
 static int open_journal(const struct ga_journal *journal) {

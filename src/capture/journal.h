@@ -32,6 +32,10 @@ struct ga_journal {
     bool silent;      /* after an attach, when its stderr is none of our business */
 };
 
+/* For the program: sets disk aside for a new journal, since entries that do not fit are lost in
+ * silence. False, with errno set, if there is none. */
+bool ga_journal_reserve(int fd);
+
 /* False if there is no journal, or it is gone. */
 bool ga_journal_add(const struct ga_journal *journal, enum ga_journal_event event,
                     const char *text);

@@ -218,6 +218,8 @@ bool ga_settings_set(struct ga_settings *settings, const struct ga_setting *sett
     }
     if (*text == '\0')
         return ga_fail(error, "the value is empty");
+    if (*text == '~' && strcmp(setting->value_name, "FOLDER") == 0)
+        return ga_fail(error, "'%s' has a ~ that no shell has expanded; write the full path", text);
     *(const char **)member = text;
     return true;
 }

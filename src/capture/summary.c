@@ -130,14 +130,11 @@ static void describe_filter(const struct ga_settings *settings, struct ga_text *
                        GA_TRIGGER_WARM_UP);
 }
 
-void ga_summary_describe(const struct ga_summary *summary, const struct ga_settings *settings,
-                         enum ga_wording wording, struct ga_text *text) {
-    if (summary->collections == 0) {
-        ga_text_add(text, "nothing triggered: the process had no garbage collection");
-        return;
-    }
-    ga_text_format(text, "nothing triggered in %s collection%s",
-                   ga_units_count(summary->collections).text, summary->collections == 1 ? "" : "s");
+static void describe_collections(const struct ga_summary *summary,
+                                 const struct ga_settings *settings, enum ga_wording wording,
+                                 struct ga_text *text) {
+    ga_text_format(text, "%s collection%s", ga_units_count(summary->collections).text,
+                   summary->collections == 1 ? "" : "s");
     if (summary->eligible == 0)
         describe_filter(settings, text);
     const struct ga_peak *largest = &summary->largest;
@@ -155,4 +152,26 @@ void ga_summary_describe(const struct ga_summary *summary, const struct ga_setti
     bool filtered = settings->gen != GA_UNKNOWN || settings->after != GA_UNKNOWN;
     ga_text_format(text, "%s would have fired.",
                    summary->eligible == 0 && filtered ? " alone" : "");
+}
+
+void ga_summary_describe(const struct ga_summary *summary, const struct ga_settings *settings,
+                         enum ga_wording wording, struct ga_text *text) {
+    if (summary->collections == 0) {
+        ga_text_add(text, "nothing triggered: the process had no garbage collection");
+        return;
+    }
+    ga_text_add(text, "nothing triggered in ");
+    describe_collections(summary, settings, wording, text);
+}
+
+void ga_summary_describe_unfinished(const struct ga_summary *summary,
+                                    const struct ga_settings *settings, const char *ending,
+                                    struct ga_text *text) {
+    ga_text_format(text, "the process %s, and its last moments may not be recorded. ", ending);
+    if (summary->collections == 0) {
+        ga_text_add(text, "Nothing was captured before that");
+        return;
+    }
+    ga_text_add(text, "Nothing was captured in its first ");
+    describe_collections(summary, settings, GA_WORDING_FLAGS, text);
 }

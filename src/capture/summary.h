@@ -19,4 +19,10 @@ enum ga_wording {
 void ga_summary_describe(const struct ga_summary *summary, const struct ga_settings *settings,
                          enum ga_wording wording, struct ga_text *text);
 
+/* The same for a process that did not exit in order, whose last collections are unknown. `ending`
+ * completes "the process ...". */
+void ga_summary_describe_unfinished(const struct ga_summary *summary,
+                                    const struct ga_settings *settings, const char *ending,
+                                    struct ga_text *text);
+
 #endif

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #define VERSION 1
 
@@ -55,6 +56,9 @@ static bool read_history(int fd, const char *path, struct ga_history *history,
     bool whole = ga_files_read(fd, &header, sizeof header);
     if (!whole && errno != EPIPE)
         return ga_fail_errno(error, "cannot read %s", path);
+    if (!whole && lseek(fd, 0, SEEK_END) == 0)
+        return ga_fail(error, "%s is empty: its disk was full, or its process died as it started",
+                       path);
     if (memcmp(header.magic, GA_HISTORY_MAGIC, sizeof header.magic) != 0)
         return ga_fail(error, "%s is not a genaware history", path);
     if (header.version > VERSION)

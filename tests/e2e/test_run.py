@@ -13,6 +13,7 @@ import termios
 import pytest
 
 import harness
+import service
 import subject
 from demo import WHOLE_LIST
 
@@ -178,6 +179,9 @@ def test_a_command_that_cannot_run(genaware, tmp_path):
         (["--gen=3"], {}, "--gen: '3' is not a generation"),
         (["--pause", "20"], {}, "--pause: '20' has no unit"),
         ([], {"GENAWARE_KEPT": "much"}, "GENAWARE_KEPT: 'much'"),
+        (["--out=~ann/dumps"], {}, "--out: .* no shell has expanded"),
+        (["--out=~/dumps"], {"HOME": ""}, "--out: .* HOME is not set"),
+        ([], {"GENAWARE_OUT": "~/dumps"}, "GENAWARE_OUT: .* no shell has expanded"),
         ([], {"GENAWARE_BYTE": "1"}, "GENAWARE_BYTE is not a setting"),
         ([], {"DOTNET_GCGenAnalysisBytes": "1.5MB"}, "GCGenAnalysisBytes: .* hexadecimal"),
     ],
@@ -251,6 +255,7 @@ def test_env_quotes_for_each_format(genaware):
     assert text("systemd", ODD + "\n").stdout.startswith(
         '[Service]\nEnvironment="GENAWARE_CMD=it\'s \\"$(x)\\" 100%% \\\\ é\\x0a"\n'
     )
+    assert "OOMPolicy=continue" in text("systemd").stdout.splitlines()
     lines = text("k8s").stdout.splitlines()
     assert lines[:2] == ["env:", "  - name: GENAWARE_CMD"]
     assert json.loads(lines[2].removeprefix("    value: ")) == ODD.replace("$", "$$")
@@ -346,3 +351,58 @@ def test_a_short_run_is_told_how_long_the_warm_up_is(genaware, dotnet, sample, t
     command = dotnet.command(sample("on-command"))
     stderr = genaware("run", "--", *command, input="leak 2\n", cwd=tmp_path).expect(0).stderr
     assert "after the first 32, which the automatic trigger takes for start-up" in stderr
+
+
+@pytest.mark.parametrize("collections", [0, 2])
+@pytest.mark.parametrize(
+    ("shell", "cause"),
+    [([], "died of signal 6 (Aborted)"), (["sh", "-c", '"$@"; exit 1', "sh"], "crashed")],
+)
+def test_a_crash_is_named_as_the_cause(genaware, dotnet, tmp_path, collections, shell, cause):
+    before = [harness.GENAWARE, "run", "--bytes=1GB", *shell]
+    with service.running(dotnet, before=before, cwd=tmp_path) as target:
+        target.do(f"churn {collections}")
+        (history,) = tmp_path.glob("*.history")
+
+        def is_recorded():
+            result = genaware("timeline", "--json", history)
+            return result.returncode == 0 and len(result.json()["collections"]) == collections
+
+        harness.wait_until(is_recorded, "the history")
+        _, stderr = target.process.communicate("no-such-verb\n", harness.TIMEOUT)
+    assert stderr.splitlines()[-1].startswith(f"genaware: the process {cause}")
+    assert "nothing triggered" not in stderr
+    assert ("in its first 2 collections" in stderr) == (collections == 2)
+
+
+def run_on_tmpfs(dotnet, folder, script, env):
+    """Runs a program that never collects, after the script has had its way with a small disk."""
+    script = f'mount -t tmpfs -o size=1m tmpfs "$0" && {script} && exec "$@"'
+    command = [*subject.unshare("--mount"), "sh", "-c", script, folder, harness.GENAWARE, "run"]
+    command += dotnet.command(harness.sample("on-command"))
+    return harness.run(command, env=env, cwd=folder.parent, input="").expect(0).stderr
+
+
+def test_a_full_temporary_folder_is_passed_over(dotnet, tmp_path):
+    full = tmp_path / "full"
+    full.mkdir()
+    stderr = run_on_tmpfs(dotnet, full, 'fallocate -l 1MiB "$0/filler"', {"TMPDIR": full})
+    assert "no garbage collection" in stderr
+
+
+def test_a_read_only_working_folder_gets_one_account(dotnet, tmp_path):
+    (tmp_path / "frozen").mkdir()
+    script = 'mount -o remount,ro,bind "$0" && cd "$0"'
+    stderr = run_on_tmpfs(dotnet, tmp_path / "frozen", script, {"TMPDIR": tmp_path})
+    moved, outcome = stderr.splitlines()
+    assert f"Read-only file system; files go to {tmp_path}" in moved
+    assert "no garbage collection" in outcome
+
+
+def test_a_tilde_in_a_flag_is_the_home_folder(genaware, variables, tmp_path):
+    home = {"HOME": tmp_path / "home"}
+    genaware("run", "--out=~/dumps", "true", env=home, cwd=tmp_path).expect(0)
+    assert [path.name for path in sorted(tmp_path.rglob("*"))] == ["home", "dumps"]
+    found = variables("--hook=~/hook.so", "--cmd=~/app", env=home)
+    assert found["CORECLR_PROFILER_PATH"] == f"{tmp_path}/home/hook.so"
+    assert found["GENAWARE_CMD"] == "~/app"

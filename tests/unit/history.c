@@ -58,6 +58,9 @@ static void a_cut_record_is_dropped_and_a_cut_header_is_refused(void **state) {
     require(ga_files_write_at(file.fd, "x", 1, 0));
     assert_false(ga_history_read(file.path, &history, &error));
     assert_contains(error.text, "not a genaware history");
+    require(ftruncate(file.fd, 0) == 0);
+    assert_false(ga_history_read(file.path, &history, &error));
+    assert_contains(error.text, "is empty: its disk was full");
     close(file.fd);
 }
 
