@@ -67,7 +67,11 @@ static int summarise(struct ga_visit *visit, void *context) {
 
 static int run_attach(const struct ga_arguments *arguments) {
     struct display display = {0};
-    struct ga_visit_plan plan = {GA_REQUEST_ATTACH, 0, show_collections, summarise, &display};
+    struct ga_visit_plan plan = {.verb = GA_REQUEST_ATTACH,
+                                 .outlasts_interrupt = true,
+                                 .follow = show_collections,
+                                 .conclude = summarise,
+                                 .context = &display};
     struct ga_error error;
     if (!ga_arguments_number(arguments, "for", ga_units_parse_time, &plan.duration_us, &error))
         return ga_output_usage(arguments->command, "%s", error.text);

@@ -1,6 +1,7 @@
 #include "capture/request.h"
 #include "cli/output.h"
 #include "cli/visit.h"
+#include "process/interrupts.h"
 
 static int print_path(struct ga_visit *visit, void *context) {
     (void)context;
@@ -13,7 +14,7 @@ static int print_path(struct ga_visit *visit, void *context) {
     if (visit->dumps.count == 0) {
         if (visit->outcome.bytes.count == 0)
             ga_output_message("%s before the snapshot was taken",
-                              visit->interrupted ? "interrupted" : "the process ended");
+                              ga_interrupts_count() > 0 ? "interrupted" : "the process ended");
         return GA_EXIT_FAILED;
     }
     printf("%s\n", visit->dumps.items[0]);

@@ -5,15 +5,14 @@
 #include "base/units.h"
 #include "capture/locate.h"
 #include "cli/output.h"
+#include "process/interrupts.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <sys/file.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define POLL_MS 100
+#define SILENT_ROUNDS 20
 
 /* A history that is being written may be unreadable for a moment. */
 static void show_history(struct ga_visit *visit, const struct ga_visit_plan *plan) {
@@ -28,44 +27,35 @@ static void show_history(struct ga_visit *visit, const struct ga_visit_plan *pla
     ga_files_close(&fd);
 }
 
-/* The first signal calls the hook off, and a capture under way still ends as a dump. The second
- * does not wait for that. */
-static void follow(struct ga_visit *visit, const struct ga_visit_plan *plan, int signals) {
+static void follow(struct ga_visit *visit, const struct ga_visit_plan *plan) {
     struct ga_text journal = {0};
     size_t position = 0;
-    struct pollfd waits[] = {{.fd = signals, .events = POLLIN},
-                             {.fd = visit->staging.leash_fd, .events = POLLIN}};
+    struct pollfd leash = {.fd = visit->staging.leash_fd, .events = POLLIN};
+    int last_interrupt = plan->outlasts_interrupt ? 2 : 1;
+    unsigned rounds_since_interrupt = 0;
     uint64_t started_us = ga_clock_us();
     for (bool over = false; !over;) {
-        if (plan->duration_us > 0 && ga_clock_us() - started_us >= plan->duration_us)
+        if (ga_interrupts_count() > 0 ||
+            (plan->duration_us > 0 && ga_clock_us() - started_us >= plan->duration_us))
             shutdown(visit->staging.leash_fd, SHUT_WR);
-        poll(waits, GA_COUNT_OF(waits), POLL_MS);
-        if (waits[1].revents != 0)
-            waits[1].fd = -1;
+        if (poll(&leash, 1, GA_INTERRUPTS_POLL_MS) > 0)
+            leash.fd = -1;
+        if (ga_interrupts_count() >= last_interrupt)
+            break;
         /* If the process has ended, its clone may still be writing. */
-        over = waits[1].fd < 0 && flock(visit->staging.journal_fd, LOCK_EX | LOCK_NB) == 0;
-        struct signalfd_siginfo received;
-        if (read(signals, &received, sizeof received) > 0) {
-            over |= visit->interrupted;
-            visit->interrupted = true;
-            shutdown(visit->staging.leash_fd, SHUT_WR);
-        }
+        over = leash.fd < 0 && flock(visit->staging.journal_fd, LOCK_EX | LOCK_NB) == 0;
+        if (!over && ga_interrupts_count() > 0 && ++rounds_since_interrupt == SILENT_ROUNDS)
+            ga_output_message("waiting for process %d, which is capturing or stopped; interrupt "
+                              "again to leave now",
+                              (int)visit->target.pid);
         show_history(visit, plan);
+        /* Making a dump takes long. If that ends this program, the hook removes the spool. */
+        ga_interrupts_set_fatal(last_interrupt);
         ga_visit_take_entries(visit, &journal, &position);
-        if (over)
-            show_history(visit, plan);
+        ga_interrupts_set_fatal(0);
     }
+    show_history(visit, plan);
     ga_text_free(&journal);
-}
-
-static int catch_signals(void) {
-    sigset_t stopping;
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGINT);
-    sigaddset(&stopping, SIGTERM);
-    sigaddset(&stopping, SIGHUP);
-    sigprocmask(SIG_BLOCK, &stopping, NULL);
-    return signalfd(-1, &stopping, SFD_NONBLOCK | SFD_CLOEXEC);
 }
 
 static bool prepare_folder(const char *out, struct ga_error *error) {
@@ -98,14 +88,13 @@ static int visit_target(struct ga_visit *visit, const struct ga_visit_plan *plan
     }
     if (!ga_target_check(&visit->target, &error) || !prepare_folder(visit->out, &error))
         return ga_output_failure(&error);
-    int signals = catch_signals();
+    ga_interrupts_catch();
     bool accepted = ga_staging_create(&visit->staging, &visit->target, &error) &&
                     send_request(visit, plan->verb, &error);
     if (accepted)
-        follow(visit, plan, signals);
+        follow(visit, plan);
     int status = accepted ? plan->conclude(visit, plan->context) : ga_output_failure(&error);
     ga_staging_remove(&visit->staging);
-    ga_files_close(&signals);
     return status;
 }
 

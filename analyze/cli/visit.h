@@ -24,12 +24,12 @@ struct ga_visit {
     bool told_of_failed_census;
     const char *core; /* the path of the last core dump, or NULL */
     bool failed;      /* a capture was lost, or the hook refused */
-    bool interrupted; /* by a signal */
 };
 
 struct ga_visit_plan {
     const char *verb;
-    uint64_t duration_us; /* after which the hook is called off; 0 for never */
+    uint64_t duration_us;    /* after which the hook is called off; 0 for never */
+    bool outlasts_interrupt; /* after the first, a capture under way still ends as a dump */
     /* Called about ten times a second while the hook watches, and once more at the end. May be
      * NULL. */
     void (*follow)(struct ga_visit *visit, const struct ga_history *history, void *context);

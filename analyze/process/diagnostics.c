@@ -1,10 +1,13 @@
 #include "process/diagnostics.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/reader.h"
 #include "base/unicode.h"
+#include "process/interrupts.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -20,6 +23,9 @@ static const char magic[14] = "DOTNET_IPC_V1";
 /* How long the runtime may wait for a background collection to end, and we for its answer. */
 #define RUNTIME_WAIT_MS 20000
 #define ANSWER_WAIT_S 30
+
+/* For a call that blocks only if the process has stopped halfway, or its socket's queue is full. */
+#define STALL_WAIT_S 1
 
 static void add_number(struct ga_text *message, uint64_t value, unsigned size) {
     for (unsigned i = 0; i < size; i++)
@@ -70,7 +76,7 @@ static bool connect_to(const struct ga_target *target, int fd, struct ga_error *
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", target->temporary_fd,
              target->socket);
-    struct timeval patience = {.tv_sec = ANSWER_WAIT_S};
+    struct timeval patience = {.tv_sec = STALL_WAIT_S};
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) != 0 ||
         setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
         connect(fd, (struct sockaddr *)&address, sizeof address) != 0) {
@@ -91,11 +97,26 @@ static bool connect_to(const struct ga_target *target, int fd, struct ga_error *
                    (int)target->pid);
 }
 
+/* Fails with EINTR or EAGAIN. */
+static bool await_answer(int fd) {
+    uint64_t deadline_us = ga_clock_us() + (uint64_t)ANSWER_WAIT_S * 1000000;
+    while (ga_interrupts_count() == 0 && ga_clock_us() < deadline_us) {
+        if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, GA_INTERRUPTS_POLL_MS) > 0)
+            return true;
+    }
+    errno = ga_interrupts_count() > 0 ? EINTR : EAGAIN;
+    return false;
+}
+
 static bool exchange(const struct ga_target *target, int fd, const struct ga_text *message,
                      int32_t *status, struct ga_error *error) {
     uint8_t answer[HEADER_SIZE + sizeof *status];
     if (send(fd, message->bytes.items, message->bytes.count, MSG_NOSIGNAL) < 0 ||
-        !ga_files_read(fd, answer, sizeof answer)) {
+        !await_answer(fd) || !ga_files_read(fd, answer, sizeof answer)) {
+        if (errno == EINTR)
+            return ga_fail(error,
+                           "interrupted before process %d answered; it may be stopped or hung",
+                           (int)target->pid);
         if (errno == EAGAIN)
             return ga_fail(error, "process %d did not answer in %d s; it may be stopped or hung",
                            (int)target->pid, ANSWER_WAIT_S);

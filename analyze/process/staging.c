@@ -173,7 +173,7 @@ void ga_staging_remove(struct ga_staging *staging) {
     /* A hook that is still at work would create the folder again, so then removing it is its job.
      */
     bool hook_is_idle =
-        staging->leash_fd < 0 || recv(staging->leash_fd, &(char){0}, 1, MSG_DONTWAIT) == 0;
+        staging->leash_fd < 0 || recv(staging->leash_fd, &(char){0}, 1, MSG_DONTWAIT) >= 0;
     if (staging->folder_fd >= 0 && hook_is_idle)
         ga_request_remove_folder(staging->folder_fd, staging->target->temporary_fd, staging->name);
     ga_files_close(&staging->leash_fd);

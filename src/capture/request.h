@@ -6,8 +6,8 @@
  * leash and leaves its journal, history and spools in the folder. The program converts the spools,
  * so the process's container needs neither the program nor the memory for it.
  *
- * Nothing is sent over the leash. The program shuts its end down to call the hook off, and the hook
- * closes its end when it is idle again. If the program dies, the hook removes the folder. */
+ * The program shuts its end of the leash down to call the hook off. The hook sends one byte when it
+ * is idle again, and removes the folder once the program has closed its end, or died. */
 #ifndef GA_CAPTURE_REQUEST_H
 #define GA_CAPTURE_REQUEST_H
 
@@ -19,6 +19,7 @@
 #define GA_REQUEST_STAY "stay" /* as attach, but it does not end with its captures */
 #define GA_REQUEST_SNAPSHOT "snapshot"
 #define GA_REQUEST_LEASH "leash"
+#define GA_REQUEST_IDLE "."
 #define GA_REQUEST_JOURNAL "journal"
 #define GA_REQUEST_SIZE_MAX 8192
 

@@ -6,10 +6,11 @@
 #include "clr/collections.h"
 #include "clr/heap_limit.h"
 
-/* A process can be watched from its launch and by one `attach` or `snapshot` at the same time. */
+/* A process can be watched from its launch, by one `attach` and by one `snapshot` at once. */
 enum ga_clr_session_kind {
     GA_CLR_LAUNCHED,
     GA_CLR_ATTACHED,
+    GA_CLR_SNAPSHOT,
     GA_CLR_SESSION_COUNT
 };
 

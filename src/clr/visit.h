@@ -1,5 +1,6 @@
 /* Serves a request from `genaware attach` or `snapshot` (capture/request.h) on a thread of its own.
- * The hook stays loaded afterwards, idle: that keeps its list of classes current for the next one.
+ * One of each may be at work at a time. The hook stays loaded afterwards, idle: that keeps its list
+ * of classes current for the next one.
  */
 #ifndef GA_CLR_VISIT_H
 #define GA_CLR_VISIT_H

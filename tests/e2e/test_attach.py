@@ -12,6 +12,7 @@ import pytest
 
 import harness
 import service
+import subject
 
 NOBODY = 65534
 
@@ -153,12 +154,70 @@ def test_ctrl_c_leaves_the_hook_idle(idle, tmp_path, inner_tmp, genaware):
 @pytest.mark.slow_on_other_runtimes
 def test_the_hook_cleans_up_after_a_killed_attach(idle, tmp_path, inner_tmp, snapshot, genaware):
     with attached(idle.pid, tmp_path, "--kept", "50MB") as attach:
-        assert "is at work in this process" in genaware("snapshot", idle.pid).expect(3).stderr
+        assert "is at work in this process" in genaware("attach", idle.pid).expect(3).stderr
         attach.kill()
         attach.communicate()
     harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
     assert leftovers(inner_tmp) == []
     assert orders_in(snapshot(idle.pid)) == 2
+
+
+@contextlib.contextmanager
+def stopped(pid):
+    os.kill(pid, signal.SIGSTOP)
+    os.waitpid(pid, os.WUNTRACED)
+    yield
+    os.kill(pid, signal.SIGCONT)
+
+
+def waits_for_an_answer(process, folder):
+    """Once it has made its folder, nothing else puts it to sleep."""
+    return leftovers(folder) and subject.status_of(process.pid)["State"].startswith("S")
+
+
+@pytest.mark.slow_on_other_runtimes
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_while_the_process_is_stopped(idle, tmp_path, inner_tmp, snapshot, number):
+    with stopped(idle.pid):
+        process = harness.start([harness.GENAWARE, "snapshot", idle.pid, "--out", tmp_path])
+        harness.wait_until(lambda: waits_for_an_answer(process, inner_tmp), "the request")
+        process.send_signal(number)
+        _, stderr = process.communicate(timeout=harness.TIMEOUT)
+    if number == signal.SIGINT:
+        assert (process.returncode, "interrupted before process" in stderr) == (3, True)
+    assert orders_in(snapshot(idle.pid)) == 2
+    assert leftovers(inner_tmp) == []
+
+
+@pytest.mark.slow_on_other_runtimes
+def test_attach_says_how_to_leave_a_stopped_process(idle, tmp_path, inner_tmp):
+    with attached(idle.pid, tmp_path) as attach, stopped(idle.pid):
+        assert "watching process" in attach.stderr.readline()
+        attach.send_signal(signal.SIGINT)
+        assert "interrupt again" in attach.stderr.readline()
+        attach.send_signal(signal.SIGINT)
+        assert attach.wait(harness.TIMEOUT) == 0
+    harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    assert leftovers(inner_tmp) == []
+
+
+@pytest.mark.slow_on_other_runtimes
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_during_the_conversion(idle, tmp_path, inner_tmp, number):
+    faults = subject.Faults(tmp_path / "faults")
+    faults.hold("fsync")
+    command = [harness.GENAWARE, "snapshot", idle.pid, "--out", tmp_path / "out"]
+    process = harness.start(command, env=faults.env)
+    try:
+        faults.reached("fsync")
+        harness.wait_until(lambda: "genaware-log" not in hook_threads(idle.pid), "the walk")
+        assert list(inner_tmp.glob("genaware*/*.spool"))
+        process.send_signal(number)
+        assert process.wait(harness.TIMEOUT) == -number
+    finally:
+        harness.stop(process)
+    harness.wait_until(lambda: not hook_threads(idle.pid), "the hook is idle")
+    assert leftovers(inner_tmp) == leftovers(tmp_path / "out") == []
 
 
 @pytest.mark.slow_on_other_runtimes
