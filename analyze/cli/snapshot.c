@@ -30,6 +30,9 @@ static int run_snapshot(const struct ga_arguments *arguments) {
                               "attach` waits for a trigger",
                               triggers[i]);
     }
+    if (ga_arguments_has(arguments, "sample"))
+        ga_output_message("warning: --sample is ignored; a snapshot has the samples of a `genaware "
+                          "run` or `attach` that is sampling the process");
     return ga_visit_run(
         arguments, &(struct ga_visit_plan){.verb = GA_REQUEST_SNAPSHOT, .conclude = print_path});
 }

@@ -26,6 +26,7 @@ tests_unit_dump_file_LDFLAGS = \
 # Reading.
 libanalyze_a_SOURCES += \
 	analyze/dump/chain_tree.c analyze/dump/chain_tree.h \
+	analyze/dump/allocators.c analyze/dump/allocators.h \
 	analyze/dump/diff.c analyze/dump/diff.h \
 	analyze/dump/edge_list.c analyze/dump/edge_list.h \
 	analyze/dump/fleet.c analyze/dump/fleet.h \

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+static bool has_live_samples(const struct ga_report *report) {
+    return ga_profile_has(&report->sampling.profile, GA_SAMPLE_LIVE);
+}
+
 bool ga_diff_read(const char *const paths[GA_SIDE_COUNT], bool full, struct ga_diff *diff,
                   struct ga_error *error) {
     struct ga_dump dumps[GA_SIDE_COUNT] = {{0}};
@@ -15,6 +19,9 @@ bool ga_diff_read(const char *const paths[GA_SIDE_COUNT], bool full, struct ga_d
              ga_dump_open(paths[side], &dumps[side], error) &&
              ga_chain_tree_read(&dumps[side], &diff->names, &trees[side], error);
     ok = ok && (ga_comparison_compute(trees, &diff->comparison) || ga_fail_memory(error));
+    if (ok && has_live_samples(&diff->reports[GA_OLD]) && has_live_samples(&diff->reports[GA_NEW]))
+        ok = ga_allocators_read(&dumps[GA_OLD], &dumps[GA_NEW], &diff->names, &diff->allocators,
+                                error);
     for (size_t i = 0; !full && i < diff->comparison.holders.count; i++)
         ga_fold_chain(&diff->comparison.holders.items[i].chain);
     for (int side = 0; side < GA_SIDE_COUNT; side++) {
@@ -28,6 +35,7 @@ void ga_diff_free(struct ga_diff *diff) {
     for (int side = 0; side < GA_SIDE_COUNT; side++)
         ga_report_free(&diff->reports[side]);
     ga_comparison_free(&diff->comparison);
+    ga_array_free(&diff->allocators);
     ga_names_free(&diff->names);
 }
 

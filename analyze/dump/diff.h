@@ -3,11 +3,13 @@
 #define GA_DUMP_DIFF_H
 
 #include "analysis/trends/comparison.h"
+#include "dump/allocators.h"
 #include "dump/report.h"
 
 struct ga_diff {
     struct ga_report reports[GA_SIDE_COUNT];
     struct ga_comparison comparison;
+    ga_allocator_list allocators; /* empty unless both have samples of allocations */
     struct ga_names names;
 };
 

@@ -13,6 +13,7 @@ enum {
     TYPES_SHRUNK = 5,
     HOLDERS_EACH_WAY = 5,
     TYPES_OF_A_HOLDER = 3,
+    ALLOCATORS = 5,
     SMALL_BYTES = 10000,
     SMALL_GROWTH_FRACTION = 100,
     SMALL_SHRINKING_FRACTION = 20
@@ -179,6 +180,29 @@ static void add_holders(struct ga_page *page, const struct ga_diff *diff, enum g
     }
 }
 
+static void add_allocators(struct ga_page *page, const struct ga_diff *diff, bool all) {
+    const ga_allocator_list *allocators = &diff->allocators;
+    if (allocators->count == 0)
+        return;
+    size_t shown = all || allocators->count < ALLOCATORS ? allocators->count : ALLOCATORS;
+    struct ga_table table =
+        ga_table_with_heading((const char *[]){"Bytes", "Samples", "Method", NULL});
+    for (size_t i = 0; i < shown; i++) {
+        ga_table_cell(&table, GA_RIGHT, "+%s", ga_units_size(allocators->items[i].bytes).text);
+        ga_table_cell(&table, GA_RIGHT, "%s", ga_units_count(allocators->items[i].samples).text);
+        ga_table_cell(&table, GA_LEFT, "%s", allocators->items[i].method);
+    }
+    ga_page_heading(page, "Who allocated the growth (estimated):");
+    ga_page_gap(page);
+    ga_table_finish(&table, page);
+    if (shown < allocators->count) {
+        ga_page_count(page, allocators->count - shown, "more method");
+        ga_page_line(page, " allocated less (--all lists every one).");
+    }
+    ga_page_add(page, "See the stacks: ");
+    ga_page_command(page, "profile --kind live", diff->reports[GA_NEW].path, NULL);
+}
+
 void ga_render_diff(struct ga_page *page, const struct ga_diff *diff, struct ga_detail detail) {
     ga_render_diff_headline(page, diff);
     ga_page_end_line(page);
@@ -190,6 +214,7 @@ void ga_render_diff(struct ga_page *page, const struct ga_diff *diff, struct ga_
     else
         ga_page_line(page, "No type grew or shrank.");
     add_holders(page, diff, GA_NEW, detail);
+    add_allocators(page, diff, detail.all);
     add_holders(page, diff, GA_OLD, detail);
     ga_page_trim(page);
 }
@@ -246,6 +271,15 @@ void ga_render_diff_json(struct ga_json *json, const struct ga_diff *diff) {
         ga_render_chain_json(json, &holder->chain);
         ga_json_string(json, "pattern", holder->pattern);
         ga_json_string(json, "advice", holder->advice);
+        ga_json_close(json, '}');
+    }
+    ga_json_close(json, ']');
+    ga_json_open(json, "allocated_at", '[');
+    for (size_t i = 0; i < diff->allocators.count; i++) {
+        ga_json_open_line(json, NULL, '{');
+        ga_json_string(json, "method", diff->allocators.items[i].method);
+        ga_json_number(json, "bytes_delta", diff->allocators.items[i].bytes);
+        ga_json_number(json, "samples_delta", diff->allocators.items[i].samples);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -34,6 +34,8 @@ bool ga_request_parse(struct ga_request *request, const void *bytes, size_t leng
     settings->out = words[1];
     settings->attached = true;
     settings->snapshot = strcmp(words[0], GA_REQUEST_SNAPSHOT) == 0;
+    if (settings->snapshot)
+        settings->sample = 0;
     settings->stays = strcmp(words[0], GA_REQUEST_STAY) == 0;
     if (!settings->snapshot && !settings->stays && strcmp(words[0], GA_REQUEST_ATTACH) != 0)
         return ga_fail(error,

@@ -15,6 +15,7 @@ enum ga_cancel {
 
 /* One capture's output. The walk numbers types and labels; naming defines them. */
 struct ga_walk {
+    uint64_t collection; /* its number; set for naming */
     struct ga_spool_writer spool;
     struct ga_keys types;
     struct ga_keys labels;

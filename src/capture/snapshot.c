@@ -131,6 +131,7 @@ static bool encode_names(struct ga_snapshot *snapshot, struct ga_error *error) {
     struct ga_spool_writer *writer = ga_pages_extend(&pages, sizeof *writer);
     if (writer == NULL)
         return ga_fail_memory(error);
+    job->walk.collection = job->collection.number;
     ga_spool_open_memory(writer, &snapshot->names, NAMES_MAX);
     ga_spool_add_pause(writer, job->pause_us, job->capture_us);
     const struct ga_runtime *runtime = job->site->runtime;

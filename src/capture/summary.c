@@ -135,7 +135,9 @@ static void describe_collections(const struct ga_summary *summary,
                                  struct ga_text *text) {
     ga_text_format(text, "%s collection%s", ga_units_count(summary->collections).text,
                    summary->collections == 1 ? "" : "s");
-    if (summary->eligible == 0)
+    if (settings->count == 0)
+        ga_text_add(text, ", as the count is 0");
+    else if (summary->eligible == 0)
         describe_filter(settings, text);
     const struct ga_peak *largest = &summary->largest;
     if (largest->heap_bytes == 0 && largest->promoted_bytes == 0)

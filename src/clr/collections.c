@@ -240,7 +240,7 @@ static void capture(struct ga_clr_collections *collections) {
     } else {
         collections->runtime->gc_mode = moment->thread != 0 ? "workstation" : "server";
         if (collections->sampler != NULL)
-            ga_clr_sampler_note_capture(collections->sampler, moment);
+            ga_clr_sampler_note_capture(collections->sampler, collection.number, moment);
         pthread_mutex_lock(&collections->registry->lock);
         ga_watch_capture(collections->watch, &collection, collections->decided_us);
         pthread_mutex_unlock(&collections->registry->lock);

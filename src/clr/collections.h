@@ -45,7 +45,7 @@ struct ga_clr_sampler;
 struct ga_clr_collections {
     struct ga_com *info;
     struct ga_watch *_Atomic watch;         /* changes only under the lock */
-    struct ga_clr_sampler *_Atomic sampler; /* the same; NULL unless this session has it */
+    struct ga_clr_sampler *_Atomic sampler; /* the same; the process's, or NULL */
     struct ga_clr_registry *registry;
     struct ga_runtime *runtime;
     struct ga_clr_mask *mask;

@@ -20,8 +20,11 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
                       struct ga_error *error) {
     struct ga_clr_session *session = context;
     struct ga_clr_hook *hook = session->hook;
-    struct ga_clr_sampler *sampler = session->collections.sampler;
-    if (sampler != NULL && !ga_clr_sampler_add_to_spool(sampler, names))
+    bool added = true;
+    GA_CLR_WITH_SAMPLER(sampler) {
+        added = ga_clr_sampler_add_to_spool(sampler, walk->collection, names);
+    }
+    if (!added)
         return ga_fail_memory(error);
     if (session->mine[0] != '\0') {
         ga_spool_put(names, GA_SPOOL_MINE);

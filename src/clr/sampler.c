@@ -94,16 +94,30 @@ static void drain(struct ga_clr_sampler *sampler) {
     ga_clr_metadata_free(&sampler->metadata);
 }
 
+static void forget_capture(struct ga_clr_waiting_capture *capture) {
+    ga_pages_free(&capture->roots);
+    *capture = (struct ga_clr_waiting_capture){0};
+}
+
+static bool has_waiting_capture(struct ga_clr_sampler *sampler) {
+    bool found = false;
+    pthread_mutex_lock(&sampler->signal_lock);
+    for (size_t i = 0; i < GA_CLR_WAITING_CAPTURES; i++) {
+        struct ga_clr_waiting_capture *capture = &sampler->waiting[i];
+        if (capture->time_us != 0 && ga_clock_us() - capture->time_us >= CAPTURE_PATIENCE_US)
+            forget_capture(capture);
+        found |= capture->time_us != 0;
+    }
+    pthread_mutex_unlock(&sampler->signal_lock);
+    return found;
+}
+
 /* No sweep while a capture waits: an object that has died since is still one of its survivors. The
  * collections are counted first, so that no object from before them arrives after their sweep. */
 static void drain_and_sweep(struct ga_clr_sampler *sampler) {
     uint64_t collections = sampler->probes.collections;
     drain(sampler);
-    pthread_mutex_lock(&sampler->signal_lock);
-    bool is_awaited =
-        sampler->captured_us != 0 && ga_clock_us() - sampler->captured_us < CAPTURE_PATIENCE_US;
-    pthread_mutex_unlock(&sampler->signal_lock);
-    if (is_awaited || collections == sampler->swept_collections)
+    if (has_waiting_capture(sampler) || collections == sampler->swept_collections)
         return;
     ga_ledger_sweep_objects(&sampler->ledger);
     sampler->swept_collections = collections;
@@ -265,14 +279,34 @@ void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label) {
     pthread_mutex_unlock(&sampler->signal_lock);
 }
 
-void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, struct ga_clr_moment *moment) {
+void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, uint64_t collection,
+                                 struct ga_clr_moment *moment) {
+    if (!moment->wants_weak_roots)
+        return;
     pthread_mutex_lock(&sampler->signal_lock);
-    ga_pages_free(&sampler->weak_roots);
-    sampler->weak_roots = moment->weak_roots;
+    struct ga_clr_waiting_capture *oldest = &sampler->waiting[0];
+    for (size_t i = 1; i < GA_CLR_WAITING_CAPTURES; i++) {
+        if (sampler->waiting[i].time_us < oldest->time_us)
+            oldest = &sampler->waiting[i];
+    }
+    forget_capture(oldest);
+    *oldest = (struct ga_clr_waiting_capture){ga_clock_us(), collection,
+                                              sampler->probes.collections, moment->weak_roots};
     moment->weak_roots = (struct ga_pages){0};
-    sampler->captured_us = ga_clock_us();
-    sampler->captured_collections = sampler->probes.collections;
     pthread_mutex_unlock(&sampler->signal_lock);
+}
+
+/* With the signal lock held. Two sessions that capture one collection have the same roots. */
+static struct ga_clr_waiting_capture take_capture(struct ga_clr_sampler *sampler,
+                                                  uint64_t collection) {
+    for (size_t i = 0; i < GA_CLR_WAITING_CAPTURES; i++) {
+        struct ga_clr_waiting_capture capture = sampler->waiting[i];
+        if (capture.time_us != 0 && capture.number == collection) {
+            sampler->waiting[i] = (struct ga_clr_waiting_capture){0};
+            return capture;
+        }
+    }
+    return (struct ga_clr_waiting_capture){0};
 }
 
 static int compare_handles(const void *a, const void *b) {
@@ -309,16 +343,16 @@ static bool encode_for_spool(struct ga_clr_sampler *sampler, const struct ga_pro
     return ok;
 }
 
-bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, struct ga_spool_writer *spool) {
+bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, uint64_t collection,
+                                 struct ga_spool_writer *spool) {
     pthread_mutex_lock(&sampler->lock);
     drain(sampler);
     struct ga_profile_facts facts = gather_facts(sampler);
     pthread_mutex_lock(&sampler->signal_lock);
-    struct ga_pages roots = sampler->weak_roots;
-    facts.captured_us = sampler->captured_us;
-    facts.collections = sampler->captured_collections;
-    sampler->weak_roots = (struct ga_pages){0};
-    sampler->captured_us = 0;
+    struct ga_clr_waiting_capture capture = take_capture(sampler, collection);
+    struct ga_pages roots = capture.roots;
+    facts.captured_us = capture.time_us;
+    facts.collections = capture.collections;
     bool writes_file = !sampler->is_stopping;
     pthread_mutex_unlock(&sampler->signal_lock);
 
@@ -327,7 +361,7 @@ bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, struct ga_spool
               sizeof(struct ga_clr_weak_root), compare_handles);
     facts.was_alive = was_alive;
     facts.context = &roots;
-    bool ok = encode_for_spool(sampler, &facts, spool);
+    bool ok = capture.time_us == 0 || encode_for_spool(sampler, &facts, spool);
     ga_pages_free(&roots);
     drain_and_sweep(sampler);
     if (writes_file)
@@ -362,6 +396,7 @@ void ga_clr_sampler_free(struct ga_clr_sampler *sampler) {
     ga_ledger_free(&sampler->ledger);
     ga_clr_roster_free(&sampler->roster);
     ga_queue_free(&sampler->queue);
-    ga_pages_free(&sampler->weak_roots);
+    for (size_t i = 0; i < GA_CLR_WAITING_CAPTURES; i++)
+        forget_capture(&sampler->waiting[i]);
     ga_pages_free(&pages);
 }

@@ -10,6 +10,17 @@
 #include "clr/registry.h"
 #include "clr/rounds.h"
 
+/* As many as all sessions can have in flight. */
+#define GA_CLR_WAITING_CAPTURES 48
+
+/* A capture that has yet to come for its samples. */
+struct ga_clr_waiting_capture {
+    uint64_t time_us;      /* 0 in a free place */
+    uint64_t number;       /* of its collection */
+    uint64_t collections;  /* as the probes count them */
+    struct ga_pages roots; /* struct ga_clr_weak_root */
+};
+
 struct ga_clr_sampler {
     struct ga_pages pages; /* that this lives on */
     struct ga_settings settings;
@@ -22,13 +33,11 @@ struct ga_clr_sampler {
     atomic_bool has_selection;   /* by a pattern, or since a thread first selected itself */
 
     pthread_t thread;
-    pthread_mutex_t signal_lock; /* for the next five; never held for long */
+    pthread_mutex_t signal_lock; /* for the next four; never held for long */
     pthread_cond_t wake;
     bool is_running;
     bool is_stopping;
-    uint64_t captured_us; /* of the capture that waits for its samples, or 0... */
-    uint64_t captured_collections;
-    struct ga_pages weak_roots; /* ...and its struct ga_clr_weak_root */
+    struct ga_clr_waiting_capture waiting[GA_CLR_WAITING_CAPTURES];
 
     pthread_mutex_t lock; /* for the rest */
     struct ga_clr_metadata metadata;
@@ -53,11 +62,14 @@ bool ga_clr_sampler_start(struct ga_clr_sampler *sampler);
 void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label);
 
 /* In the pause of a capture. It takes the moment's weak roots. */
-void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, struct ga_clr_moment *moment);
+void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, uint64_t collection,
+                                 struct ga_clr_moment *moment);
 
 /* While that capture is named: adds the profile and its objects to the spool, and writes the file.
+ * A capture from before the sampler started gets nothing.
  */
-bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, struct ga_spool_writer *spool);
+bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, uint64_t collection,
+                                 struct ga_spool_writer *spool);
 
 /* Before code unloads: names the samples that are waiting, while their ids still mean something. */
 void ga_clr_sampler_before_unload(struct ga_clr_sampler *sampler);

@@ -8,6 +8,7 @@
 #define EXIT_WAIT_US 5000000
 
 static struct ga_clr_sampler *_Atomic current;
+static struct ga_clr_session *owner;
 static atomic_uint users;
 static uint64_t event_session;
 
@@ -58,10 +59,13 @@ static void *free_sampler(void *sampler) {
     return NULL;
 }
 
-static void set_sampler(struct ga_clr_collections *collections, struct ga_clr_sampler *sampler) {
-    pthread_mutex_lock(&collections->lock);
-    collections->sampler = sampler;
-    pthread_mutex_unlock(&collections->lock);
+static void set_sampler(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
+    for (size_t i = 0; i < GA_CLR_SESSION_COUNT; i++) {
+        struct ga_clr_collections *collections = &hook->sessions[i].collections;
+        pthread_mutex_lock(&collections->lock);
+        collections->sampler = sampler;
+        pthread_mutex_unlock(&collections->lock);
+    }
 }
 
 static void withdraw(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
@@ -92,8 +96,8 @@ static bool start(struct ga_clr_session *session, const struct ga_settings *sett
                   struct ga_error *error) {
     struct ga_clr_hook *hook = session->hook;
     if (current != NULL)
-        return ga_fail(error,
-                       "the process has been sampling since its launch, into its own folder");
+        return ga_fail(
+            error, "the process has been sampling since its launch, and dumps get those samples");
     struct ga_clr_sampler *sampler = ga_clr_sampler_create(
         hook->info, hook->version, settings, ga_watch_site(session->collections.watch), error);
     if (sampler == NULL)
@@ -103,7 +107,8 @@ static bool start(struct ga_clr_session *session, const struct ga_settings *sett
         withdraw(hook, sampler);
         return false;
     }
-    set_sampler(&session->collections, sampler);
+    owner = session;
+    set_sampler(hook, sampler);
     return true;
 }
 
@@ -115,10 +120,11 @@ void ga_clr_sampling_start(struct ga_clr_session *session, const struct ga_setti
 }
 
 void ga_clr_sampling_stop(struct ga_clr_session *session) {
-    struct ga_clr_sampler *sampler = session->collections.sampler;
-    set_sampler(&session->collections, NULL);
-    if (sampler != NULL)
-        withdraw(session->hook, sampler);
+    if (owner != session)
+        return;
+    owner = NULL;
+    set_sampler(session->hook, NULL);
+    withdraw(session->hook, current);
 }
 
 void ga_clr_sampling_exit(void) {

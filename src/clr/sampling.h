@@ -1,5 +1,6 @@
 /* The process's sampler as the hook sees it: it belongs to the session that asked for it, and comes
- * and goes with that, while callbacks may arrive at any time. */
+ * and goes with that, while callbacks may arrive at any time. The captures of every session get its
+ * samples. */
 #ifndef GA_CLR_SAMPLING_H
 #define GA_CLR_SAMPLING_H
 

@@ -65,9 +65,10 @@ static void put_objects(struct ga_spool_writer *out, const struct ga_ledger *led
         uint64_t age =
             facts->collections > object->collections ? facts->collections - object->collections : 0;
         /* A handle that is newer than the capture may have had another object then. */
-        bool counts = facts->captured_us ? object->time_us < facts->captured_us &&
-                                               facts->was_alive(facts->context, object->handle)
-                                         : age > 0;
+        bool counts = facts->captured_us
+                          ? object->time_us < facts->captured_us &&
+                                facts->was_alive(facts->context, object->handle)
+                          : age > 0 && ledger->host.is_alive(ledger->host.context, object->handle);
         if (!counts)
             continue;
         ga_spool_put(out, GA_PROFILE_SAMPLES);

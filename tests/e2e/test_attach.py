@@ -247,6 +247,48 @@ def test_a_process_that_was_launched_with_the_hook(runtime, tmp_path, snapshot):
         target.finish()
 
 
+@pytest.mark.slow_on_other_runtimes
+@pytest.mark.parametrize("sampler", ["run", "attach"])
+def test_diff_of_snapshots_says_who_allocated(runtime, genaware, snapshot, tmp_path, sampler):
+    """The large arrays are there before the first snapshot, and are more than what grows."""
+    flags = ["--count=0", "--sample=alloc"]
+    launcher = [harness.GENAWARE, "run", "--out", tmp_path / "own", *flags]
+    with contextlib.ExitStack() as stack:
+        before = launcher if sampler == "run" else []
+        target = stack.enter_context(service.running(runtime, before=before))
+        (pid,) = subject.children_of(target.pid) if before else [target.pid]
+        if sampler == "attach":
+            attach = stack.enter_context(attached(pid, tmp_path / "own", *flags, "--for=1h"))
+        target.do("large 100")
+        old = snapshot(pid)
+        target.do("pile 30")
+        new = snapshot(pid)
+        if sampler == "attach":
+            attach.send_signal(signal.SIGINT)
+            _, stderr = attach.communicate(timeout=harness.TIMEOUT)
+            assert attach.returncode == 0, stderr
+            assert "as the count is 0" in stderr
+            assert "wrote a profile" in stderr
+            assert harness.query(snapshot(pid), "SELECT * FROM samples") == []
+        target.finish()
+    result = genaware("diff", old, new, "--json").json()
+    first = result["allocated_at"][0]
+    assert first["method"].startswith("Service.")
+    # Of about 300 samples, this is over six standard errors.
+    assert first["bytes_delta"] == pytest.approx(result["bytes_delta"], rel=0.4)
+    assert first["method"] in genaware("diff", old, new).stdout.split("Who allocated")[1]
+
+
+def test_two_captures_of_one_collection_both_have_its_samples(dotnet, snapshot, tmp_path):
+    own = tmp_path / "own"
+    env = {"GENAWARE_HEAP": "1MB", "GENAWARE_SAMPLE": "alloc", "GENAWARE_OUT": own}
+    with service.running(dotnet, env=harness.HOOK_ENV | env) as target:
+        target.do("pile 10")
+        dumps = [snapshot(target.pid), *harness.wait_for_dumps(own)]
+    sampled = "SELECT address FROM samples JOIN objects ON id = object_id ORDER BY 1"
+    assert harness.query(dumps[0], sampled) == harness.query(dumps[1], sampled) != []
+
+
 def needs_namespaces():
     probe = subprocess.run(
         ["unshare", "-pfm", "--mount-proc", "true"], capture_output=True, check=False
