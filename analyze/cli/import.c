@@ -62,10 +62,12 @@ void ga_import_mark_completed(const char *dump_path) {
 
 static bool read_choice(const struct ga_arguments *arguments, struct ga_input_choice *choice,
                         struct ga_error *error) {
-    *choice = (struct ga_input_choice){.has_gen = ga_arguments_has(arguments, "gen"),
+    *choice = (struct ga_input_choice){.has_pid = ga_arguments_has(arguments, "pid"),
+                                       .has_gen = ga_arguments_has(arguments, "gen"),
                                        .mine = ga_arguments_value(arguments, "mine")};
     size_t gen = 0;
     if (!ga_arguments_number(arguments, "walk", ga_units_parse_count, &choice->walk, error) ||
+        !ga_arguments_number(arguments, "pid", ga_units_parse_count, &choice->pid, error) ||
         !ga_arguments_choice(arguments, "gen", (const char *[]){"0", "1", "2", NULL}, &gen, error))
         return false;
     choice->gen = gen;
@@ -143,6 +145,7 @@ const struct ga_command ga_command_import = {
             {.name = "census",
              .value = "FILE",
              .help = "add a spool's census to this file, in place of making a dump"},
+            {.name = "pid", .value = "N", .help = "which process, in a trace of several"},
             {.name = "walk",
              .value = "N",
              .help = "which of a trace's heap walks (default: the last whole one)"},

@@ -40,6 +40,7 @@ libanalyze_a_SOURCES += \
 	analyze/input/nettrace_events.c analyze/input/nettrace_events.h \
 	analyze/input/nettrace_lists.c analyze/input/nettrace_lists.h \
 	analyze/input/nettrace_objects.c analyze/input/nettrace_objects.h \
+	analyze/input/nettrace_processes.c analyze/input/nettrace_processes.h \
 	analyze/input/nettrace_roots.c analyze/input/nettrace_roots.h \
 	analyze/input/nettrace_types.c analyze/input/nettrace_types.h \
 	analyze/input/nettrace_walks.c analyze/input/nettrace_walks.h \

@@ -1,5 +1,6 @@
 #include "input/input.h"
 
+#include "base/text.h"
 #include "input/gcdump.h"
 #include "input/kind.h"
 #include "input/nettrace.h"
@@ -19,9 +20,10 @@ static bool parse(const struct ga_input_file *file, struct ga_input_choice choic
     if (kind != GA_INPUT_SPOOL && kind != GA_INPUT_GCDUMP)
         return ga_fail(error, "%s %s", file->path,
                        ga_input_kind_explain(file->bytes, file->length));
-    if (choice.walk > 1 || choice.has_gen)
+    if (choice.walk > 1 || choice.has_gen || choice.has_pid)
         return ga_fail(error, "%s holds one heap: only in a .nettrace is there a %s to choose",
-                       file->path, choice.has_gen ? "generation" : "walk");
+                       file->path,
+                       choice.has_gen ? "generation" : (choice.has_pid ? "process" : "walk"));
     if (kind == GA_INPUT_SPOOL)
         return ga_spool_read(file, heap, error);
     if (choice.only_collections)
@@ -63,18 +65,39 @@ bool ga_input_parse_for_census(const struct ga_input_file *file, struct ga_heap 
            decide_origins((struct ga_input_choice){0}, heap, error);
 }
 
+/* The length without a last part that is this prefix and a number. */
+static size_t before_number(const char *path, size_t length, const char *prefix) {
+    const char *at = memrchr(path, '@', length);
+    if (at == NULL || !ga_starts_with(at, prefix))
+        return length;
+    const char *digits = at + strlen(prefix);
+    bool is_number =
+        digits < path + length && digits + strspn(digits, "0123456789") == path + length;
+    return is_number ? (size_t)(at - path) : length;
+}
+
 size_t ga_input_path_length(const char *path) {
-    const char *at = strrchr(path, '@');
-    bool names_walk = at != NULL && at[1] >= '1' && at[1] <= '9' &&
-                      at[1 + strspn(at + 1, "0123456789")] == '\0' && access(path, F_OK) != 0;
-    return names_walk ? (size_t)(at - path) : strlen(path);
+    size_t length = strlen(path);
+    if (access(path, F_OK) == 0)
+        return length;
+    size_t before_walk = before_number(path, length, "@");
+    if (before_walk < length && path[before_walk + 1] != '0')
+        length = before_walk;
+    return before_number(path, length, "@pid");
 }
 
 bool ga_input_read(const char *path, struct ga_input_choice choice, struct ga_heap *heap,
                    struct ga_error *error) {
     size_t length = ga_input_path_length(path);
-    if (path[length] != '\0' && choice.walk == 0)
-        choice.walk = strtoull(path + length + 1, NULL, 10);
+    const char *rest = path + length;
+    if (ga_starts_with(rest, "@pid")) {
+        if (!choice.has_pid)
+            choice.pid = strtoull(rest + strlen("@pid"), NULL, 10);
+        choice.has_pid = true;
+        rest = strchrnul(rest + 1, '@');
+    }
+    if (*rest != '\0' && choice.walk == 0)
+        choice.walk = strtoull(rest + 1, NULL, 10);
     char *file_path = strndup(path, length);
     struct ga_input_file file = {0};
     bool ok = (file_path != NULL || ga_fail_memory(error)) &&

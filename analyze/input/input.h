@@ -9,6 +9,8 @@
 /* What to take from a trace. Zeroed, it asks for the usual. */
 struct ga_input_choice {
     uint64_t walk; /* which heap walk, from 1; 0 for the last whole one */
+    bool has_pid;
+    uint64_t pid; /* which process */
     bool has_gen;
     uint64_t gen;     /* the generation that was collected, where the trace does not say */
     const char *mine; /* replaces the capture's own --mine; may be NULL */
@@ -16,7 +18,8 @@ struct ga_input_choice {
     bool only_collections;
 };
 
-/* "-" is the standard input. Unless a file has that very name, "FILE@2" is walk 2 of FILE. */
+/* "-" is the standard input. Unless a file has that very name, "FILE@2" is walk 2 of FILE,
+ * "FILE@pid7" is its process 7, and "FILE@pid7@2" is both. */
 bool ga_input_read(const char *path, struct ga_input_choice choice, struct ga_heap *heap,
                    struct ga_error *error);
 
@@ -28,7 +31,7 @@ bool ga_input_parse(const struct ga_input_file *file, struct ga_input_choice cho
 bool ga_input_parse_for_census(const struct ga_input_file *file, struct ga_heap *heap,
                                struct ga_error *error);
 
-/* The length of the path without its "@2". */
+/* The length of the path without its "@pid7" and "@2". */
 size_t ga_input_path_length(const char *path);
 
 #endif

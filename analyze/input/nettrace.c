@@ -5,6 +5,7 @@
 #include "input/foreign_roots.h"
 #include "input/foreign_statics.h"
 #include "input/nettrace_collections.h"
+#include "input/nettrace_processes.h"
 #include "input/nettrace_roots.h"
 #include "input/nettrace_words.h"
 
@@ -128,6 +129,7 @@ bool ga_nettrace_read(const struct ga_input_file *file, struct ga_input_choice c
     struct ga_trace trace = {0};
     ga_walk_list walks = {0};
     bool ok = ga_trace_read(file, &trace, error) &&
+              ga_trace_keep_one_process(&trace, choice, error) &&
               ((describe_process(&trace, heap) && ga_trace_collections(&trace, heap) &&
                 ga_walks_find(&trace, &walks)) ||
                ga_fail_memory(error)) &&

@@ -26,13 +26,22 @@ enum {
 struct header {
     uint32_t metadata_id;
     uint32_t sequence;
-    uint64_t thread;
+    uint64_t thread;  /* that recorded it */
+    uint64_t subject; /* the thread that it is about */
     uint64_t ticks;
     uint32_t length;
 };
 
 static void add_event(struct ga_block_parser *parser, struct ga_event event) {
     parser->out_of_memory |= !ga_array_push(&parser->trace->events, event);
+}
+
+/* From version 6, each thread may be of another process than the trace's header says. */
+static uint32_t pid_of(const struct ga_block_parser *parser, uint64_t thread_id) {
+    uint32_t pid = ga_map_get(&parser->pids, thread_id);
+    if (pid != GA_NONE && pid != 0)
+        return pid;
+    return parser->trace->pid == GA_UNKNOWN ? 0 : (uint32_t)parser->trace->pid;
 }
 
 /* Notes that a thread has used every number up to `used`, and gives the thread's index. */
@@ -51,7 +60,8 @@ static uint32_t count_up_to(struct ga_block_parser *parser, uint64_t id, uint32_
     if (used != 0 && missing != 0 && missing <= INT32_MAX) {
         parser->trace->lost_events += missing;
         parser->sequence.items[thread] = used;
-        add_event(parser, (struct ga_event){ticks, offset, missing, thread, GA_EVENT_LOSS});
+        add_event(parser, (struct ga_event){ticks, offset, missing, thread, GA_EVENT_LOSS,
+                                            pid_of(parser, id)});
     }
     return thread;
 }
@@ -102,7 +112,7 @@ static void read_compressed_header(const struct ga_block_parser *parser, struct 
     }
     header->sequence++;
     if (flags & HAS_THREAD)
-        ga_reader_varint(block);
+        header->subject = ga_reader_varint(block);
     if (flags & HAS_STACK)
         ga_reader_varint(block);
     header->ticks += ga_reader_varint(block);
@@ -120,7 +130,7 @@ static void read_plain_header(const struct ga_block_parser *parser, struct ga_re
     ga_reader_bytes(block, 4);
     header->metadata_id = (uint32_t)ga_reader_fixed(block, 4) & INT32_MAX;
     header->sequence = (uint32_t)ga_reader_fixed(block, 4);
-    ga_reader_bytes(block, 8);
+    header->subject = ga_reader_fixed(block, 8);
     header->thread = ga_reader_fixed(block, 8);
     ga_reader_bytes(block, 8);
     header->ticks = ga_reader_fixed(block, 8);
@@ -145,7 +155,8 @@ static void take_event(struct ga_block_parser *parser, struct ga_reader *block,
     if (header->ticks > parser->latest_ticks)
         parser->latest_ticks = header->ticks;
     if (id != 0)
-        add_event(parser, (struct ga_event){header->ticks, offset, header->length, thread, id});
+        add_event(parser, (struct ga_event){header->ticks, offset, header->length, thread, id,
+                                            pid_of(parser, header->subject)});
 }
 
 static void parse_events(struct ga_block_parser *parser, struct ga_reader *block,
@@ -205,21 +216,35 @@ static void remove_threads(struct ga_block_parser *parser, struct ga_reader *blo
     }
 }
 
-/* From version 6, the process's id may be given only with its threads. */
-static void find_pid(struct ga_trace *trace, struct ga_reader *block) {
+/* 0 if the row has none. The length of an unknown kind of entry is unknown too. */
+static uint32_t read_pid(struct ga_reader *row) {
     enum {
         NAME = 1,
-        PROCESS_ID = 2
+        PROCESS_ID,
+        THREAD_ID,
+        KEY_AND_VALUE
     };
-    struct ga_reader row = ga_foreign_read_part(block, ga_reader_fixed(block, 2));
-    ga_reader_varint(&row);
-    uint64_t kind = ga_reader_fixed(&row, 1);
-    if (kind == NAME) {
-        ga_reader_bytes(&row, ga_reader_varint(&row));
-        kind = ga_reader_fixed(&row, 1);
+    while (ga_reader_left(row) > 0) {
+        uint64_t kind = ga_reader_fixed(row, 1);
+        if (kind < NAME || kind > KEY_AND_VALUE)
+            break;
+        uint64_t number = ga_reader_varint(row);
+        if (kind == PROCESS_ID)
+            return number < GA_NONE ? (uint32_t)number : 0;
+        if (kind != THREAD_ID)
+            ga_reader_bytes(row, number);
+        if (kind == KEY_AND_VALUE)
+            ga_reader_bytes(row, ga_reader_varint(row));
     }
-    if (kind == PROCESS_ID)
-        trace->pid = (uint32_t)ga_reader_varint(&row);
+    return 0;
+}
+
+static void define_threads(struct ga_block_parser *parser, struct ga_reader *block) {
+    while (ga_reader_left(block) > 0) {
+        struct ga_reader row = ga_foreign_read_part(block, ga_reader_fixed(block, 2));
+        uint64_t id = ga_reader_varint(&row);
+        parser->out_of_memory |= !ga_map_put(&parser->pids, id, read_pid(&row));
+    }
 }
 
 void ga_block_parse(struct ga_block_parser *parser, enum ga_block_kind kind,
@@ -232,12 +257,13 @@ void ga_block_parse(struct ga_block_parser *parser, enum ga_block_kind kind,
         parse_sequence_point(parser, block);
     else if (kind == GA_BLOCK_REMOVE_THREADS)
         remove_threads(parser, block);
-    else if (kind == GA_BLOCK_THREADS && parser->trace->pid == GA_UNKNOWN && ga_reader_left(block))
-        find_pid(parser->trace, block);
+    else if (kind == GA_BLOCK_THREADS)
+        define_threads(parser, block);
 }
 
 void ga_block_parser_free(struct ga_block_parser *parser) {
     ga_map_free(&parser->event_ids);
     ga_map_free(&parser->threads);
+    ga_map_free(&parser->pids);
     ga_array_free(&parser->sequence);
 }

@@ -22,6 +22,7 @@ struct ga_block_parser {
     bool is_version_6;
     struct ga_map event_ids;     /* by metadata id: an enum ga_event_id, or 0 for no interest */
     struct ga_map threads;       /* by the file's id: an index into `sequence` */
+    struct ga_map pids;          /* by the file's id of a thread */
     GA_ARRAY(uint32_t) sequence; /* the last number of each thread */
     uint64_t latest_ticks;
     bool out_of_memory;

@@ -39,6 +39,7 @@ struct ga_event {
     uint32_t length;
     uint32_t thread; /* numbered from 0 */
     enum ga_event_id id;
+    uint32_t pid; /* 0 if the trace does not say */
 };
 
 struct ga_trace {

@@ -122,11 +122,12 @@ def as_version_5(trace):
     return result + b"\1"
 
 
-def as_version_6(trace, compressed):
-    clock, (pid,) = trace[53:89], struct.unpack_from("<I", trace, 89)
-    parts = [b"Nettrace" + struct.pack("<III", 0, 6, 0), block(TRACE, clock + bytes(4))]
-    parts.append(block(99, b"a kind of block from the future"))
-    known = set()
+def pid_of(trace):
+    return struct.unpack_from("<I", trace, 89)[0]
+
+
+def blocks_of_version_6(trace, compressed):
+    pid, parts, known = pid_of(trace), [], set()
     for name, contents in blocks_in(trace):
         if name == "MetadataBlock":
             rows = b"".join(metadata_row(event.payload) for event in events_in(contents))
@@ -134,8 +135,18 @@ def as_version_6(trace, compressed):
         elif name == "EventBlock":
             events = list(events_in(contents))
             for thread in {event.thread for event in events} - known:
-                row = varint(thread) + b"\2" + varint(pid) + b"\3" + varint(thread)
+                row = varint(thread) + b"\3" + varint(thread) + b"\4" + text("role") + text("any")
+                row += b"\1" + text("a name") + b"\2" + varint(pid)
                 parts.append(block(THREADS, sized(row)))
                 known.add(thread)
             parts.append(block(EVENTS, event_rows(events, compressed)))
+    return parts
+
+
+def as_version_6(*traces, compressed):
+    """One file, with each trace as a process of its own."""
+    parts = [b"Nettrace" + struct.pack("<III", 0, 6, 0), block(TRACE, traces[0][53:89] + bytes(4))]
+    parts.append(block(99, b"a kind of block from the future"))
+    for trace in traces:
+        parts += blocks_of_version_6(trace, compressed)
     return b"".join(parts) + block(0, b"")

@@ -149,12 +149,47 @@ def test_a_file_is_known_by_its_content(demo_trace, demo_leak, tmp_path, line):
     expect_the_leak(report, demo_leak)
 
 
+@pytest.mark.parametrize("compressed", [False, True])
+def test_the_processes_of_one_trace_stay_apart(genaware, dotnet, demo_trace, tmp_path, compressed):
+    def traced(name, events):
+        path = tmp_path / name
+        command = dotnet.command(harness.sample("on-command"))
+        harness.run(command, env=session(path, events), input="leak 3\nfull\n").expect(0)
+        return path
+
+    def joined(*paths):
+        traces = [path.read_bytes() for path in paths]
+        (tmp_path / "both").write_bytes(nettrace.as_version_6(*traces, compressed=compressed))
+        return tmp_path / "both"
+
+    def contents(path):
+        return rows(genaware, path, "SELECT pid, count(*), sum(size) FROM capture, objects")
+
+    no_heap = traced("no-heap", f"{PROVIDER}:1:4")
+    pid = nettrace.pid_of(no_heap.read_bytes())
+    both = joined(no_heap, demo_trace)
+    assert contents(both) == contents(demo_trace)
+    assert len(genaware("timeline", f"{both}@pid{pid}", "--json").json()["collections"]) == 4
+
+    other = traced_by_analysis(dotnet, tmp_path, analysis(0, 1), "on-command", input="leak\n")
+    both = joined(demo_trace, other)
+    refusal = genaware("types", both).expect(3).stderr
+    assert "is a trace of several processes" in refusal
+    assert "has no such process" in genaware("types", f"{both}@pid1").expect(3).stderr
+    for single in (demo_trace, other):
+        pid = nettrace.pid_of(single.read_bytes())
+        assert f"pid {pid}, with" in refusal
+        genaware("import", both, "--pid", pid, "-o", tmp_path / f"{pid}.db").expect(0)
+        for chosen in (f"{both}@pid{pid}", f"{both}@pid{pid}@1", tmp_path / f"{pid}.db"):
+            assert contents(chosen) == contents(single)
+
+
 def test_versions_5_and_6_read_as_traceevent_reads_them(
     genaware, dotnet, demo_trace, demo_leak, tmp_path
 ):
     trace = demo_trace.read_bytes()
     forms = [trace, nettrace.as_version_5(trace)]
-    forms += [nettrace.as_version_6(trace, compressed) for compressed in (False, True)]
+    forms += [nettrace.as_version_6(trace, compressed=choice) for choice in (False, True)]
     paths = [tmp_path / f"{index}.nettrace" for index in range(len(forms))]
     for path, form in zip(paths, forms, strict=True):
         path.write_bytes(form)
