@@ -129,15 +129,17 @@ static bool copy_hook(const struct ga_staging *staging, const char *hook_path,
 }
 
 /* A hook that is loaded already must get the request itself. The dynamic linker knows it by its
- * soname, even if its file has been deleted or replaced since. */
+ * soname, even if its file has been deleted or replaced since. Only trying tells whether an opaque
+ * process has one. */
 static bool deliver(struct ga_staging *staging, const char *hook_path,
                     const struct ga_text *request, struct ga_error *error) {
-    if (staging->target->has_hook)
-        return try_path(staging, HOOK_NAME, request, error) == ACCEPTED;
-    enum answer answer = ga_target_shares_file(staging->target, hook_path)
-                             ? try_path(staging, hook_path, request, error)
+    const struct ga_target *target = staging->target;
+    enum answer answer = target->has_hook || target->is_opaque
+                             ? try_path(staging, HOOK_NAME, request, error)
                              : NOT_LOADED;
-    if (answer != NOT_LOADED)
+    if (answer == NOT_LOADED && !target->has_hook && ga_target_shares_file(target, hook_path))
+        answer = try_path(staging, hook_path, request, error);
+    if (answer != NOT_LOADED || target->has_hook)
         return answer == ACCEPTED;
     char copy[PATH_MAX];
     snprintf(copy, sizeof copy, "%s/" HOOK_NAME, staging->path);

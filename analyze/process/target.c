@@ -50,6 +50,8 @@ static void take_status(struct ga_target *target, char *line) {
         target->uid = (uid_t)number;
     else if (ga_starts_with(line, "Gid:"))
         target->gid = (gid_t)number;
+    else if (ga_starts_with(line, "Threads:"))
+        target->has_threads = number > 1;
     else if (ga_starts_with(line, "VmRSS:"))
         target->rss_bytes = (uint64_t)number * 1024;
 }
@@ -107,37 +109,80 @@ static unsigned long long start_time(pid_t pid) {
     return at ? strtoull(at, NULL, 10) : 0;
 }
 
-/* The name has the process's start time, since sockets outlive processes that were killed. */
-static void find_socket(struct ga_target *target) {
+static bool try_socket(struct ga_target *target, const char *folder, const char *name) {
     struct stat status;
-    snprintf(target->socket, sizeof target->socket, "dotnet-diagnostic-%d-%llu-socket",
+    int fd = open_inside(target, folder, O_PATH | O_DIRECTORY);
+    if (fstatat(fd, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISSOCK(status.st_mode) ||
+        (target->is_opaque && status.st_uid != target->uid)) {
+        ga_files_close(&fd);
+        return false;
+    }
+    ga_files_close(&target->temporary_fd);
+    target->temporary_fd = fd;
+    snprintf(target->socket, sizeof target->socket, "%s", name);
+    if (folder != target->temporary)
+        snprintf(target->temporary, sizeof target->temporary, "%s", folder);
+    return true;
+}
+
+/* The name has the process's start time, since sockets outlive processes that were killed. */
+static struct proc_path expected_socket(const struct ga_target *target) {
+    struct proc_path name;
+    snprintf(name.text, sizeof name.text, "dotnet-diagnostic-%d-%llu-socket",
              (int)target->inner_pid, start_time(target->pid));
-    if (fstatat(target->temporary_fd, target->socket, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
-        !S_ISSOCK(status.st_mode))
-        target->socket[0] = '\0';
+    return name;
+}
+
+/* A line ends with the path that a living socket was bound to. Containers that share a network may
+ * have the same pid, so the expected name goes before any other. */
+static void take_socket(struct ga_target *target, char *line) {
+    char prefix[48];
+    snprintf(prefix, sizeof prefix, "dotnet-diagnostic-%d-", (int)target->inner_pid);
+    char *folder = strchr(line, '/');
+    char *name = strrchr(line, '/');
+    if (folder == NULL || folder == line || folder[-1] != ' ' || !ga_starts_with(name + 1, prefix))
+        return;
+    *name++ = '\0';
+    if (target->socket[0] == '\0' || strcmp(name, expected_socket(target).text) == 0)
+        try_socket(target, *folder ? folder : "/", name);
+}
+
+/* The start time reads differently from another time namespace, and the TMPDIR of an opaque process
+ * is unknown. The list of its network's sockets is open to all, but may be long. */
+static void find_socket(struct ga_target *target) {
+    if (!try_socket(target, target->temporary, expected_socket(target).text) &&
+        (target->is_dotnet || target->is_opaque) && target->has_threads)
+        read_parts(target, "net/unix", '\n', take_socket);
 }
 
 bool ga_target_open(pid_t pid, struct ga_target *target, struct ga_error *error) {
     *target =
         (struct ga_target){.pid = pid, .inner_pid = pid, .temporary = "/tmp", .temporary_fd = -1};
     target->root_fd = open(proc_path(pid, "root").text, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    int cause = errno;
+    target->is_opaque = target->root_fd < 0 && (errno == EACCES || errno == EPERM);
+    if (target->root_fd < 0 && !target->is_opaque)
+        return ga_fail(error, "there is no process %d; `genaware ps` lists the .NET processes",
+                       (int)pid);
     read_parts(target, "status", '\n', take_status);
-    if (target->root_fd < 0 && (cause == EACCES || cause == EPERM))
+    if (target->is_opaque && geteuid() != 0 && geteuid() != target->uid)
         return ga_fail(error,
                        "no permission to look into process %d, which runs as user %u; run this as "
                        "that user, or as root",
                        (int)pid, (unsigned)target->uid);
-    if (target->root_fd < 0)
-        return ga_fail(error, "there is no process %d; `genaware ps` lists the .NET processes",
-                       (int)pid);
+    if (target->is_opaque)
+        target->root_fd = open("/", O_PATH | O_DIRECTORY | O_CLOEXEC);
     read_parts(target, "cmdline", '\0', take_argument);
     read_parts(target, "environ", '\0', take_variable);
     read_parts(target, "maps", '\n', take_mapping);
-    target->temporary_fd = open_inside(target, target->temporary, O_PATH | O_DIRECTORY);
     find_socket(target);
     target->is_dotnet |= target->socket[0] != '\0';
-    return true;
+    return target->is_dotnet || !target->is_opaque ||
+           ga_fail(
+               error,
+               "process %d has no diagnostics socket that can be seen from here. If it is a .NET "
+               "process in a container, share its temporary folder, or run this with "
+               "CAP_SYS_PTRACE",
+               (int)pid);
 }
 
 bool ga_target_check(const struct ga_target *target, struct ga_error *error) {

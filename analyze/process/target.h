@@ -18,15 +18,17 @@ struct ga_target {
     bool is_dotnet;
     char runtime[32]; /* its version, where the path of the runtime tells; else empty */
     bool has_hook;
+    bool is_opaque; /* its mappings, variables and root folder cannot be read, so ours stands in */
+    bool has_threads;
     bool is_clone;                  /* of a hooked process, for a capture */
     char temporary[PATH_MAX - 128]; /* its temporary folder, by its own path */
     char socket[108]; /* the name of its diagnostics socket in there; empty without one */
     bool refuses_profilers;
     int root_fd;
-    int temporary_fd; /* -1 if that cannot be opened */
+    int temporary_fd; /* -1 without a socket */
 };
 
-/* Fails for a process that does not exist or is not the user's to look into. Close it either way.
+/* Fails for a process that does not exist or is not the user's to reach. Close it either way.
  */
 bool ga_target_open(pid_t pid, struct ga_target *target, struct ga_error *error);
 

@@ -323,7 +323,45 @@ def test_across_the_namespaces_of_a_container(dotnet, snapshot, genaware, tmp_pa
         assert target.finish() == ""
 
 
-def test_root_and_another_user(dotnet, snapshot, inner_tmp):
+def test_across_a_time_namespace(dotnet, snapshot):
+    launcher = subject.unshare("--time", "--boottime=1000", "--monotonic=1000", "--fork")
+    with service.running(dotnet, before=launcher) as target:
+        (pid,) = subject.children_of(target.pid)
+        assert orders_in(snapshot(pid)) == 2
+
+
+@pytest.mark.parametrize("hook", ["visible", "hidden"])
+def test_root_without_the_right_to_trace(dotnet, tmp_path, inner_tmp, hook):
+    """As in a container. A process with a capability more than the command is closed to it."""
+    limited = ["setpriv", "--bounding-set=-sys_ptrace", "--inh-caps=-sys_ptrace"]
+    subject.require(*limited, "true")
+    needs_namespaces()
+    hide = ["unshare", "-m", "sh", "-c", 'mount --bind /dev/null "$0" && exec "$@"', harness.HOOK]
+    before = hide if hook == "hidden" else []
+    with service.running(dotnet, before=before, env={"TMPDIR": inner_tmp}) as target:
+        harness.run([*limited, "ls", f"/proc/{target.pid}/root/"]).expect(2)
+        listed = harness.run([*limited, harness.GENAWARE, "ps", "--json"]).json()["processes"]
+        assert target.pid in [row["pid"] for row in listed]
+        for orders in (1002, 2002):
+            target.do("leak")
+            command = [*limited, harness.GENAWARE, "snapshot", target.pid, "--out", tmp_path]
+            assert orders_in(harness.run(command).expect(0).stdout.strip()) == orders
+        maps = Path(f"/proc/{target.pid}/maps").read_text().splitlines()
+        assert len({line.split()[5] for line in maps if "libgenaware" in line}) == 1
+        assert target.finish() == ""
+    result = harness.run([*limited, harness.GENAWARE, "snapshot", os.getpid()]).expect(3)
+    assert "CAP_SYS_PTRACE" in result.stderr
+
+
+def test_a_full_temporary_folder_is_named(dotnet, genaware, inner_tmp):
+    script = 'mount -t tmpfs -o size=1m tmpfs "$0" && fallocate -l 1MiB "$0/filler" && exec "$@"'
+    launcher = [*subject.unshare("--mount"), "sh", "-c", script, inner_tmp]
+    with service.running(dotnet, before=launcher, env={"TMPDIR": inner_tmp}) as target:
+        stderr = genaware("snapshot", target.pid).expect(3).stderr
+    assert f"{inner_tmp} of process {target.pid}: No space left on device" in stderr
+
+
+def test_root_and_another_user(dotnet, tmp_path, inner_tmp):
     if os.geteuid() != 0:
         pytest.skip("needs root to be two users")
     as_nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "cwd": inner_tmp}
@@ -344,7 +382,9 @@ def test_root_and_another_user(dotnet, snapshot, inner_tmp):
         dotnet.command(inner_tmp / "on-command.dll"), env={"TMPDIR": inner_tmp}, **as_nobody
     )
     try:
-        assert orders_in(snapshot(service.Service(process).pid)) == 2
+        command = [harness.GENAWARE, "snapshot", service.Service(process).pid, "--out", tmp_path]
+        for launcher in (["setpriv", "--bounding-set=-sys_ptrace"], []):
+            assert orders_in(harness.run([*launcher, *command]).expect(0).stdout.strip()) == 2
     finally:
         harness.stop(process)
 
