@@ -250,7 +250,8 @@ static void mark_internals(const struct ga_study *study, const struct ga_trail *
 bool ga_chains_write(const struct ga_study *study, const struct ga_shape *shape,
                      enum ga_finding_kind kind, ga_chain *chain) {
     struct ga_step root = {
-        .type = kind == GA_FINDING_DEAD_HOLDER ? "no root" : "no reported root",
+        .type = kind == GA_FINDING_DEAD_HOLDER || kind == GA_FINDING_STACK ? "no root"
+                                                                           : "no reported root",
         .gen_before = GA_GEN_UNKNOWN,
         .gen = GA_GEN_UNKNOWN,
         .repeat = 1,

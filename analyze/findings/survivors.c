@@ -20,6 +20,54 @@ static bool find_sources(struct ga_survivors *survivors) {
     return true;
 }
 
+static bool is_garbage(const struct ga_study *study, ga_object_id object) {
+    return !study->heap->age[object].survivor && !ga_paths_is_live(study->paths, object);
+}
+
+static bool find_lasting_garbage(struct ga_survivors *survivors) {
+    const struct ga_study *study = survivors->study;
+    const struct ga_heap *heap = study->heap;
+    GA_ARRAY(ga_object_id) pending = {0};
+    bool ok = true;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        /* Another runtime's oldest generation may have any number. */
+        if (is_garbage(study, object) && (heap->age[object].gen >= GA_GEN_OLDEST || heap->native))
+            ga_bits_set(survivors->lasting_garbage, object);
+    }
+    for (ga_object_id start = 0; ok && start < heap->object_count; start++) {
+        if (ga_bits_get(survivors->lasting_garbage, start))
+            ok = ga_array_push(&pending, start);
+        while (ok && pending.count > 0) {
+            ga_object_id object = pending.items[--pending.count];
+            for (ga_ref_id ref = heap->first_ref[object]; ok && ref < heap->first_ref[object + 1];
+                 ref++) {
+                ga_object_id target = heap->ref_target[ref];
+                if (!is_garbage(study, target) || ga_bits_get(survivors->lasting_garbage, target))
+                    continue;
+                ga_bits_set(survivors->lasting_garbage, target);
+                ok = ga_array_push(&pending, target);
+            }
+        }
+    }
+    ga_array_free(&pending);
+    return ok;
+}
+
+/* A collection that was promoted once while it filled, and was then dropped, is work that has just
+ * ended: it has no field to clear, and goes with the next collection of its generation. */
+static enum ga_finding_kind kind_of_source(const struct ga_survivors *survivors,
+                                           ga_object_id source) {
+    const struct ga_study *study = survivors->study;
+    if (ga_paths_is_live(study->paths, source))
+        return GA_FINDING_HELD;
+    ga_type_id type = study->heap->type[source];
+    bool is_collection = study->heap->types.items[type].flags & GA_TYPE_ARRAY ||
+                         study->traits.types[type].collection || study->traits.types[type].part;
+    return is_collection && !ga_bits_get(survivors->lasting_garbage, source)
+               ? GA_FINDING_STACK
+               : GA_FINDING_DEAD_HOLDER;
+}
+
 static enum ga_finding_kind kind_of_root(const struct ga_root *root) {
     if (root->kind == GA_ROOT_STACK)
         return GA_FINDING_STACK;
@@ -44,10 +92,8 @@ static bool next_of_any_kind(const struct ga_survivors *survivors, struct ga_ent
             ga_ref_id ref = heap->first_ref[source] + cursor->slot++;
             if (!leads_to_survivor(heap, ref))
                 continue;
-            bool live = ga_paths_is_live(paths, source);
-            *entry = (struct ga_entry){{source, ref},
-                                       heap->ref_target[ref],
-                                       live ? GA_FINDING_HELD : GA_FINDING_DEAD_HOLDER};
+            *entry = (struct ga_entry){
+                {source, ref}, heap->ref_target[ref], kind_of_source(survivors, source)};
             return true;
         }
     }
@@ -123,8 +169,10 @@ bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *sur
     tree->via = ga_column_new(count, sizeof *tree->via);
     tree->order = ga_column_new(count, sizeof *tree->order);
     survivors->kind = ga_column_new(count, sizeof *survivors->kind);
+    survivors->lasting_garbage = ga_bits_new(count);
     if (tree->parent == NULL || tree->via == NULL || tree->order == NULL ||
-        survivors->kind == NULL || !find_sources(survivors))
+        survivors->kind == NULL || survivors->lasting_garbage == NULL || !find_sources(survivors) ||
+        !find_lasting_garbage(survivors))
         return false;
     memset(survivors->kind, UNREACHED, count);
     for (enum ga_finding_kind kind = 0; kind < GA_FINDING_KIND_COUNT; kind++)
@@ -142,6 +190,7 @@ bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *sur
 void ga_survivors_free(struct ga_survivors *survivors) {
     ga_paths_free(&survivors->tree);
     free(survivors->kind);
+    free(survivors->lasting_garbage);
     ga_array_free(&survivors->sources);
     ga_array_free(&survivors->orphans);
     *survivors = (struct ga_survivors){0};

@@ -18,6 +18,7 @@ struct ga_survivors {
      * the entry's source. */
     struct ga_paths tree;
     uint8_t *kind; /* by object: enum ga_finding_kind; GA_FINDING_KIND_COUNT for no survivor */
+    uint64_t *lasting_garbage;      /* a bit by object: garbage that only a full collection frees */
     GA_ARRAY(ga_object_id) sources; /* of the entries, in order */
     /* Survivors that nothing explains. Each counts as held, by an entry with no edge. */
     GA_ARRAY(ga_object_id) orphans;

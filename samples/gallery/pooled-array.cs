@@ -48,10 +48,7 @@ internal static class Program
         long aisles = 0;
         for (int order = 0; order < 31_000; order++)
         {
-            var lines = ReadOrder(order);
-            aisles += RoutePlanner.MiddleAisle(lines);
-            // A list that was promoted while it filled would be a dead holder of its later lines.
-            lines.Clear();
+            aisles += RoutePlanner.MiddleAisle(ReadOrder(order));
         }
         Console.WriteLine($"Sum of middle aisles {aisles}.");
     }

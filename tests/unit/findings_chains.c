@@ -113,6 +113,21 @@ static void garbage_has_no_root(void **state) {
                         "System.String\n");
 }
 
+static void a_list_that_was_dropped_after_one_promotion_is_work_in_flight(void **state) {
+    struct ga_analyzed *t = *state;
+    ga_object_id array = ga_build_object(&t->builder, "Shop.Row[]", 32, 1, 1, false);
+    ga_object_id kept = ga_build_object(&t->builder, "Shop.Line[]", 32, 1, 1, false);
+    ga_object_id job = ga_build_object(&t->builder, "Shop.Job", 32, 1, 1, false);
+    ga_build_ref(&t->builder, ga_build_old(&t->builder, "Shop.Order", 32), "_lines", kept);
+    ga_build_ref(&t->builder, array, "[]", ga_build_young(&t->builder, "Shop.Row", 3000));
+    ga_build_ref(&t->builder, kept, "[]", ga_build_young(&t->builder, "Shop.Line", 2000));
+    ga_build_ref(&t->builder, job, "_output", ga_build_young(&t->builder, "System.String", 1000));
+    assert_findings(t, "dead-holder Shop.Line[]: 2000 in 1\n"
+                       "dead-holder Shop.Job._output: 1000 in 1\n"
+                       "stack Shop.Row[]: 3000 in 1\n");
+    assert_contains(ga_analyzed_chain(t, &t->analysis.conclusions.findings.items[2]), "no root\n");
+}
+
 static ga_object_id add_unlike_objects(struct ga_analyzed *t, ga_object_id last, const char *age) {
     for (int i = 0; i < 500; i++) {
         char path[64];
@@ -162,6 +177,7 @@ int main(void) {
         ga_analyzed_test(a_dictionarys_insides_are_marked_and_its_entries_outweigh_its_buckets),
         ga_analyzed_test(an_event_counts_its_subscribers),
         ga_analyzed_test(garbage_has_no_root),
+        ga_analyzed_test(a_list_that_was_dropped_after_one_promotion_is_work_in_flight),
         ga_analyzed_test(a_long_chain_keeps_its_ends_its_holder_and_its_crossing),
         ga_analyzed_test(many_findings_below_one_long_list_do_not_each_climb_it),
     };

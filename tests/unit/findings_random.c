@@ -69,6 +69,35 @@ static void search(struct naive *naive, ga_object_id start, int kind, ga_holder_
     }
 }
 
+static bool lasts(const struct ga_study *study, ga_object_id garbage) {
+    const struct ga_heap *heap = study->heap;
+    bool *leads_to_it = calloc(heap->object_count, sizeof *leads_to_it);
+    require(leads_to_it != NULL);
+    leads_to_it[garbage] = true;
+    bool found = heap->age[garbage].gen == GA_GEN_OLDEST;
+    for (bool changed = true; changed && !found;) {
+        changed = false;
+        for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
+            ga_object_id source = ga_test_ref_source(heap, ref);
+            if (leads_to_it[source] || !leads_to_it[heap->ref_target[ref]] ||
+                heap->age[source].survivor || ga_paths_is_live(study->paths, source))
+                continue;
+            changed = leads_to_it[source] = true;
+            found |= heap->age[source].gen == GA_GEN_OLDEST;
+        }
+    }
+    free(leads_to_it);
+    return found;
+}
+
+static int kind_below(const struct ga_study *study, ga_object_id source) {
+    if (ga_paths_is_live(study->paths, source))
+        return GA_FINDING_HELD;
+    const char *type = study->heap->types.items[study->heap->type[source]].name;
+    bool is_collection = strstr(type, "[]") != NULL || strstr(type, "List<") != NULL;
+    return is_collection && !lasts(study, source) ? GA_FINDING_STACK : GA_FINDING_DEAD_HOLDER;
+}
+
 static void attribute_naively(struct naive *naive, const struct parts *parts) {
     const struct ga_heap *heap = naive->heap;
     const struct ga_paths *paths = parts->study.paths;
@@ -84,8 +113,7 @@ static void attribute_naively(struct naive *naive, const struct parts *parts) {
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
         ga_object_id source = ga_test_ref_source(heap, ref);
         if (!heap->age[source].survivor && ga_heap_ref_counts(heap, ref))
-            search(naive, heap->ref_target[ref],
-                   ga_paths_is_live(paths, source) ? GA_FINDING_HELD : GA_FINDING_DEAD_HOLDER,
+            search(naive, heap->ref_target[ref], kind_below(&parts->study, source),
                    ga_blame_holder(&parts->blame, (struct ga_edge){source, ref}));
     }
 }
