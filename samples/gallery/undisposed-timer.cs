@@ -11,7 +11,7 @@ internal sealed class DeviceSession : IDisposable
 {
     private static readonly TimeSpan Interval = TimeSpan.FromMinutes(10);
 
-    private readonly MemoryStream _outgoing = new(new byte[2048]);
+    private readonly MemoryStream _outgoing = new(2048);
     private readonly Timer _heartbeat;
 
     public DeviceSession() => _heartbeat = new Timer(SendHeartbeat, null, Interval, Interval);

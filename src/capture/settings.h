@@ -9,7 +9,7 @@
 
 #define GA_SETTING_PREFIX "GENAWARE_"
 
-/* So much CPU time, and a share of the time that the process has been watched. */
+/* So much time, and a share of the time that the process has been watched. */
 struct ga_cpu_budget {
     uint64_t fixed_us;
     uint64_t parts_per_million;
@@ -40,6 +40,7 @@ struct ga_settings {
     const char *mine;
     uint64_t sample; /* a bit for each ga_sample_kind */
     uint64_t sample_every_us;
+    struct ga_cpu_budget sample_pause;
     const char *sample_threads;
     uint64_t sample_threads_every_us;
     uint64_t sample_stacks;

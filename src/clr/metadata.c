@@ -131,6 +131,18 @@ const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_modu
     return narrow(metadata, status, &name);
 }
 
+struct ga_reader ga_clr_metadata_method_signature(struct ga_clr_metadata *metadata,
+                                                  ga_clr_module module, ga_clr_token token) {
+    const uint8_t *bytes = (const uint8_t *)"";
+    uint32_t length = 0;
+    struct ga_com *import = import_of(metadata, module);
+    bool found = import != NULL &&
+                 GA_COM_METHOD(import, GET_METHOD_PROPS, ga_clr_token, void *, void *, uint32_t,
+                               void *, void *, const uint8_t **, uint32_t *, void *, void *)(
+                     import, token, NULL, NULL, 0, NULL, NULL, &bytes, &length, NULL, NULL) >= 0;
+    return ga_reader_over(bytes, found ? length : 0);
+}
+
 struct ga_reader ga_clr_metadata_foreign_signature(struct ga_clr_metadata *metadata,
                                                    ga_clr_module module, ga_clr_token token) {
     const uint8_t *bytes = (const uint8_t *)"";

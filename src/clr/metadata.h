@@ -36,6 +36,10 @@ const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_modu
 const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, ga_clr_module module,
                                              ga_clr_token type, const char *part);
 
+/* Of a MethodDef. Empty on failure. */
+struct ga_reader ga_clr_metadata_method_signature(struct ga_clr_metadata *metadata,
+                                                  ga_clr_module module, ga_clr_token token);
+
 /* Of a MemberRef, or of a MethodSpec of one. Empty for any other token, valid or not. */
 struct ga_reader ga_clr_metadata_foreign_signature(struct ga_clr_metadata *metadata,
                                                    ga_clr_module module, ga_clr_token token);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "clr/collector_cpu.h"
 #include "clr/frames.h"
+#include "sampling/chance.h"
 
 #include <stdio.h>
 
@@ -28,11 +29,14 @@ static uint64_t weigh_cpu(struct ga_clr_roster *roster, struct ga_clr_roster_ent
     return unsampled_ns < elapsed_ns ? unsampled_ns : elapsed_ns;
 }
 
+static enum ga_thread_group group_of(const struct ga_clr_roster_entry *member) {
+    return member->matches_pattern || member->has_selected_itself ? GA_THREADS_SELECTED
+                                                                  : GA_THREADS_OTHER;
+}
+
 static uint64_t elapsed_for(const struct ga_clr_roster_entry *member,
                             const struct ga_round *round) {
-    bool selected = member->matches_pattern || member->has_selected_itself;
-    return member->tid ? round->elapsed_us[selected ? GA_THREADS_SELECTED : GA_THREADS_OTHER] * 1000
-                       : 0;
+    return member->tid ? round->elapsed_us[group_of(member)] * 1000 : 0;
 }
 
 /* Before the suspension, which makes every thread wait. True if any is due. */
@@ -52,11 +56,27 @@ static bool plan(struct ga_clr_rounds *rounds, const struct ga_round *round) {
 }
 
 static void add(struct ga_clr_rounds *rounds, struct ga_sample *sample, enum ga_sample_kind kind,
-                uint64_t nanoseconds) {
+                double nanoseconds) {
     sample->kind = kind;
-    sample->value = (double)nanoseconds;
+    sample->value = nanoseconds;
     if (nanoseconds > 0)
         ga_queue_add(rounds->queue, sample);
+}
+
+struct due {
+    uint64_t cpu_ns;
+    uint64_t wall_ns;
+    unsigned class; /* a few running or selected threads are not lost among many others */
+};
+
+/* False if nothing is. It may have selected itself since the plan, or stopped. */
+static bool find_due(const struct ga_clr_rounds *rounds, const struct ga_clr_roster_entry *member,
+                     const struct ga_round *round, bool suspended, struct due *due) {
+    uint64_t elapsed_ns = elapsed_for(member, round);
+    due->cpu_ns = suspended && elapsed_ns ? member->due_cpu_ns : 0;
+    due->wall_ns = rounds->wants_wall ? elapsed_ns : 0;
+    due->class = 2 * group_of(member) + (due->cpu_ns > 0);
+    return due->cpu_ns > 0 || due->wall_ns > 0;
 }
 
 static void sample_threads(struct ga_clr_rounds *rounds, const struct ga_round *round,
@@ -64,22 +84,31 @@ static void sample_threads(struct ga_clr_rounds *rounds, const struct ga_round *
     struct ga_clr_roster *roster = rounds->roster;
     struct ga_sample sample = {
         .time_us = ga_clock_us(), .depth = 1, .frames = {GA_CLR_FRAME_PAUSED}};
+    struct ga_choice choices[GA_CLR_ROUND_CLASSES] = {0};
+    struct due due;
     pthread_mutex_lock(&roster->lock);
     for (size_t i = 0; i < roster->count; i++) {
+        if (find_due(rounds, &roster->members[i], round, suspended, &due))
+            choices[due.class].count++;
+    }
+    for (size_t i = 0; i < GA_COUNT_OF(choices); i++)
+        choices[i] = ga_choice_start(choices[i].count, GA_CLR_ROUND_THREADS, rounds->turn);
+    rounds->turn++;
+    for (size_t i = 0; i < roster->count; i++) {
         struct ga_clr_roster_entry *member = &roster->members[i];
-        /* It may have selected itself since the plan, or stopped. */
-        uint64_t elapsed_ns = elapsed_for(member, round);
-        uint64_t cpu_ns = suspended && elapsed_ns ? member->due_cpu_ns : 0;
-        uint64_t wall_ns = rounds->wants_wall ? elapsed_ns : 0;
-        if (cpu_ns == 0 && wall_ns == 0)
+        if (!find_due(rounds, member, round, suspended, &due))
+            continue;
+        /* Chosen or not: the weight of those that are stands for the others. */
+        member->accounted_ns += due.cpu_ns;
+        double weight = ga_choice_next(&choices[due.class]);
+        if (weight == 0)
             continue;
         if (suspended)
             ga_clr_frames_take(roster->info, member->thread, &sample);
         memcpy(sample.thread, member->name, sizeof sample.thread);
         memcpy(sample.label, member->label, sizeof sample.label);
-        member->accounted_ns += cpu_ns;
-        add(rounds, &sample, GA_SAMPLE_CPU, cpu_ns);
-        add(rounds, &sample, GA_SAMPLE_WALL, wall_ns);
+        add(rounds, &sample, GA_SAMPLE_CPU, weight * (double)due.cpu_ns);
+        add(rounds, &sample, GA_SAMPLE_WALL, weight * (double)due.wall_ns);
     }
     pthread_mutex_unlock(&roster->lock);
 }
@@ -99,10 +128,10 @@ void ga_clr_rounds_settle(struct ga_clr_rounds *rounds) {
 
     struct ga_sample sample = {
         .time_us = ga_clock_us(), .depth = 1, .frames = {GA_CLR_FRAME_UNSEEN}};
-    add(rounds, &sample, GA_SAMPLE_CPU, unseen_ns);
+    add(rounds, &sample, GA_SAMPLE_CPU, (double)unseen_ns);
     sample.frames[0] = GA_CLR_FRAME_COLLECTOR;
     snprintf(sample.thread, sizeof sample.thread, "GC");
-    add(rounds, &sample, GA_SAMPLE_CPU, collector_ns);
+    add(rounds, &sample, GA_SAMPLE_CPU, (double)collector_ns);
 }
 
 uint64_t ga_clr_rounds_run(struct ga_clr_rounds *rounds, const struct ga_round *round) {

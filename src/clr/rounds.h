@@ -6,12 +6,18 @@
 #include "sampling/encode.h"
 #include "sampling/schedule.h"
 
+/* A round takes the stacks of at most this many threads of each class: those that are selected or
+ * not, and among each, those that are due for `cpu` or only for `wall`. */
+#define GA_CLR_ROUND_THREADS 64
+#define GA_CLR_ROUND_CLASSES (2 * GA_THREAD_GROUP_COUNT)
+
 struct ga_clr_rounds {
     struct ga_clr_roster *roster;
     struct ga_queue *queue;
     bool wants_cpu;
     bool wants_wall;
     uint64_t collector_cpu_us; /* that has been sampled */
+    uint64_t turn;             /* see ga_choice_start */
 };
 
 /* Suspends the runtime once, unless no thread is due. Returns how long that took, or 0. */

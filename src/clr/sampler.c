@@ -14,6 +14,7 @@
 #define DEFAULT_STACKS 100000
 #define DEFAULT_EVERY_US 50000
 #define DEFAULT_SELECTED_EVERY_US 10000
+#define DEFAULT_PAUSE ((struct ga_cpu_budget){.parts_per_million = 20000})
 #define DEFAULT_PROFILE_EVERY_US 60000000
 #define OBJECTS_MAX 16384
 #define QUEUE_SIZE ((size_t)12 * 1024 * 1024)
@@ -25,8 +26,9 @@
 
 _Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ALLOC_BURST + 2 * GA_CLR_EVENT_BURST,
                "a burst of each kind fits, with the deepest stacks");
-_Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >= GA_CLR_ROSTER_MAX,
-               "a round of all threads fits");
+_Static_assert(QUEUE_SIZE / sizeof(struct ga_sample) >=
+                   (size_t)2 * GA_CLR_ROUND_CLASSES * GA_CLR_ROUND_THREADS,
+               "a round fits");
 
 static void name_id(void *context, uint64_t id, bool is_type, char text[GA_STACK_TEXT_MAX]) {
     ga_clr_frames_name(&((struct ga_clr_sampler *)context)->metadata, id, is_type, text);
@@ -72,9 +74,12 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
                                              .wants_messages = settings->sample_messages,
                                              .random = ga_clock_read_us(CLOCK_REALTIME)};
     sampler->events = ga_clr_probes_prepare(&sampler->probes, version);
-    sampler->rounds =
-        (struct ga_clr_rounds){&sampler->roster, &sampler->queue, wants(settings, GA_SAMPLE_CPU),
-                               wants(settings, GA_SAMPLE_WALL), ga_clr_collector_cpu_us()};
+    sampler->rounds = (struct ga_clr_rounds){&sampler->roster,
+                                             &sampler->queue,
+                                             wants(settings, GA_SAMPLE_CPU),
+                                             wants(settings, GA_SAMPLE_WALL),
+                                             ga_clr_collector_cpu_us(),
+                                             sampler->probes.random};
     struct ga_ledger_host host = {sampler, name_id, is_alive, release};
     if (ga_queue_create(&sampler->queue, QUEUE_SIZE) &&
         ga_clr_roster_create(&sampler->roster, info, settings->sample_threads) &&
@@ -216,6 +221,25 @@ static void start_rounds(const struct ga_clr_sampler *sampler, struct ga_schedul
         ga_schedule_start(rounds, group, interval_us, ga_clock_us());
 }
 
+static struct ga_schedule new_schedule(const struct ga_settings *settings) {
+    struct ga_cpu_budget budget =
+        settings->sample_pause.fixed_us == GA_UNKNOWN ? DEFAULT_PAUSE : settings->sample_pause;
+    return (struct ga_schedule){.origin_us = ga_clock_us(),
+                                .fixed_us = budget.fixed_us,
+                                .parts_per_million = budget.parts_per_million};
+}
+
+/* Gives the length of the suspension, or 0. */
+static uint64_t run_round_if_due(struct ga_clr_sampler *sampler, struct ga_schedule *rounds,
+                                 uint64_t now_us) {
+    struct ga_round round;
+    if (!ga_schedule_take(rounds, now_us, &round))
+        return 0;
+    uint64_t suspension_us = ga_clr_rounds_run(&sampler->rounds, &round);
+    ga_schedule_charge(rounds, now_us, suspension_us);
+    return suspension_us;
+}
+
 /* Only callbacks fill the queue between two rounds. */
 static uint64_t longest_sleep_us(const struct ga_settings *settings) {
     bool has_probes = wants(settings, GA_SAMPLE_ALLOC) || wants(settings, GA_SAMPLE_EXCEPTIONS) ||
@@ -226,7 +250,7 @@ static uint64_t longest_sleep_us(const struct ga_settings *settings) {
 /* Waking is much of what sampling costs, so the rounds of selected threads wait for a selection. */
 static void *run(void *argument) {
     struct ga_clr_sampler *sampler = argument;
-    struct ga_schedule rounds = {.origin_us = ga_clock_us()};
+    struct ga_schedule rounds = new_schedule(&sampler->settings);
     bool has_selection = false;
     uint64_t profile_every_us =
         ga_setting_or(sampler->settings.profile_every_us, DEFAULT_PROFILE_EVERY_US);
@@ -242,12 +266,8 @@ static void *run(void *argument) {
         uint64_t round_us = ga_schedule_next_us(&rounds);
         if (!sleep_until(sampler, round_us < drain_us ? round_us : drain_us, has_selection))
             break;
-        struct ga_round round;
         uint64_t now_us = ga_clock_us();
-        uint64_t suspension_us = ga_schedule_take(&rounds, now_us, &round)
-                                     ? ga_clr_rounds_run(&sampler->rounds, &round)
-                                     : 0;
-        keep_books(sampler, suspension_us, now_us >= profile_us);
+        keep_books(sampler, run_round_if_due(sampler, &rounds, now_us), now_us >= profile_us);
         if (now_us >= profile_us)
             profile_us = now_us + profile_every_us;
     }

@@ -23,4 +23,18 @@ struct ga_limiter {
 /* Counts an event, and gives the chance with which to keep it. */
 double ga_limiter_chance(struct ga_limiter *limiter, uint64_t now_us);
 
+/* Chooses `most` out of `count` items, or all if there are no more, each with the same chance. */
+struct ga_choice {
+    uint64_t count;
+    uint64_t most;
+    uint64_t position;
+};
+
+/* `turn` starts at a random number, and goes up by one each time. An item is then chosen at fairly
+ * regular turns, but with no period that a program could keep step with. */
+struct ga_choice ga_choice_start(uint64_t count, uint64_t most, uint64_t turn);
+
+/* For each item in turn: how many it counts for, which is 0 unless it is chosen. */
+double ga_choice_next(struct ga_choice *choice);
+
 #endif

@@ -8,6 +8,9 @@ import harness
 
 NO_CAPTURE = ("--bytes", "100GB")
 
+# For a test that needs many rounds in a short run: on a busy machine each takes long.
+ANY_PAUSE = ("--sample-pause", "1h")
+
 # Code is optimized from its first call, so that a method has one form and the compiler is idle.
 STEADY_CODE = {"DOTNET_TieredCompilation": "0"}
 

@@ -41,8 +41,10 @@ def test_allocated_bytes_of_each_site(run, runtime, order):
 def test_only_methods_that_allocate_are_kept_from_being_inlined(run):
     stacks = within(run("inline", "--sample", "alloc").stacks("alloc"), "Sampled.Inlined.Run")
     frames = {frame for stack in stacks for frame in stack["frames"]}
-    assert {f"Sampled.Inlined.Makes{what}" for what in ("Array", "String", "Slice")} <= frames
-    assert "Sampled.Inlined.OnlyForwards" not in frames
+    made = ("Array", "String", "Slice", "Field", "Result")
+    assert {f"Sampled.Inlined.Makes{what}" for what in made} <= frames
+    assert "Sampled.Inlined+Holder<T>.MakesGenericField" in frames
+    assert not {"Sampled.Inlined.OnlyForwards", "Sampled.Inlined.OnlyMakesStruct"} & frames
 
 
 def test_live_objects_have_their_ages(run):
@@ -69,7 +71,7 @@ def test_large_and_pinned_objects_during_background_collections(run, gc):
 
 
 def test_cpu_is_split_as_it_was_used_and_only_wall_has_the_sleeper(run):
-    result = run("burn", "--sample", "cpu,wall", "--sample-every", "5ms")
+    result = run("burn", "--sample", "cpu,wall", "--sample-every", "5ms", *sampled.ANY_PAUSE)
     cpu, wall = result.stacks("cpu"), result.stacks("wall")
     seventy, thirty = (total(within(cpu, f"Sampled.Work.{m}")) for m in ("Seventy", "Thirty"))
     assert seventy / (seventy + thirty) == pytest.approx(0.7, abs=0.05)
@@ -82,11 +84,23 @@ def test_cpu_is_split_as_it_was_used_and_only_wall_has_the_sleeper(run):
     assert {"main", ".NET Finalizer"} <= {stack["thread"] for stack in wall}
 
 
-def test_one_round_of_many_deep_stacks_loses_no_thread(run):
-    result = run("crowd", "--sample", "wall", "--sample-every", "300ms")
+def test_suspensions_stay_within_their_share(run):
+    """Only the hook's own figures are compared, so the machine's speed does not matter."""
+    result = run("crowd", "--sample", "wall", "--sample-every", "1ms")
     wall = sampled.read(result.profile, "wall")
-    threads = {stack["thread"] for stack in within(wall["stacks"], "Sampled.Crowd.Descend")}
-    assert (wall["losses"]["lost"], len(threads)) == (0, result.truth)
+    pauses = wall["suspensions"]
+    assert pauses["total_us"] - pauses["longest_us"] <= 0.02 * 1000 * wall["duration_ms"]
+    assert wall["losses"]["lost"] == 0
+
+
+def test_a_round_takes_few_of_many_threads_and_weighs_them_for_all(run):
+    flags = ("--sample", "wall", "--select", "main", "--select-every", "50ms")
+    result = run("crowd", *flags, *sampled.ANY_PAUSE)
+    main = result.stacks("wall", "--thread", "main")
+    crowd = within(result.stacks("wall"), "Sampled.Crowd.Descend")
+    assert total(crowd, "samples") <= 64 * total(main, "samples")
+    waiting, whole = (total(within(main, f"Sampled.Crowd.{m}")) for m in ("Wait", "WaitDeepDown"))
+    assert 0.95 * waiting <= total(crowd) / result.truth <= whole
 
 
 @pytest.mark.parametrize("gc", [subject.WORKSTATION, subject.SERVER], ids=["workstation", "server"])
@@ -141,7 +155,7 @@ def test_frames_read_as_csharp(run):
 
 
 def test_names_stay_right_when_assemblies_unload(run):
-    result = run("unload", *EVERYTHING, "--messages", "--sample-every", "2ms")
+    result = run("unload", *EVERYTHING, "--messages", "--sample-every", "2ms", *sampled.ANY_PAUSE)
     assert result.truth["unloaded"] > result.truth["plugins"] / 2
     throwers = [(stack["note"], stack["frames"][0]) for stack in result.stacks("exceptions")]
     expected = [(str(n), f"Plugin{n}.Run") for n in range(result.truth["plugins"])]

@@ -55,7 +55,7 @@ def test_attach_samples_twice_in_one_process(runtime, app, tmp_path):
 def attach_and_work(program, folder):
     flags = ("--sample", "alloc,cpu,wall,exceptions,locks", "--sample-every", "5ms")
     command = [harness.GENAWARE, "attach", program.pid, "--out", folder, *sampled.NO_CAPTURE]
-    attach = harness.start([*command, *flags])
+    attach = harness.start([*command, *flags, *sampled.ANY_PAUSE])
     try:
         assert attach.stdout.readline().startswith("collection"), attach.stderr.read()
         program.do("throw", "monitor", "exits", "spin", "survive")

@@ -138,6 +138,7 @@ def test_a_million_distinct_stacks(app, dotnet, capsys):
 def test_every_sampler_with_threads_unloads_and_captures(app, runtime, capsys):
     settings = {"GENAWARE_SAMPLE": "alloc,cpu,wall,exceptions,locks", "GENAWARE_MESSAGES": "1"}
     settings |= {"GENAWARE_SELECT": "job-1-*", "GENAWARE_SELECT_EVERY": "3ms"}
+    settings |= {"GENAWARE_SAMPLE_PAUSE": "100%"}
     settings |= {"GENAWARE_BYTES": "1", "GENAWARE_COUNT": "1000000"}
     settings |= {"GENAWARE_EVERY": "3s" if SHOWS_TRENDS else "500ms"}
     # A table becomes resident as it fills, which would hide a leak. This one fills early.

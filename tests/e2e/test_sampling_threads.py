@@ -13,10 +13,12 @@ from sampled import total, within
 pytestmark = pytest.mark.slow_on_other_runtimes
 
 SELECTED_ONLY = ("--sample", "wall", "--sample-every", "0", "--select-every", "1ms")
+SELECTED_ONLY += sampled.ANY_PAUSE
 
 
 def test_threads_that_match_are_sampled_more_often_and_weigh_the_same(runtime, tmp_path):
     flags = ("--sample", "wall", "--select", "worker-*", "--select-every", "7ms")
+    flags += sampled.ANY_PAUSE
     result = sampled.run(runtime, tmp_path, "named", *flags, "--sample-every", "200ms")
     worker, bystander = (result.stacks("wall", "--thread", t) for t in ("worker-1", "bystander"))
     assert total(worker, "samples") > 2 * total(bystander, "samples") > 0
@@ -30,7 +32,7 @@ def test_selected_threads_alone(runtime, tmp_path):
 
 def test_labels_never_cross_between_threads_or_requests(runtime, tmp_path):
     flags = ("--sample", "wall", "--sample-every", "3ms", "--select-every", "1ms")
-    result = sampled.run(runtime, tmp_path, "labels", *flags)
+    result = sampled.run(runtime, tmp_path, "labels", *flags, *sampled.ANY_PAUSE)
     stacks = result.stacks("wall")
     labelled = [stack for stack in stacks if stack["label"]]
     assert {stack["thread"] for stack in labelled} == set("abcd")

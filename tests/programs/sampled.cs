@@ -72,11 +72,14 @@ internal static class Crowd
         var threads = Enumerable.Range(0, Threads)
             .Select(i => Program.Start($"crowd-{i}", () => Descend(130, arrived, released))).ToList();
         arrived.Wait();
-        Thread.Sleep(1000);
+        Wait();
         released.Set();
         threads.ForEach(thread => thread.Join());
         return $"{Threads}";
     }
+
+    [MethodImpl(NoInlining | NoOptimization)]
+    private static void Wait() => Thread.Sleep(1000);
 
     [MethodImpl(NoInlining | NoOptimization)]
     private static void Descend(int depth, CountdownEvent arrived, WaitHandle released)
@@ -248,17 +251,34 @@ internal static class Inlined
 
     private static void MakesSlice(int[] whole) => s_last = whole.AsEnumerable().ToArray();
 
+    private static void MakesField() => s_last = new MemoryStream(800);
+
+    private static List<long> MakesResult() => new(100);
+
     private static void OnlyForwards() => MakesArray();
+
+    private static KeyValuePair<int, object> OnlyMakesStruct() => new(1, MakesResult());
+
+    private sealed class Holder<T>
+    {
+        public List<T> Items;
+
+        public void MakesGenericField() => Items = new(100);
+    }
 
     public static string Run()
     {
         int[] whole = new int[200];
+        var holder = new Holder<long>();
         var random = new Random(1);
         for (int i = 0; i < 50_000; i++)
         {
             OnlyForwards();
             MakesString(random.Next(800));
             MakesSlice(whole);
+            MakesField();
+            s_last = OnlyMakesStruct().Value;
+            holder.MakesGenericField();
         }
         return "{}";
     }

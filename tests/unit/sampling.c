@@ -288,6 +288,132 @@ static void a_group_that_starts_late_keeps_step_with_the_other(void **state) {
     assert_int_equal(round.elapsed_us[GA_THREADS_SELECTED], 10000);
 }
 
+#define SECOND_US 1000000
+#define TWO_PERCENT 20000
+
+static struct ga_schedule every_10_ms(uint64_t fixed_us, uint64_t parts_per_million) {
+    struct ga_schedule schedule = {.fixed_us = fixed_us, .parts_per_million = parts_per_million};
+    ga_schedule_start(&schedule, GA_THREADS_OTHER, 10000, 0);
+    return schedule;
+}
+
+/* Moves the time on to the next round, and gives that round's weight. */
+static uint64_t take_next(struct ga_schedule *schedule, uint64_t *now_us) {
+    struct ga_round round;
+    *now_us = ga_schedule_next_us(schedule);
+    assert_false(ga_schedule_take(schedule, *now_us - 1, &round));
+    require(ga_schedule_take(schedule, *now_us, &round));
+    return round.elapsed_us[GA_THREADS_OTHER];
+}
+
+static void suspensions_stay_within_their_share_and_no_time_is_lost(void **state) {
+    (void)state;
+    struct ga_random random = ga_random_seed(14);
+    for (uint32_t usual_us = 10; usual_us <= SECOND_US; usual_us *= 10) {
+        struct ga_schedule schedule = every_10_ms(0, TWO_PERCENT);
+        uint64_t now_us = 0;
+        uint64_t suspended_us = 0;
+        uint64_t weight_us = 0;
+        for (int i = 0; i < 5000; i++) {
+            weight_us += take_next(&schedule, &now_us);
+            require(suspended_us * 50 <= now_us);
+            assert_int_equal(weight_us, now_us - now_us % 10000);
+            uint32_t most_us = ga_random_below(&random, 100) == 0 ? 50 * usual_us : usual_us;
+            uint64_t suspension_us = ga_random_below(&random, most_us);
+            ga_schedule_charge(&schedule, now_us, suspension_us);
+            suspended_us += suspension_us;
+        }
+        /* Cheap rounds are not put off, and costly ones use most of the share. */
+        if (usual_us == 10)
+            assert_in_range(now_us, 50 * SECOND_US, 51 * SECOND_US);
+        if (usual_us >= 1000)
+            require(suspended_us * 100 > now_us);
+    }
+}
+
+static void a_quiet_hour_does_not_pay_for_a_costly_minute(void **state) {
+    (void)state;
+    struct ga_schedule schedule = every_10_ms(0, TWO_PERCENT);
+    const uint64_t hour_us = (uint64_t)3600 * SECOND_US;
+    uint64_t suspended_us = 0;
+    for (uint64_t now_us = 0; now_us < hour_us + (uint64_t)60 * SECOND_US;) {
+        take_next(&schedule, &now_us);
+        if (now_us >= hour_us)
+            require(suspended_us * 50 <= now_us - hour_us + (uint64_t)10 * SECOND_US);
+        uint64_t suspension_us = now_us < hour_us ? 0 : 100000;
+        ga_schedule_charge(&schedule, now_us, suspension_us);
+        suspended_us += suspension_us;
+    }
+}
+
+static void the_fixed_part_of_the_budget_is_spent_first(void **state) {
+    (void)state;
+    struct ga_schedule schedule = every_10_ms(50000, 0);
+    uint64_t now_us = 0;
+    for (int i = 0; i < 11; i++) {
+        assert_int_equal(take_next(&schedule, &now_us), 10000);
+        ga_schedule_charge(&schedule, now_us, 5000);
+    }
+    require(ga_schedule_next_us(&schedule) > (uint64_t)3600 * SECOND_US);
+}
+
+/* A program is in a phase that costs 20 times as much to sample for about 30% of the time. */
+static void code_that_is_costly_to_sample_keeps_its_share(void **state) {
+    (void)state;
+    struct ga_random random = ga_random_seed(15);
+    for (uint32_t phase_us = 1000; phase_us <= 10 * SECOND_US; phase_us *= 10) {
+        struct ga_schedule schedule = every_10_ms(0, TWO_PERCENT);
+        uint64_t now_us = 0;
+        uint64_t phase_end_us = 0;
+        uint64_t true_us = 0;
+        uint64_t estimate_us = 0;
+        bool is_costly = false;
+        for (int i = 0; i < 40000; i++) {
+            uint64_t weight_us = take_next(&schedule, &now_us);
+            while (phase_end_us <= now_us) {
+                uint64_t length_us = 1 + ga_random_below(&random, 2 * phase_us);
+                is_costly = ga_random_below(&random, 10) < 3;
+                phase_end_us += length_us;
+                true_us += is_costly ? length_us : 0;
+            }
+            estimate_us += is_costly ? weight_us : 0;
+            ga_schedule_charge(&schedule, now_us, is_costly ? 4000 : 200);
+        }
+        assert_float_equal((double)estimate_us / (double)now_us,
+                           (double)true_us / (double)phase_end_us, 0.015);
+    }
+}
+
+static void each_of_many_threads_is_chosen_as_often_and_the_total_is_exact(void **state) {
+    (void)state;
+    enum {
+        MOST = 8,
+        ROUNDS = 1000,
+        LARGEST = 50
+    };
+    struct ga_random random = ga_random_seed(16);
+    uint64_t turn = ga_random_next(&random);
+    for (unsigned count = 1; count <= LARGEST; count += 7) {
+        double estimates[LARGEST] = {0};
+        for (int round = 0; round < ROUNDS; round++) {
+            struct ga_choice choice = ga_choice_start(count, MOST, turn++);
+            unsigned chosen = 0;
+            double total = 0;
+            for (unsigned i = 0; i < count; i++) {
+                double weight = ga_choice_next(&choice);
+                chosen += weight > 0;
+                total += weight;
+                estimates[i] += weight / ROUNDS;
+            }
+            assert_int_equal(chosen, count < MOST ? count : MOST);
+            assert_float_equal(total, count, 1e-4);
+        }
+        /* Independent draws would have a standard error of up to 7%. */
+        for (unsigned i = 0; i < count; i++)
+            assert_float_equal(estimates[i], 1, 0.04);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trim_at_any_moment_leaves_every_stack_true),
@@ -299,6 +425,11 @@ int main(void) {
         cmocka_unit_test(each_group_gets_exactly_the_samples_that_are_due),
         cmocka_unit_test(a_late_round_stands_for_the_time_that_it_missed),
         cmocka_unit_test(a_group_that_starts_late_keeps_step_with_the_other),
+        cmocka_unit_test(suspensions_stay_within_their_share_and_no_time_is_lost),
+        cmocka_unit_test(a_quiet_hour_does_not_pay_for_a_costly_minute),
+        cmocka_unit_test(the_fixed_part_of_the_budget_is_spent_first),
+        cmocka_unit_test(code_that_is_costly_to_sample_keeps_its_share),
+        cmocka_unit_test(each_of_many_threads_is_chosen_as_often_and_the_total_is_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
