@@ -1,6 +1,5 @@
 // A web service with a slow leak: a scoped service listens for changes of options and never
-// stops. With the argument "bursts" it also gets bursts of healthy requests, which hold far more
-// memory while they wait.
+// stops. It also gets bursts of healthy requests, which hold far more memory while they wait.
 // pattern: event-subscription
 // method: Weather.Service.ForecastFormatter.Reconfigure
 // allocated: Weather.Service.ForecastFormatter (constructor)
@@ -79,7 +78,7 @@ internal static class Program
         return received;
     }
 
-    private static async Task Main(string[] args)
+    private static async Task Main()
     {
         var builder = WebApplication.CreateEmptyBuilder(new WebApplicationOptions());
         builder.WebHost.UseKestrelCore().ConfigureKestrel(k => k.Listen(IPAddress.Loopback, 0));
@@ -91,11 +90,10 @@ internal static class Program
 
         using var client = new HttpClient(new SocketsHttpHandler { UseProxy = false });
         client.BaseAddress = new Uri(app.Urls.Single());
-        int burstSize = args.Contains("bursts") ? 64 : 1;
         long received = 0;
         for (int wave = 0; wave < 10; wave++)
         {
-            var burst = Enumerable.Range(0, burstSize).Select(_ => GetAsync(client, "/radar", 1));
+            var burst = Enumerable.Range(0, 64).Select(_ => GetAsync(client, "/radar", 1));
             var steady = Enumerable.Range(0, 2).Select(_ => GetAsync(client, "/forecast", 450));
             received += (await Task.WhenAll(burst.Concat(steady))).Sum();
         }

@@ -71,8 +71,7 @@ static void search(struct naive *naive, ga_object_id start, int kind, ga_holder_
 
 static bool lasts(const struct ga_study *study, ga_object_id garbage) {
     const struct ga_heap *heap = study->heap;
-    bool *leads_to_it = calloc(heap->object_count, sizeof *leads_to_it);
-    require(leads_to_it != NULL);
+    bool *leads_to_it = ga_column_new(heap->object_count, sizeof *leads_to_it);
     leads_to_it[garbage] = true;
     bool found = heap->age[garbage].gen == GA_GEN_OLDEST;
     for (bool changed = true; changed && !found;) {
