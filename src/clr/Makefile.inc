@@ -48,3 +48,16 @@ libgenaware_clr_so_LDADD = libcore.a -ldl
 # Bound at load, because a clone cannot take the dynamic linker's lock, and never unloaded, because
 # its threads outlive the runtime's last call.
 libgenaware_clr_so_LDFLAGS = -shared -Wl,-soname,libgenaware-clr.so,-z,now,-z,nodelete,-z,defs
+
+# The adapter's own objects, for tests. Those may replace a function by defining it first.
+check_LIBRARIES += libclr.a
+libclr_a_SOURCES = $(libgenaware_clr_so_SOURCES)
+CLR_TEST_LIBS = libtestsupport.a libclr.a $(PROGRAM_LIBS) $(CMOCKA_LIBS) -ldl
+FIRST_DEFINITION_WINS = -Wl,--allow-multiple-definition
+
+check_PROGRAMS += tests/unit/clr_events tests/unit/clr_objects
+tests_unit_clr_events_SOURCES = \
+	tests/unit/clr_events.c tests/support/fake_runtime.c tests/support/fake_runtime.h
+tests_unit_clr_events_LDADD = $(CLR_TEST_LIBS)
+tests_unit_clr_events_LDFLAGS = $(FIRST_DEFINITION_WINS)
+tests_unit_clr_objects_LDADD = $(CLR_TEST_LIBS)

@@ -18,6 +18,7 @@ enum {
 /* Bytes marked from the finalizer queue, handles, older generations and their overflow, and from
  * dependent handles. Kind 0 is stacks; kind 5 repeats bytes of the others. */
 #define KEPT_KINDS (1U << 1 | 1U << 2 | 1U << 3 | 1U << 4 | 1U << 6 | 1U << 7)
+#define FIGURES 10 /* of each generation, in a heap's history */
 #define HISTORY_KIND 15
 #define MARKED_KINDS (KEPT_KINDS | 1U << 0 | 1U << 8 | 1U << 9)
 
@@ -82,11 +83,12 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     ga_reader_bytes(event, 2);
     uint64_t kind = ga_reader_fixed(event, 4);
     uint64_t bytes = ga_reader_fixed(event, 8);
-    if (!progress->active || kind >= HISTORY_KIND || is_repeat(progress, heap, kind))
+    if (event->problem != NULL || !progress->active || kind >= HISTORY_KIND ||
+        is_repeat(progress, heap, kind))
         return;
     progress->marked_bytes += MARKED_KINDS >> kind & 1 ? bytes : 0;
     progress->collection.kept_bytes += KEPT_KINDS >> kind & 1 ? bytes : 0;
-    if (collections->stage != GA_CLR_WAITING)
+    if (collections->stage != GA_CLR_WAITING || !collections->stopped_for_gc)
         return;
 
     /* Marking leaves out the padding of objects, which is at most 7 bytes in 25. */
@@ -111,10 +113,13 @@ static struct ga_clr_progress *current(struct ga_clr_collections *collections) {
 
 static void on_global_history(struct ga_clr_collections *collections, struct ga_reader *event) {
     ga_reader_bytes(event, 8);
-    current(collections)->heaps_left = (uint32_t)ga_reader_fixed(event, 4);
+    uint32_t heaps = (uint32_t)ga_reader_fixed(event, 4);
+    if (event->problem == NULL)
+        current(collections)->heaps_left = heaps;
 }
 
-static void add_generations(struct ga_clr_progress *progress, struct ga_reader *event) {
+static void add_generations(struct ga_clr_progress *progress, uint64_t count,
+                            struct ga_reader *event) {
     struct ga_collection *collection = &progress->collection;
     enum {
         SIZE_BEFORE,
@@ -124,13 +129,11 @@ static void add_generations(struct ga_clr_progress *progress, struct ga_reader *
         FREE_LIST_AFTER,
         FREE_OBJECTS_AFTER,
         PINNED_SURVIVORS = 7,
-        OTHER_SURVIVORS,
-        FIGURES = 10
+        OTHER_SURVIVORS
     };
     uint64_t *sizes[] = {&collection->gen_bytes[0], &collection->gen_bytes[1],
                          &collection->gen_bytes[2], &collection->large_bytes,
                          &collection->pinned_bytes};
-    uint64_t count = ga_reader_fixed(event, 4);
     for (uint64_t gen = 0; gen < count && gen < sizeof sizes / sizeof sizes[0]; gen++) {
         uint64_t figures[FIGURES];
         for (size_t i = 0; i < FIGURES; i++)
@@ -152,9 +155,12 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
     ga_reader_bytes(event, 70);
     uint64_t heap = ga_reader_fixed(event, 4);
     ga_reader_bytes(event, 8);
+    uint64_t count = ga_reader_fixed(event, 4);
+    if (event->problem != NULL || ga_reader_left(event) < count * FIGURES * 8)
+        return;
     if (!progress->active || progress->heaps_left == 0 || is_repeat(progress, heap, HISTORY_KIND))
         return;
-    add_generations(progress, event);
+    add_generations(progress, count, event);
     if (--progress->heaps_left > 0 || progress != &collections->blocking)
         return;
 
@@ -179,6 +185,8 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
 
 static void on_end(struct ga_clr_collections *collections, struct ga_reader *event) {
     uint64_t number = ga_reader_fixed(event, 4);
+    if (event->problem != NULL)
+        return;
     if (collections->blocking.active && number == collections->blocking.collection.number) {
         struct ga_collection collection = so_far(collections);
         disarm(collections);
@@ -260,6 +268,8 @@ void ga_clr_collections_suspending(struct ga_clr_collections *collections, bool 
 }
 
 void ga_clr_collections_resuming(struct ga_clr_collections *collections) {
+    /* In case the collection's end was not reported. */
+    disarm(collections);
     if (collections->stopped_for_gc && collections->background.active)
         collections->background.collection.pause_us += ga_clock_us() - collections->stopped_us;
     collections->stopped_for_gc = false;

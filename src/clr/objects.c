@@ -23,13 +23,58 @@ struct walker {
     struct known_class cache[CACHE_SIZE];
 };
 
+/* See ga_clr_for_each_slot for the two forms. */
+static bool runs_fit(const uint64_t *words, uint64_t count, uint64_t base_size) {
+    for (const uint64_t *run = words - 3; count > 0; count--, run -= 2) {
+        uint64_t offset = run[1];
+        uint64_t length = run[0] + base_size;
+        if ((offset | length) % GA_CLR_WORD != 0 || offset < GA_CLR_WORD || offset > base_size ||
+            length > base_size - offset)
+            return false;
+    }
+    return true;
+}
+
+static bool pattern_fits(const uint64_t *words, uint64_t count, uint64_t base_size,
+                         uint64_t component_size) {
+    uint64_t offset = words[-2];
+    uint64_t length = 0;
+    uint64_t skip = 0;
+    for (const uint64_t *run = words - 3; count > 0 && skip % GA_CLR_WORD == 0; count--, run--) {
+        skip = *run >> 32;
+        length += (uint32_t)*run * GA_CLR_WORD + skip;
+    }
+    /* The last skip leads past the element's end, to the first slot of the next. */
+    return length > 0 && length == component_size && (offset | skip) % GA_CLR_WORD == 0 &&
+           offset - (base_size - GA_CLR_WORD) <= skip;
+}
+
+/* Whether every slot of every object of the class lies inside it. Without a clone, a wild read
+ * would be the application's crash. */
+static bool has_valid_slots(struct ga_peek *peek, ga_clr_class class) {
+    if (!(ga_clr_table(class)->flags & GA_CLR_HAS_REFERENCES))
+        return true;
+    uint64_t base_size = ga_clr_table(class)->base_size;
+    uint64_t count = ga_peek_word(peek, class - GA_CLR_WORD);
+    bool repeats = (int64_t)count < 0;
+    count = repeats ? 0 - count : count;
+    if (count > (base_size + ga_clr_component_size(class)) / GA_CLR_WORD)
+        return false;
+    uint64_t size = (repeats ? count + 2 : 2 * count + 1) * GA_CLR_WORD;
+    const uint64_t *words = (const uint64_t *)class;
+    return ga_peek_is_readable(peek, class - size, size) &&
+           (repeats ? pattern_fits(words, count, base_size, ga_clr_component_size(class))
+                    : runs_fit(words, count, base_size));
+}
+
 static const struct known_class *look_up(struct walker *walker, ga_clr_class class) {
     struct known_class *known = &walker->cache[ga_map_hash(class) % CACHE_SIZE];
     if (known->class == class && class != 0)
         return known;
     struct ga_clr_scan *scan = walker->scan;
     if (!ga_peek_is_readable(&scan->peek, class, sizeof(struct ga_clr_method_table)) ||
-        ga_clr_table(class)->base_size < GA_CLR_SMALLEST_OBJECT - 2)
+        ga_clr_table(class)->base_size < GA_CLR_SMALLEST_OBJECT - 2 ||
+        !has_valid_slots(&scan->peek, class))
         return NULL;
     *known = (struct known_class){.class = class, .type = GA_NONE};
     if (!ga_clr_is_free_space(class)) {
@@ -73,7 +118,7 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
         /* A background collection may have left mark bits in the pointer. */
         ga_clr_class class = *(const uint64_t *)object & ~(GA_CLR_WORD - 1);
         const struct known_class *known = look_up(walker, class);
-        size = known ? size_of(object, class) : 0;
+        size = known && end - object >= GA_CLR_SMALLEST_OBJECT ? size_of(object, class) : 0;
         if (size == 0 || size > end - object)
             return ga_fail(error, "the heap has no valid object at 0x%" PRIx64, object);
         if (known->type != GA_NONE) {

@@ -20,6 +20,7 @@ enum {
 
 /* A wait this long is always kept, since a few of them are most of the total. */
 #define LONG_WAIT_NS 5e6
+#define IMPOSSIBLE_WAIT_NS 1e18
 
 /* Of an Exception and of a String. */
 enum {
@@ -76,7 +77,8 @@ static bool begin(struct ga_clr_probes *probes, struct ga_sample *sample, enum g
 static void sample_allocation(struct ga_clr_probes *probes, uint64_t address, uint64_t size,
                               double bytes) {
     uint64_t identity = address ^ probes->collections << 48;
-    if (size == 0 || identity == thread_state.last_allocation)
+    if (size == 0 || address == 0 || address % GA_CLR_WORD != 0 ||
+        identity == thread_state.last_allocation)
         return;
     thread_state.last_allocation = identity;
     struct ga_sample sample;
@@ -92,15 +94,19 @@ static void sample_allocation(struct ga_clr_probes *probes, uint64_t address, ui
         ga_clr_info_destroy_handle(probes->info, sample.handle);
 }
 
-/* Both events have a type's name in the middle, so the object is read from their end. */
-static struct ga_reader last_bytes(const uint8_t *data, size_t length, size_t count) {
-    return length >= count ? ga_reader_over(data + length - count, count) : ga_reader_over(data, 0);
+/* A type's id, and its name in UTF-16. */
+static void skip_type(struct ga_reader *event) {
+    ga_reader_bytes(event, 8);
+    while (ga_reader_fixed(event, 2) != 0)
+        continue;
 }
 
 static void on_random_sample(struct ga_clr_probes *probes, const uint8_t *data, size_t length) {
-    struct ga_reader tail = last_bytes(data, length, 24);
-    uint64_t address = ga_reader_fixed(&tail, 8);
-    uint64_t size = ga_reader_fixed(&tail, 8);
+    struct ga_reader event = ga_reader_over(data, length);
+    ga_reader_bytes(&event, 6);
+    skip_type(&event);
+    uint64_t address = ga_reader_fixed(&event, 8);
+    uint64_t size = ga_reader_fixed(&event, 8);
     if (size > 0)
         sample_allocation(probes, address, size,
                           (double)size / ga_chance_of_size(size, MEAN_SAMPLE_DISTANCE));
@@ -109,11 +115,12 @@ static void on_random_sample(struct ga_clr_probes *probes, const uint8_t *data, 
 /* A tick stands for all that was allocated since the one before. */
 static void on_tick(struct ga_clr_probes *probes, const uint8_t *data, size_t length) {
     struct ga_reader event = ga_reader_over(data, length);
-    struct ga_reader tail = last_bytes(data, length, 16);
     ga_reader_bytes(&event, 10);
     uint64_t amount = ga_reader_fixed(&event, 8);
-    uint64_t address = ga_reader_fixed(&tail, 8);
-    sample_allocation(probes, address, ga_reader_fixed(&tail, 8), (double)amount);
+    skip_type(&event);
+    ga_reader_bytes(&event, 4);
+    uint64_t address = ga_reader_fixed(&event, 8);
+    sample_allocation(probes, address, ga_reader_fixed(&event, 8), (double)amount);
 }
 
 static void on_wait_start(const uint8_t *data, size_t length) {
@@ -130,7 +137,7 @@ static void on_wait_end(struct ga_clr_probes *probes, const uint8_t *data, size_
         return;
     thread_state.is_waiting = false;
     memcpy(&nanoseconds, data + 3, sizeof nanoseconds);
-    if (!(nanoseconds > 0) ||
+    if (!(nanoseconds > 0 && nanoseconds < IMPOSSIBLE_WAIT_NS) ||
         !begin(probes, &sample, GA_SAMPLE_LOCKS, nanoseconds, 1, nanoseconds >= LONG_WAIT_NS))
         return;
     if (thread_state.lock_owner != 0)

@@ -11,3 +11,6 @@ libtestsupport_a_SOURCES += \
 	tests/support/foreign_model.c tests/support/foreign_trace.c
 libtestsupport_a_SOURCES += tests/support/profile_builder.c tests/support/profile_builder.h
 libtestsupport_a_SOURCES += tests/support/census_builder.c tests/support/census_builder.h
+libtestsupport_a_SOURCES += \
+	tests/support/clr_heap.c tests/support/clr_heap.h \
+	tests/support/runtime_events.c tests/support/runtime_events.h
