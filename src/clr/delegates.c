@@ -25,6 +25,8 @@ bool ga_clr_looks_like_delegate(struct ga_clr_scan *scan, ga_clr_class class) {
             return false;
         tables[i] = ga_clr_table(class);
         class = tables[i]->parent;
+        if (class % GA_CLR_WORD != 0)
+            return false;
     }
     return class == 0 && tables[1]->module == tables[3]->module;
 }
