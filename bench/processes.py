@@ -197,7 +197,9 @@ class ConverterWatch:
     def is_converter(self, process: Path) -> bool:
         try:
             words = (process / "cmdline").read_bytes().split(b"\0")
-            return words[1:2] == [b"import"] and (process / "cwd").samefile(self.folder)
+            return words[1:2] == [b"import"] and Path(os.fsdecode(words[2])).parent.samefile(
+                self.folder
+            )
         except OSError:
             return False
 

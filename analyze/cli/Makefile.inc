@@ -34,6 +34,7 @@ libanalyze_a_SOURCES += \
 libanalyze_a_SOURCES += \
 	analyze/cli/builtin.c analyze/cli/builtin.h \
 	analyze/cli/child.c analyze/cli/child.h \
+	analyze/cli/converter.c analyze/cli/converter.h \
 	analyze/cli/outcome.c analyze/cli/outcome.h \
 	analyze/cli/setup.c analyze/cli/setup.h
 

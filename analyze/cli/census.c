@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define MOST_LEAK_DUMPS 3
+#define QUIET_US 15000000
 
 static bool add_census(const char *spool_path, struct ga_census_list *list,
                        struct ga_census_outcome *outcome, struct ga_error *error) {
@@ -41,20 +42,23 @@ static bool has_confirmed_leak(const struct ga_leaks *leaks) {
 
 /* What grew at first may have been a cache that filled, so a leak after a clean bill has a dump of
  * its own. Censuses may be added out of order, and only the latest is sure to show the leak. */
-static void conclude(const struct ga_leaks *leaks, const char *path, struct ga_census_list *list,
-                     struct ga_census_outcome *outcome) {
+static void conclude(const struct ga_leaks *leaks, const char *path, bool has_summary,
+                     struct ga_census_list *list, struct ga_census_outcome *outcome) {
     list->has_dumped_leak &= leaks->verdict != GA_RUN_HEALTHY;
     size_t last = list->censuses.count - 1;
     if (!has_confirmed_leak(leaks) ||
         list->censuses.items[last].figures.collection != outcome->collection)
         return;
-    outcome->time_us = ga_census_time(list, last);
     outcome->wants_dump = !list->has_dumped_leak && list->leak_dumps < MOST_LEAK_DUMPS;
     if (outcome->wants_dump) {
         list->has_dumped_leak = true;
         list->leak_dumps++;
         list->leak_collection = outcome->collection;
+        list->has_told_of_leak = false;
     }
+    if (list->has_told_of_leak || (has_summary && ga_census_time(list, last) < QUIET_US))
+        return;
+    list->has_told_of_leak = true;
     struct ga_page line = {0};
     ga_render_verdict(&line, leaks);
     ga_page_add(&line, " See: ");
@@ -62,7 +66,7 @@ static void conclude(const struct ga_leaks *leaks, const char *path, struct ga_c
     outcome->alarm = line.text;
 }
 
-bool ga_census_import(const char *spool_path, const char *census_path,
+bool ga_census_import(const char *spool_path, const char *census_path, bool has_summary,
                       struct ga_census_outcome *outcome, struct ga_error *error) {
     struct ga_leaks leaks = {0};
     *outcome = (struct ga_census_outcome){0};
@@ -76,7 +80,7 @@ bool ga_census_import(const char *spool_path, const char *census_path,
         ga_census_thin(list, GA_CENSUS_MOST_KEPT);
     ok = ok && (ga_leaks_judge(&leaks, NULL) || ga_fail_memory(error));
     if (ok)
-        conclude(&leaks, census_path, list, outcome);
+        conclude(&leaks, census_path, has_summary, list, outcome);
     ok = ok && ga_census_file_write(census_path, list, error);
     ga_leaks_free(&leaks);
     return ok;

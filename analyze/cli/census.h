@@ -9,14 +9,15 @@
 
 struct ga_census_outcome {
     uint64_t collection;
-    uint64_t time_us;    /* of this census, if there is an alarm */
     bool is_only_census; /* no trigger asked for the spool */
     bool wants_dump; /* it is the first to confirm a leak, which it is recorded to have a dump of */
-    struct ga_text alarm; /* one line if the censuses confirm a leak, for the caller to free */
+    struct ga_text alarm; /* one line, once for each leak, for the caller to free */
 };
 
-/* Creates the file if it is missing. Callers with one file must take turns. */
-bool ga_census_import(const char *spool_path, const char *census_path,
+/* Creates the file if it is missing. Callers with one file must take turns. Where a summary will
+ * follow, the alarm waits until the process has run for 15 s: before that, what grows is most often
+ * start-up, and a short run is soon summarised anyway. */
+bool ga_census_import(const char *spool_path, const char *census_path, bool has_summary,
                       struct ga_census_outcome *outcome, struct ga_error *error);
 
 #endif

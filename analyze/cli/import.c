@@ -2,8 +2,9 @@
 
 #include "base/files.h"
 #include "base/units.h"
-#include "capture/convert.h"
+#include "capture/job_variable.h"
 #include "cli/census.h"
+#include "cli/converter.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "dump/write.h"
@@ -94,12 +95,11 @@ static int add_census(const struct ga_arguments *arguments) {
         return ga_output_usage(arguments->command, "--census goes with no other flag");
     signal(SIGXFSZ, SIG_IGN);
     if (!ga_census_import(arguments->operands.items[0], ga_arguments_value(arguments, "census"),
-                          &outcome, &error)) {
+                          false, &outcome, &error)) {
         ga_text_free(&outcome.alarm);
         return ga_output_failure(&error);
     }
-    int status = ga_output_write(stdout, &outcome.alarm);
-    return outcome.wants_dump ? GA_CONVERT_WANTS_DUMP : status;
+    return ga_output_write(stdout, &outcome.alarm);
 }
 
 static int run_import(const struct ga_arguments *arguments) {
@@ -107,6 +107,9 @@ static int run_import(const struct ga_arguments *arguments) {
     const char *chosen = ga_arguments_value(arguments, "output");
     struct ga_input_choice choice;
     struct ga_error error;
+    const char *job = getenv(GA_JOB_VARIABLE);
+    if (job != NULL)
+        return ga_converter_run(job, input);
     if (ga_arguments_has(arguments, "census"))
         return add_census(arguments);
     if (!read_choice(arguments, &choice, &error))

@@ -20,7 +20,6 @@ struct ga_visit {
     GA_ARRAY(const char *) dumps;
     char stem[PATH_MAX]; /* "<out>/genaware.<pid>" of the censuses and the history; empty until
                             needed */
-    bool told_of_leak;
     bool told_of_failed_census;
     const char *core; /* the path of the last core dump, or NULL */
     bool failed;      /* a capture was lost, or the hook refused */

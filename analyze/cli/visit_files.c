@@ -2,7 +2,6 @@
 #include "cli/visit.h"
 
 #include "base/files.h"
-#include "capture/convert.h"
 #include "capture/journal.h"
 #include "cli/census.h"
 #include "cli/import.h"
@@ -136,17 +135,16 @@ static void take_census(struct ga_visit *visit, const char *staged) {
     struct ga_census_outcome outcome = {0};
     struct ga_error error;
     int spool = ga_staging_open(&visit->staging, staged);
-    bool ok = spool >= 0 ? ga_census_import(ga_files_path_of(spool).text, path, &outcome, &error)
-                         : ga_fail_errno(&error, "cannot open %s in process %d", staged,
-                                         (int)visit->target.pid);
+    bool ok =
+        spool >= 0
+            ? ga_census_import(ga_files_path_of(spool).text, path, true, &outcome, &error)
+            : ga_fail_errno(&error, "cannot open %s in process %d", staged, (int)visit->target.pid);
     ga_files_close(&spool);
     if (!ok && !visit->told_of_failed_census)
         tell_problem(visit, error.text);
     visit->told_of_failed_census |= !ok;
-    if (outcome.time_us >= GA_CONVERT_QUIET_US && !visit->told_of_leak) {
-        visit->told_of_leak = true;
+    if (ok && outcome.alarm.bytes.count > 0)
         fprintf(stderr, "genaware: %s", ga_text_string(&outcome.alarm));
-    }
     ga_text_free(&outcome.alarm);
     /* The spool of a capture has an entry of its own, which follows. */
     if (outcome.is_only_census && outcome.wants_dump && ga_settings_dump_leaks(settings))

@@ -68,6 +68,7 @@ static bool read_history(const char *path, struct ga_process *process, struct ga
         ok = row->heap_bytes == GA_UNKNOWN || ga_array_push(&heap, point) || ga_fail_memory(error);
     }
     process->collections = history.summary.collections;
+    process->censuses_due = history.summary.censuses_due;
     process->heap_growth = ga_growth_judge(heap.items, heap.count, 2);
     if (process->list.censuses.count == 0)
         process->list.pid = history.summary.pid;

@@ -13,6 +13,7 @@ struct ga_process {
     /* From its history. Without one, `collections` is GA_UNKNOWN and the rest is zero. */
     uint64_t collections;
     uint64_t last_collection_us;
+    uint64_t censuses_due;
     struct ga_growth heap_growth; /* with the garbage, so it is a hint and no verdict */
 };
 

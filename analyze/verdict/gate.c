@@ -188,6 +188,19 @@ static bool doubt_unexplained_growth(struct ga_gate *gate, const struct ga_proce
     return ga_fleet_add_unreadable(&gate->fleet, process->list.path, error.text);
 }
 
+/* Censuses see a leak that no one collection shows, so a limit is not met without those. */
+static bool doubt_missing_censuses(struct ga_gate *gate, const struct ga_process_verdict *verdict) {
+    if (verdict->doubt != GA_DOUBT_CENSUSES_FAILED && verdict->doubt != GA_DOUBT_CENSUSES_STOPPED)
+        return true;
+    const char *path = verdict->process->list.path;
+    struct ga_error error;
+    ga_error_set(&error,
+                 "%s lacks censuses that were due, so growth may have gone unseen: `genaware "
+                 "leaks` says more",
+                 path);
+    return ga_fleet_add_unreadable(&gate->fleet, path, error.text);
+}
+
 static bool is_known_unreadable(const struct ga_fleet *fleet, struct ga_unreadable file) {
     for (size_t i = 0; i < fleet->unreadable.count; i++) {
         if (strcmp(fleet->unreadable.items[i].message, file.message) == 0)
@@ -209,7 +222,8 @@ bool ga_gate_judge(struct ga_gate *gate) {
     for (size_t i = 0; i < leaks->holders.count; i++)
         fails |= ga_gate_is_overgrown(gate, &leaks->holders.items[i]);
     for (size_t i = 0; ok && !fails && i < leaks->processes.all.count; i++)
-        ok = doubt_unexplained_growth(gate, &leaks->processes.all.items[i]);
+        ok = doubt_unexplained_growth(gate, &leaks->processes.all.items[i]) &&
+             (!has_limit || doubt_missing_censuses(gate, &leaks->verdicts[i]));
     bool is_undecided =
         gate->fleet.unreadable.count > 0 || (!has_limit && leaks->verdict == GA_RUN_UNDECIDED);
     gate->result = fails ? GA_GATE_FAILED : (is_undecided ? GA_GATE_UNDECIDED : GA_GATE_PASSED);

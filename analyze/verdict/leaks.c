@@ -72,6 +72,8 @@ static enum ga_doubt doubt_of(const struct ga_process *process) {
         bool is_stale = !list->of_dumps && process->last_collection_us > 2 * last_us + STALE_US;
         return is_stale ? GA_DOUBT_CENSUSES_STOPPED : GA_DOUBT_NONE;
     }
+    if (process->censuses_due > 0 && (count == 0 || list->of_dumps))
+        return GA_DOUBT_CENSUSES_FAILED;
     if (list->of_dumps && !list->of_triggers)
         return GA_DOUBT_FEW_DUMPS;
     if (process->collections == GA_UNKNOWN ? !list->of_dumps : process->collections < 2 * needed)

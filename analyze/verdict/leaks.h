@@ -32,6 +32,7 @@ enum ga_doubt {
     GA_DOUBT_NO_CENSUS,    /* though there were collections enough */
     GA_DOUBT_FEW_CENSUSES, /* the same */
     GA_DOUBT_FEW_DUMPS,
+    GA_DOUBT_CENSUSES_FAILED, /* every one that was due */
     GA_DOUBT_CENSUSES_STOPPED,
     GA_DOUBT_RECENT_GROWTH,
     GA_DOUBT_DIFFUSE_GROWTH, /* of holders that are each too small for a census */

@@ -7,8 +7,10 @@ libcore_a_SOURCES += \
 	src/capture/flights.c src/capture/flights.h \
 	src/capture/headroom.c src/capture/headroom.h \
 	src/capture/job.c src/capture/job.h \
+	src/capture/job_variable.c src/capture/job_variable.h \
 	src/capture/journal.c src/capture/journal.h \
 	src/capture/keys.c src/capture/keys.h \
+	src/capture/limits.c src/capture/limits.h \
 	src/capture/locate.c src/capture/locate.h \
 	src/capture/log.h \
 	src/capture/mappings.c src/capture/mappings.h \
@@ -21,6 +23,7 @@ libcore_a_SOURCES += \
 	src/capture/settings.c src/capture/settings.h \
 	src/capture/shared_copy.c src/capture/shared_copy.h \
 	src/capture/snapshot.c src/capture/snapshot.h \
+	src/capture/stack.c src/capture/stack.h \
 	src/capture/summary.c src/capture/summary.h \
 	src/capture/thread.c src/capture/thread.h \
 	src/capture/trigger.c src/capture/trigger.h \

@@ -2,9 +2,13 @@
 
 #include "base/files.h"
 #include "base/pages.h"
+#include "base/text.h"
+#include "capture/keys.h"
+#include "capture/mappings.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -18,8 +22,7 @@
 #include <unistd.h>
 
 #define SHARED_STACK_SIZE ((size_t)256 * 1024)
-#define MAPS_SIZE ((size_t)16 * 1024 * 1024)
-#define WORTH_SHEDDING ((uint64_t)1024 * 1024)
+#define WORTH_UNMAPPING ((uint64_t)1024 * 1024)
 
 pid_t ga_child_clone(void) {
     sigset_t all;
@@ -56,8 +59,7 @@ static void close_between(unsigned first, unsigned last) {
         close((int)fd);
 }
 
-/* A copy of a socket or a pipe would keep it open after the application has closed it. */
-static void close_descriptors(int keep, int also_keep) {
+void ga_child_close_descriptors(int keep, int also_keep) {
     int null = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; fd <= STDOUT_FILENO; fd++) {
         if (fd != keep && fd != also_keep && dup2(null, fd) < 0)
@@ -74,9 +76,9 @@ static void close_descriptors(int keep, int also_keep) {
     close_between(first, ~0U);
 }
 
-void ga_child_prepare(int keep, int also_keep) {
-    close_descriptors(keep, also_keep);
+void ga_child_prepare(void) {
     setsid();
+    (void)!chdir("/");
     /* Ignoring a signal first discards it, if it was sent to the application's group meanwhile. */
     for (int number = 1; number < NSIG; number++) {
         sigaction(number, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
@@ -93,37 +95,53 @@ void ga_child_prepare(int keep, int also_keep) {
     ga_files_close(&score);
 }
 
-static bool contains_any(uint64_t start, uint64_t end, const void *const *addresses, size_t count) {
+static bool contains_any(const struct ga_mapping *mapping, const void *const *addresses,
+                         size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if ((uint64_t)addresses[i] >= start && (uint64_t)addresses[i] < end)
+        if ((uint64_t)addresses[i] >= mapping->start && (uint64_t)addresses[i] < mapping->end)
             return true;
     }
     return false;
 }
 
-void ga_child_shed_memory(const void *const *keep, size_t keep_count) {
-    struct ga_pages maps = {0};
-    char *text = ga_pages_extend(&maps, MAPS_SIZE);
-    if (text == NULL)
-        return;
-    ga_files_read_small("/proc/self/maps", text, MAPS_SIZE);
-    /* This thread's stack and thread-local data, and the list itself. */
-    const void *own[] = {&maps, &errno, text};
-    uint64_t file_end = 0;
-    for (char *line = text, *next; (next = strchr(line, '\n')) != NULL; line = next + 1) {
-        char *rest;
-        uint64_t start = strtoull(line, &rest, 16);
-        uint64_t end = strtoull(rest + 1, &rest, 16);
-        *next = '\0';
-        bool named = strpbrk(rest, "/[") != NULL;
-        /* A library's zeroed data follows its file, and may have merged with a neighbour. */
-        if (!named && start != file_end && strncmp(rest, " rw-p", 5) == 0 &&
-            end - start >= WORTH_SHEDDING && !contains_any(start, end, own, 3) &&
-            !contains_any(start, end, keep, keep_count))
-            munmap((void *)start, end - start);
-        file_end = named ? end : 0;
+static bool is_needless(const struct ga_mapping *mapping, const struct ga_mapping *previous,
+                        const struct ga_keys *code_files) {
+    if (mapping->name[0] == '/')
+        return ga_keys_find(code_files, (struct ga_key){.value = mapping->inode}) == GA_NONE;
+    /* A library's zeroed data follows its file, and may have merged with a neighbour. */
+    bool follows_file = previous->name[0] != '\0' && previous->end == mapping->start;
+    return mapping->name[0] == '\0' && !follows_file &&
+           ga_starts_with(mapping->permissions, "rw-p") &&
+           mapping->end - mapping->start >= WORTH_UNMAPPING;
+}
+
+void ga_child_unmap_application(const void *const *keep, size_t keep_count) {
+    /* Any other locale is a mapped file, and this one needs no memory. */
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL));
+    struct ga_mappings mappings = {0};
+    struct ga_keys code_files = {0};
+    bool ok = ga_mappings_read(&mappings);
+    const struct ga_mapping *list = mappings.list.bytes;
+    size_t count = GA_PAGES_COUNT(&mappings.list, *list);
+    for (size_t i = 0; ok && i < count; i++) {
+        if (ga_starts_with(list[i].permissions, "r-xp"))
+            ok = ga_keys_add(&code_files, (struct ga_key){.value = list[i].inode}) != GA_NONE;
     }
-    ga_pages_free(&maps);
+    /* This thread's stack and thread-local data, and the lists themselves. */
+    const void *own[] = {&mappings,
+                         &errno,
+                         list,
+                         mappings.text.bytes,
+                         code_files.keys.bytes,
+                         code_files.slots.bytes};
+    for (size_t i = 0; ok && i < count; i++) {
+        if (is_needless(&list[i], &list[i - (i > 0)], &code_files) &&
+            !contains_any(&list[i], own, GA_COUNT_OF(own)) &&
+            !contains_any(&list[i], keep, keep_count))
+            munmap((void *)list[i].start, list[i].end - list[i].start);
+    }
+    ga_keys_free(&code_files);
+    ga_mappings_free(&mappings);
 }
 
 int ga_child_reap(pid_t pid, uint64_t *cpu_us) {

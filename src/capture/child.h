@@ -15,15 +15,20 @@ pid_t ga_child_clone(void);
  * with errno set if it did not start. */
 int ga_child_run_shared(int (*function)(void *), void *argument, uint64_t *cpu_us);
 
-/* In a new child: closes every descriptor but stderr and these two (-1 for none), drops the
- * application's signal handlers and terminal, and volunteers for the OOM killer. */
-void ga_child_prepare(int keep, int also_keep);
+/* First in a new child: closes every descriptor but stderr and these two (-1 for none). A copy of a
+ * socket, a pipe or a locked file would keep it open after the application has closed it. */
+void ga_child_close_descriptors(int keep, int also_keep);
 
-/* In a clone: unmaps the application's large private mappings, so that a clone that waits for its
- * converter holds no copies of pages. Mappings that contain one of the addresses stay. */
-void ga_child_shed_memory(const void *const *keep, size_t keep_count);
+/* Then: drops the application's signal handlers, terminal and working folder, and volunteers for
+ * the OOM killer. Every signal stays blocked. */
+void ga_child_prepare(void);
 
-/* Waits for a child, and returns its status as waitpid gives it; 0 if someone else reaped it. *
+/* In a clone, after the walk: unmaps the application's large private mappings, whose pages would be
+ * copied, and its files other than code, since a mapping keeps a file's lock. Mappings that contain
+ * one of the addresses stay. */
+void ga_child_unmap_application(const void *const *keep, size_t keep_count);
+
+/* Waits for a child, and returns its status as waitpid gives it; 0 if someone else reaped it.
  * Adds the CPU time of the child and of its own children to *cpu_us. */
 int ga_child_reap(pid_t pid, uint64_t *cpu_us);
 

@@ -4,14 +4,13 @@
 #include "base/units.h"
 #include "capture/elf_core.h"
 #include "capture/headroom.h"
+#include "capture/process.h"
 #include "capture/shared_copy.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -19,27 +18,10 @@
 /* Its name while it is written, on a filesystem that has no files without one. */
 #define PARTIAL "core.partial"
 
-static void list_threads(struct ga_job *job) {
-    int fd = open("/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    _Alignas(struct dirent) char entries[4096];
-    bool ok = fd >= 0;
-    for (long length; ok && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
-        for (long at = 0; ok && at < length;) {
-            const struct dirent *entry = (const struct dirent *)(entries + at);
-            pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-            ok = thread == 0 || ga_pages_append(&job->threads, &thread, sizeof thread);
-            at += entry->d_reclen;
-        }
-    }
-    if (!ok)
-        ga_pages_free(&job->threads);
-    ga_files_close(&fd);
-}
-
 void ga_core_prepare(struct ga_job *job) {
     if (!ga_job_writes_core(job))
         return;
-    list_threads(job);
+    ga_process_list("/proc/self/task", &job->threads);
     job->shared_copy_is_whole =
         ga_shared_copy_take(&job->shared_copy, ga_headroom_measure("").bytes / 2);
 }

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "capture/core.h"
 #include "capture/headroom.h"
+#include "capture/limits.h"
 #include "capture/process.h"
 #include "capture/snapshot.h"
 
@@ -18,11 +19,12 @@
 #define SMALLEST_DUMP 500000
 #define UNLOAD_WAIT_US 30000000
 #define CANCEL_WAIT_US 2000000
+#define RELEASE_WAIT_US 2000000
 
 struct ga_flight {
     struct ga_pages pages; /* that this lives on */
     struct ga_flights *flights;
-    struct ga_flight *next_walking;
+    struct ga_flight *next;
     uint64_t number;
     uint64_t heap_bytes; /* as the schedule knew it */
     bool only_census;    /* at its departure */
@@ -41,7 +43,7 @@ void ga_flights_init(struct ga_flights *flights, const struct ga_site *site, uin
 bool ga_flights_can_capture(struct ga_flights *flights) {
     pthread_mutex_lock(&flights->lock);
     bool can = flights->walking == NULL || flights->has_room_for_more;
-    for (const struct ga_flight *flight = flights->walking; flight; flight = flight->next_walking)
+    for (const struct ga_flight *flight = flights->walking; flight; flight = flight->next)
         can = can && flight->only_census;
     pthread_mutex_unlock(&flights->lock);
     return can;
@@ -92,15 +94,19 @@ bool ga_flights_admit(struct ga_flights *flights, uint64_t collection, bool only
         ga_flights_skip(flights, GA_SKIP_DISK, collection, "too little is left of GENAWARE_DISK");
         return false;
     }
+    struct ga_error reason;
+    if (!ga_limits_check(GA_LIMITS_WHILE_RUNNING, &reason)) {
+        ga_flights_skip(flights, GA_SKIP_RESOURCES, collection, reason.text);
+        return false;
+    }
     struct ga_headroom headroom = ga_headroom_measure("");
     uint64_t needed = ga_headroom_clone_cost("") + GA_HEADROOM_RESERVE;
-    uint64_t rss = flights->site->told != NULL ? ga_process_rss() : GA_UNKNOWN;
+    uint64_t rss = flights->site->has_told_of_census != NULL ? ga_process_rss() : GA_UNKNOWN;
     pthread_mutex_lock(&flights->lock);
     flights->has_room_for_more = rss < headroom.bytes / (2 * (uint64_t)(flights->count + 2));
     pthread_mutex_unlock(&flights->lock);
     if (headroom.bytes >= needed)
         return true;
-    struct ga_error reason;
     ga_error_set(&reason, "a clone needs %s of memory to start, and %s is left %s",
                  ga_units_size(needed).text, ga_units_size(headroom.bytes).text, headroom.limited);
     ga_flights_skip(flights, GA_SKIP_MEMORY, collection, reason.text);
@@ -115,11 +121,16 @@ static void charge_disk(struct ga_flight *flight, uint64_t bytes) {
 }
 
 /* With the lock held. */
-static void end_walk(struct ga_flight *flight) {
-    struct ga_flight **link = &flight->flights->walking;
-    while (*link != flight)
-        link = &(*link)->next_walking;
-    *link = flight->next_walking;
+static void remove_from(struct ga_flight **list, struct ga_flight *flight) {
+    while (*list != NULL && *list != flight)
+        list = &(*list)->next;
+    if (*list != NULL)
+        *list = flight->next;
+}
+
+static void add_to(struct ga_flight **list, struct ga_flight *flight) {
+    flight->next = *list;
+    *list = flight;
 }
 
 /* With the lock held, on the flight's thread. */
@@ -149,7 +160,9 @@ static void *fly(void *argument) {
     pthread_mutex_lock(&flights->lock);
     charge_disk(flight, flight->only_census ? job->disk_estimate / SPOOLS_IN_A_DUMP
                                             : job->disk_estimate + core);
-    end_walk(flight);
+    remove_from(&flights->walking, flight);
+    if (ga_snapshot_will_convert(&flight->snapshot))
+        add_to(&flights->converting, flight);
     pthread_cond_broadcast(&flights->changed);
     pthread_mutex_unlock(&flights->lock);
 
@@ -158,6 +171,8 @@ static void *fly(void *argument) {
     uint64_t stored = ga_output_capture_size(&flights->site->output, job->collection.number);
     struct ga_pages pages = flight->pages;
     pthread_mutex_lock(&flights->lock);
+    remove_from(&flights->converting, flight);
+    ga_snapshot_close(&flight->snapshot);
     charge_disk(flight, stored);
     if (job->takes_census)
         pay_for_census(flight,
@@ -180,6 +195,7 @@ static struct ga_flight *board(struct ga_flights *flights, const struct ga_depar
     flight->flights = flights;
     struct ga_job *job = &flight->snapshot.job;
     job->site = flights->site;
+    job->walk.stack = departure->stack;
     job->log = departure->log;
     job->collection = *departure->collection;
     job->trigger = departure->trigger;
@@ -196,8 +212,7 @@ static struct ga_flight *board(struct ga_flights *flights, const struct ga_depar
     job->disk_allowance = flights->disk_left;
     flight->number = ++flights->departures;
     flight->heap_bytes = flights->schedule.last.heap_bytes;
-    flight->next_walking = flights->walking;
-    flights->walking = flight;
+    add_to(&flights->walking, flight);
     flights->schedule.pending += job->takes_census;
     flights->censuses += flight->only_census;
     flights->count++;
@@ -222,6 +237,16 @@ static void walk_without_clone(struct ga_flight *flight, const char *cause) {
     ga_snapshot_walk_here(snapshot);
 }
 
+static void start_walk(struct ga_flight *flight) {
+    ga_core_prepare(&flight->snapshot.job);
+    if (flight->flights->site->runtime->walks_in_process)
+        ga_snapshot_walk_here(&flight->snapshot);
+    else if (!ga_headroom_can_commit_clone(""))
+        walk_without_clone(flight, "strict overcommit leaves no room");
+    else if (!ga_snapshot_clone(&flight->snapshot))
+        walk_without_clone(flight, strerror(errno));
+}
+
 bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *departure) {
     struct ga_flight *flight = board(flights, departure);
     if (flight == NULL) {
@@ -229,15 +254,8 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
                         "the process is out of memory or threads");
         return false;
     }
-    ga_snapshot_begin(&flight->snapshot);
-    ga_core_prepare(&flight->snapshot.job);
-    bool can_commit = ga_headroom_can_commit_clone("");
-    if (flights->site->runtime->walks_in_process) {
-        ga_snapshot_walk_here(&flight->snapshot);
-    } else if (!can_commit || !ga_snapshot_clone(&flight->snapshot)) {
-        walk_without_clone(flight,
-                           can_commit ? strerror(errno) : "strict overcommit leaves no room");
-    }
+    if (ga_snapshot_begin(&flight->snapshot))
+        start_walk(flight);
     uint64_t now = ga_clock_us();
     pthread_mutex_lock(&flights->lock);
     flight->snapshot.job.pause_us = now - departure->paused_us;
@@ -251,7 +269,7 @@ bool ga_flights_start(struct ga_flights *flights, const struct ga_departure *dep
 static bool is_walking_up_to(const struct ga_flights *flights, uint64_t number) {
     const struct ga_flight *flight = flights->walking;
     while (flight != NULL && flight->number > number)
-        flight = flight->next_walking;
+        flight = flight->next;
     return flight != NULL;
 }
 
@@ -269,7 +287,7 @@ static void await_walks(struct ga_flights *flights, uint64_t deadline_us, enum g
     uint64_t latest = flights->departures;
     if (await_walks_up_to(flights, latest, deadline_us))
         return;
-    for (struct ga_flight *flight = flights->walking; flight; flight = flight->next_walking) {
+    for (struct ga_flight *flight = flights->walking; flight; flight = flight->next) {
         if (flight->number <= latest)
             atomic_store(&flight->snapshot.job.walk.cancelled, reason);
     }
@@ -280,6 +298,16 @@ void ga_flights_await_names(struct ga_flights *flights) {
     pthread_mutex_lock(&flights->lock);
     await_walks(flights, ga_clock_us() + UNLOAD_WAIT_US, GA_CANCEL_UNLOAD);
     pthread_mutex_unlock(&flights->lock);
+}
+
+/* With the lock held. Whoever waits for this process must find its executable free. */
+static void release_converters(struct ga_flights *flights) {
+    uint64_t deadline_us = ga_clock_us() + RELEASE_WAIT_US;
+    do {
+        for (struct ga_flight *flight = flights->converting; flight; flight = flight->next)
+            ga_snapshot_release(&flight->snapshot);
+    } while (flights->converting != NULL &&
+             ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us));
 }
 
 void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
@@ -295,6 +323,7 @@ void ga_flights_await_exit(struct ga_flights *flights, uint64_t wait_us) {
            ga_thread_wait_until(&flights->changed, &flights->lock, deadline_us))
         continue;
     bool cut_short = must_wait && flights->count > flights->censuses;
+    release_converters(flights);
     pthread_mutex_unlock(&flights->lock);
     if (cut_short)
         ga_journal_problem(&flights->site->journal,

@@ -1,6 +1,6 @@
 /* The captures of one process that are in flight, censuses among them, and the bounds on them: one
- * walk * at a time unless memory is ample, a few conversions waiting, a total of disk, enough
- * memory, and the * censuses' budget. Each has a thread of its own. */
+ * walk at a time unless memory is ample, a few conversions waiting, a total of disk, enough
+ * memory, and the censuses' budget. Each has a thread of its own. */
 #ifndef GA_CAPTURE_FLIGHTS_H
 #define GA_CAPTURE_FLIGHTS_H
 
@@ -25,6 +25,7 @@ struct ga_flights {
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t changed;
     struct ga_flight *walking; /* those that still need the runtime, the latest first */
+    struct ga_flight *converting;
     uint64_t departures;
     unsigned count;
     unsigned censuses;      /* of those, the ones that are no capture as well */
@@ -35,6 +36,7 @@ struct ga_flights {
 };
 
 struct ga_departure {
+    const struct ga_stack *stack;
     const struct ga_log *log;
     const struct ga_collection *collection;
     enum ga_trigger_kind trigger; /* GA_TRIGGER_LEAK for a census alone */

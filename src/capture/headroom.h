@@ -21,6 +21,12 @@ struct ga_headroom {
  * v2. Page cache that no one has mapped counts as free. */
 struct ga_headroom ga_headroom_measure(const char *root);
 
+/* How many more threads or processes the cgroups above the process allow, or GA_UNKNOWN. */
+uint64_t ga_headroom_tasks(const char *root);
+
+/* A figure of /proc/self/status, such as "VmSize:", in bytes; 0 if it cannot be read. */
+uint64_t ga_headroom_status(const char *root, const char *key);
+
 /* How soon to measure again, so that the reserve cannot be used up in between. */
 int ga_headroom_poll_ms(struct ga_headroom headroom);
 

@@ -136,7 +136,7 @@ bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct g
 }
 
 void ga_job_tell_of_no_census(const struct ga_job *job, const char *reason) {
-    if (!atomic_exchange(&job->site->told->of_failed_census, true))
+    if (!atomic_exchange(job->site->has_told_of_census, true))
         ga_journal_problem(&job->site->journal, "collection %" PRIu64 " has no census: %s",
                            job->collection.number, reason);
 }
@@ -164,7 +164,8 @@ void ga_job_hand_over(struct ga_job *job, const char *reason) {
 
 void ga_job_keep_spool(struct ga_job *job, const char *reason) {
     struct ga_path spool = ga_job_path(job, "spool");
-    if (ga_job_is_only_census(job) || access(spool.text, F_OK) != 0) {
+    /* The converter gives the spool of a census a name when it wants a dump of it. */
+    if ((ga_job_is_only_census(job) && job->spool_is_linked) || access(spool.text, F_OK) != 0) {
         ga_job_abandon(job, reason);
         return;
     }

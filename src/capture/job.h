@@ -10,12 +10,6 @@
 
 #define GA_TRIGGER_TEXT_SIZE 320
 
-/* What is said only once, in memory that the application and its clones share. */
-struct ga_told {
-    atomic_bool of_leak; /* until the next is confirmed */
-    atomic_bool of_failed_census;
-};
-
 /* What all captures of a process share. It does not change while any is under way. */
 struct ga_site {
     const struct ga_runtime *runtime;
@@ -23,8 +17,9 @@ struct ga_site {
     struct ga_journal journal;
     char command[256];
     char program[PATH_MAX]; /* empty if it was not found */
-    char *environment[2];   /* the converter's */
-    struct ga_told *told;   /* NULL when there are no censuses */
+    char *library_path;     /* LD_LIBRARY_PATH=..., or NULL */
+    /* Of a failed one, in memory that the clones share. NULL when there are no censuses. */
+    atomic_bool *has_told_of_census;
     bool dumps_leaks;
     bool keep_spool;
     bool writes_core;

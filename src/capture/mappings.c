@@ -35,7 +35,8 @@ bool ga_mappings_read(struct ga_mappings *mappings) {
         char *permissions = next_column(line);
         mapping.permissions = permissions;
         mapping.offset = strtoull(next_column(permissions), &line, 16);
-        mapping.name = next_column(next_column(next_column(line)));
+        mapping.inode = strtoull(next_column(next_column(line)), &line, 10);
+        mapping.name = next_column(line);
         if (!ga_pages_append(&mappings->list, &mapping, sizeof mapping))
             return false;
     }

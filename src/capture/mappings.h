@@ -10,6 +10,7 @@ struct ga_mapping {
     uint64_t start;
     uint64_t end;
     uint64_t offset;
+    uint64_t inode;
     const char *permissions; /* starts like "rw-p" */
     const char *name;        /* a path, a name such as "[stack]", or "" */
 };

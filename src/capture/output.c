@@ -66,6 +66,17 @@ bool ga_output_claim(struct ga_output *output, const char *folder, uint64_t pid,
            ga_fail_errno(error, "cannot write to the folder %s", output->folder);
 }
 
+bool ga_output_adopt(struct ga_output *output, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (slash == NULL || !ga_starts_with(slash, "/genaware."))
+        return false;
+    size_t length = strlen("genaware.") + strcspn(slash + strlen("/genaware."), ".");
+    snprintf(output->folder, sizeof output->folder, "%.*s", (int)(slash - path), path);
+    snprintf(output->stem, sizeof output->stem, "%.*s", (int)length, slash + 1);
+    output->history_fd = -1;
+    return true;
+}
+
 struct ga_path ga_output_history_path(const struct ga_output *output) {
     struct ga_path path;
     snprintf(path.text, sizeof path.text, "%s/%s.history", output->folder, output->stem);

@@ -24,6 +24,10 @@ bool ga_output_claim(struct ga_output *output, const char *folder, uint64_t pid,
 
 /* The rest allocate nothing. */
 
+/* Takes the folder and the stem from a path that ga_output_capture_path gave. False if it is none.
+ */
+bool ga_output_adopt(struct ga_output *output, const char *path);
+
 struct ga_path ga_output_history_path(const struct ga_output *output);
 
 /* "<folder>/<stem>.census" */

@@ -2,8 +2,11 @@
 
 #include "base/files.h"
 
+#include <dirent.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define LINE_SIZE ((size_t)2 * 1024 * 1024)
@@ -13,6 +16,23 @@ uint64_t ga_process_rss(void) {
     ga_files_read_small("/proc/self/statm", text, sizeof text);
     const char *resident = strchr(text, ' ');
     return resident ? strtoull(resident, NULL, 10) * (uint64_t)getpagesize() : GA_UNKNOWN;
+}
+
+void ga_process_list(const char *folder, struct ga_pages *pids) {
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    _Alignas(struct dirent) char entries[4096];
+    bool ok = fd >= 0;
+    for (long length; ok && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
+        for (long at = 0; ok && at < length;) {
+            const struct dirent *entry = (const struct dirent *)(entries + at);
+            pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+            ok = pid == 0 || ga_pages_append(pids, &pid, sizeof pid);
+            at += entry->d_reclen;
+        }
+    }
+    if (!ok)
+        ga_pages_free(pids);
+    ga_files_close(&fd);
 }
 
 void ga_command_line_read(struct ga_command_line *line) {

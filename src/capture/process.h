@@ -8,6 +8,10 @@
 /* Its resident memory in bytes, or GA_UNKNOWN. */
 uint64_t ga_process_rss(void);
 
+/* Appends the pid_t of each process in "/proc", or thread in "/proc/self/task", without malloc.
+ * Leaves the list empty if that fails. */
+void ga_process_list(const char *folder, struct ga_pages *pids);
+
 struct ga_command_line {
     struct ga_pages text; /* the arguments, each followed by a NUL */
     size_t length;

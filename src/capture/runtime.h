@@ -3,6 +3,7 @@
 #define GA_CAPTURE_RUNTIME_H
 
 #include "capture/keys.h"
+#include "capture/stack.h"
 #include "spool/writer.h"
 
 #include <stdatomic.h>
@@ -19,6 +20,7 @@ struct ga_walk {
     struct ga_spool_writer spool;
     struct ga_keys types;
     struct ga_keys labels;
+    const struct ga_stack *stack; /* that the walk runs on */
     bool in_clone;        /* the memory is a private copy, which the walk should give back */
     atomic_int cancelled; /* a ga_cancel; naming stops using the runtime once it is set */
 };

@@ -18,6 +18,8 @@
 
 #define NAMES_MAX ((uint64_t)1 << 30)
 #define WALK_LIMIT_US ((uint64_t)15 * 60 * 1000 * 1000)
+#define CLOSING_WAIT_MS 1000
+#define DESCRIPTORS_ARE_CLOSED "."
 #define SPOOL_IS_WHOLE "."
 #define UNNAMED "the process ended before it could name the types (see GENAWARE_EXIT_WAIT)"
 
@@ -37,10 +39,23 @@ static void keep_unnamed(struct ga_job *job, const char *reason) {
         ga_job_keep_spool(job, reason);
 }
 
+static bool exchange_names(struct ga_snapshot *snapshot) {
+    struct ga_job *job = &snapshot->job;
+    int channel = snapshot->child_channel;
+    if (!ga_files_write(channel, &job->disk_estimate, sizeof job->disk_estimate) ||
+        !ga_keys_send(&job->walk.types, channel) || !ga_keys_send(&job->walk.labels, channel))
+        return false;
+    const void *keep[] = {snapshot, job->site, job->site->has_told_of_census};
+    ga_child_unmap_application(keep, GA_COUNT_OF(keep));
+    return receive_names(channel, &snapshot->names);
+}
+
 static void run_clone(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
     struct ga_error *error = &snapshot->error;
-    ga_child_prepare(snapshot->channel, snapshot->journal_hold);
+    ga_child_close_descriptors(snapshot->child_channel, snapshot->journal_hold);
+    ga_files_write(snapshot->child_channel, DESCRIPTORS_ARE_CLOSED, 1);
+    ga_child_prepare();
     ga_core_write(job);
     if (!ga_job_has_spool(job))
         return;
@@ -49,10 +64,7 @@ static void run_clone(struct ga_snapshot *snapshot) {
         ga_job_abandon(job, error->text);
         return;
     }
-    if (!ga_files_write(snapshot->channel, &job->disk_estimate, sizeof job->disk_estimate) ||
-        !ga_keys_send(&job->walk.types, snapshot->channel) ||
-        !ga_keys_send(&job->walk.labels, snapshot->channel) ||
-        !receive_names(snapshot->channel, &snapshot->names)) {
+    if (!exchange_names(snapshot)) {
         keep_unnamed(job, errno == ENOMEM ? "there was no memory for its names" : UNNAMED);
         return;
     }
@@ -60,37 +72,51 @@ static void run_clone(struct ga_snapshot *snapshot) {
         ga_job_abandon(job, error->text);
         return;
     }
-    ga_files_write(snapshot->channel, SPOOL_IS_WHOLE, 1);
-    const void *keep[] = {snapshot, job->site, job->site->journal.path, job->site->environment[0]};
-    ga_child_shed_memory(keep, GA_COUNT_OF(keep));
-    ga_convert_run(job);
+    ga_files_write(snapshot->child_channel, SPOOL_IS_WHOLE, 1);
+    ga_convert_run(job, snapshot->child_channel, snapshot->journal_hold);
 }
 
-void ga_snapshot_begin(struct ga_snapshot *snapshot) {
+bool ga_snapshot_begin(struct ga_snapshot *snapshot) {
     /* A clone inherits the lock, so `run` waits for it even if the application ends at once. */
     snapshot->journal_hold = ga_journal_hold(&snapshot->job.site->journal);
     snapshot->job.spool_fd = -1;
-    snapshot->channel = -1;
+    int ends[] = {-1, -1};
+    snapshot->failed = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0;
+    if (snapshot->failed)
+        ga_error_set_errno(&snapshot->error, "cannot create a socket");
+    snapshot->channel = ends[0];
+    snapshot->child_channel = ends[1];
+    return !snapshot->failed;
+}
+
+/* Until then, the application could not bind again a socket that it closes, or lock a file. */
+static void await_closing(struct ga_snapshot *snapshot) {
+    uint64_t deadline_us = ga_clock_us() + (uint64_t)CLOSING_WAIT_MS * 1000;
+    struct pollfd channel = {.fd = snapshot->channel, .events = POLLIN};
+    int ready;
+    do
+        ready = poll(&channel, 1, CLOSING_WAIT_MS);
+    while (ready < 0 && errno == EINTR && ga_clock_us() < deadline_us);
+    if (ready > 0) {
+        ga_files_read(snapshot->channel, &(char){0}, 1);
+        return;
+    }
+    kill(snapshot->clone, SIGKILL);
+    snapshot->failed = true;
+    ga_error_set(&snapshot->error, "the machine was too busy to start the clone within a second");
 }
 
 bool ga_snapshot_clone(struct ga_snapshot *snapshot) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return false;
     pid_t pid = ga_child_clone();
     if (pid == 0) {
-        close(ends[0]);
-        snapshot->channel = ends[1];
         run_clone(snapshot);
         _exit(0);
     }
-    ga_files_close(&ends[1]);
-    if (pid < 0) {
-        ga_files_close(&ends[0]);
+    if (pid < 0)
         return false;
-    }
     snapshot->clone = pid;
-    snapshot->channel = ends[0];
+    ga_files_close(&snapshot->child_channel);
+    await_closing(snapshot);
     return true;
 }
 
@@ -168,7 +194,8 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
     struct ga_job *job = &snapshot->job;
     if (snapshot->clone != 0) {
         /* At exit the clone is left to finish its walk and keep the spool. */
-        snapshot->failed = !name_for_clone(snapshot, &snapshot->error) && !is_exiting(job);
+        snapshot->failed =
+            snapshot->failed || (!name_for_clone(snapshot, &snapshot->error) && !is_exiting(job));
         if (snapshot->failed)
             kill(snapshot->clone, SIGKILL);
         if (!snapshot->names_sent)
@@ -186,8 +213,9 @@ void ga_snapshot_name(struct ga_snapshot *snapshot) {
 
 static int convert_in_child(void *argument) {
     struct ga_snapshot *snapshot = argument;
-    ga_child_prepare(snapshot->journal_hold, -1);
-    ga_convert_run(&snapshot->job);
+    ga_child_close_descriptors(snapshot->child_channel, snapshot->journal_hold);
+    ga_child_prepare();
+    ga_convert_run(&snapshot->job, snapshot->child_channel, snapshot->journal_hold);
     return 0;
 }
 
@@ -201,16 +229,12 @@ static void finish_without_clone(struct ga_snapshot *snapshot) {
         return;
     }
     if (job->site->leaves_spools) {
-        ga_convert_run(job);
+        ga_convert_run(job, -1, -1);
         return;
     }
     int status = ga_child_run_shared(convert_in_child, snapshot, &snapshot->children_cpu_us);
     if (status < 0) {
-        ga_error_set_errno(error, "cannot start the converter");
-        if (ga_convert_check_fit(job, error))
-            ga_job_hand_over(job, error->text);
-        else
-            ga_job_keep_spool(job, error->text);
+        ga_convert_give_up(job);
     } else if (WIFSIGNALED(status)) {
         ga_error_set(error, "the converter was killed by signal %d", WTERMSIG(status));
         ga_job_keep_spool(job, error->text);
@@ -235,8 +259,16 @@ static void finish_clone(struct ga_snapshot *snapshot) {
 void ga_snapshot_finish(struct ga_snapshot *snapshot) {
     if (snapshot->clone != 0)
         finish_clone(snapshot);
-    else if (ga_job_has_spool(&snapshot->job))
+    else if (ga_job_has_spool(&snapshot->job) || snapshot->failed)
         finish_without_clone(snapshot);
+}
+
+void ga_snapshot_release(struct ga_snapshot *snapshot) {
+    shutdown(snapshot->channel, SHUT_WR);
+}
+
+void ga_snapshot_close(struct ga_snapshot *snapshot) {
     ga_files_close(&snapshot->channel);
+    ga_files_close(&snapshot->child_channel);
     ga_files_close(&snapshot->journal_hold);
 }

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/units.h"
 #include "capture/flights.h"
+#include "capture/limits.h"
 #include "capture/locate.h"
 #include "capture/scribe.h"
 #include "capture/summary.h"
@@ -32,15 +33,32 @@ struct ga_watch {
 
     pthread_mutex_t lock; /* for all that follows */
     bool exiting;
+    struct ga_stack stack; /* once it is exiting, that of the thread that began the exit */
     struct ga_trigger trigger;
     enum ga_trigger_kind firing; /* between a decision and the record of that collection */
     bool takes_census;           /* the same */
     bool is_forced;              /* the next collection was asked for, to take a census of */
-    uint64_t firing_number;
+    uint64_t firing_number;      /* of the latest collection at which the trigger fired */
     struct ga_summary summary;
     struct ga_scribe scribe;
     struct ga_log log;
 };
+
+/* The arguments and the result of a call that runs on the watch's stack. */
+struct call {
+    struct ga_watch *watch;
+    const struct ga_collection *collection;
+    uint64_t started_us;
+    const char *reason;
+    bool succeeded;
+};
+
+/* With the lock held. */
+static bool call_on_own_stack(void (*function)(void *), struct call call) {
+    if (!call.watch->exiting)
+        ga_stack_run(&call.watch->stack, function, &call);
+    return call.succeeded;
+}
 
 /* A read-only working folder is usual in a container, and is no reason to give up. */
 static bool claim_output(struct ga_site *site, const char *folder, struct ga_error *error) {
@@ -75,7 +93,7 @@ static bool set_up_site(struct ga_watch *watch, const struct ga_settings *settin
     if (library_path != NULL) {
         snprintf(watch->library_path, sizeof watch->library_path, "LD_LIBRARY_PATH=%s",
                  library_path);
-        site->environment[0] = watch->library_path;
+        site->library_path = watch->library_path;
     }
     if (!claim_output(site, settings->out, error))
         return false;
@@ -124,13 +142,13 @@ static void start_censuses(struct ga_watch *watch, const struct ga_settings *set
     struct ga_site *site = &watch->site;
     if (!ga_settings_take_censuses(settings) || (!site->leaves_spools && site->program[0] == '\0'))
         return;
-    void *shared =
-        mmap(NULL, sizeof *site->told, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    void *shared = mmap(NULL, sizeof *site->has_told_of_census, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED) {
         ga_journal_problem(&site->journal, "there is no memory for censuses");
         return;
     }
-    site->told = shared;
+    site->has_told_of_census = shared;
     site->dumps_leaks = ga_settings_dump_leaks(settings);
     watch->forcing =
         (struct ga_forcing){site->runtime, wants_forced_collection, watch, .started = false};
@@ -163,6 +181,8 @@ static bool start_history(struct ga_watch *watch, struct ga_error *error) {
 struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
                                 const struct ga_settings *settings, const char *command,
                                 struct ga_error *error) {
+    if (!ga_limits_check(settings->attached ? GA_LIMITS_WHILE_RUNNING : GA_LIMITS_AT_START, error))
+        return NULL;
     struct ga_pages pages = {0};
     struct ga_watch *watch = ga_pages_extend(&pages, sizeof *watch);
     if (watch == NULL) {
@@ -178,7 +198,9 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
     ga_flights_init(&watch->flights, &watch->site, ga_setting_or(settings->disk, DEFAULT_DISK),
                     ga_census_schedule_create(settings, watch->started_us));
     watch->allocated_bytes = GA_UNKNOWN;
-    if (!set_up_site(watch, settings, error) || !start_history(watch, error)) {
+    if (!(ga_stack_create(&watch->stack) || ga_fail_memory(error)) ||
+        !set_up_site(watch, settings, error) || !start_history(watch, error)) {
+        ga_stack_free(&watch->stack);
         ga_pages_free(&pages);
         return NULL;
     }
@@ -213,7 +235,7 @@ static enum ga_trigger_kind ask_trigger(struct ga_watch *watch,
 static bool ask_schedule(struct ga_watch *watch, const struct ga_collection *collection) {
     bool is_at_hand =
         watch->is_forced || (watch->firing != GA_TRIGGER_NONE && !watch->site.core_only);
-    return watch->site.told != NULL && !watch->exiting &&
+    return watch->site.has_told_of_census != NULL && !watch->exiting &&
            ga_trigger_allows_census(&watch->trigger, collection) &&
            ga_flights_ask_schedule(&watch->flights,
                                    is_at_hand ? ga_census_schedule_can_afford
@@ -238,22 +260,30 @@ static void postpone(struct ga_watch *watch, const struct ga_collection *collect
 
 static void decide(struct ga_watch *watch, const struct ga_collection *collection) {
     watch->firing = ask_trigger(watch, collection);
-    watch->firing_number = collection->number;
     watch->takes_census =
         ask_schedule(watch, collection) && !(watch->firing && watch->site.core_only);
     if (watch->takes_census) {
         watch->is_forced = false;
         ga_flights_advance_schedule(&watch->flights, census_moment(watch, collection));
     }
+    watch->summary.triggered += watch->firing != GA_TRIGGER_NONE;
+    watch->summary.censuses_due += watch->takes_census;
+    if (watch->firing != GA_TRIGGER_NONE)
+        watch->firing_number = collection->number;
+}
+
+static void admit(void *argument) {
+    struct call *call = argument;
+    call->succeeded = ga_flights_admit(&call->watch->flights, call->collection->number,
+                                       call->watch->firing == GA_TRIGGER_NONE);
 }
 
 bool ga_watch_decide(struct ga_watch *watch, const struct ga_collection *collection) {
     pthread_mutex_lock(&watch->lock);
     decide(watch, collection);
-    watch->summary.triggered += watch->firing != GA_TRIGGER_NONE;
     bool fires = watch->firing != GA_TRIGGER_NONE || watch->takes_census;
     if (fires &&
-        !ga_flights_admit(&watch->flights, collection->number, watch->firing == GA_TRIGGER_NONE)) {
+        !call_on_own_stack(admit, (struct call){.watch = watch, .collection = collection})) {
         postpone(watch, collection);
         fires = false;
     }
@@ -272,30 +302,47 @@ static struct ga_collection completed(const struct ga_watch *watch,
     return whole;
 }
 
-void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collection,
-                      uint64_t started_us) {
-    pthread_mutex_lock(&watch->lock);
+static void capture(void *argument) {
+    struct call *call = argument;
+    struct ga_watch *watch = call->watch;
+    const struct ga_collection *collection = call->collection;
     struct ga_collection whole = completed(watch, collection);
-    struct ga_departure departure = {.log = &watch->log,
+    struct ga_departure departure = {.stack = &watch->stack,
+                                     .log = &watch->log,
                                      .collection = &whole,
                                      .trigger = watch->firing != GA_TRIGGER_NONE ? watch->firing
                                                                                  : GA_TRIGGER_LEAK,
                                      .takes_census = watch->takes_census,
                                      .allocated_bytes = watch->allocated_bytes,
                                      .paused_us = watch->started_us + collection->time_us,
-                                     .started_us = started_us};
+                                     .started_us = call->started_us};
     ga_trigger_explain(&watch->trigger, collection, departure.trigger, departure.trigger_text,
                        sizeof departure.trigger_text);
-    if (watch->exiting || !ga_flights_start(&watch->flights, &departure))
+    call->succeeded = ga_flights_start(&watch->flights, &departure);
+}
+
+void ga_watch_capture(struct ga_watch *watch, const struct ga_collection *collection,
+                      uint64_t started_us) {
+    pthread_mutex_lock(&watch->lock);
+    if (!call_on_own_stack(
+            capture,
+            (struct call){.watch = watch, .collection = collection, .started_us = started_us}))
         postpone(watch, collection);
     pthread_mutex_unlock(&watch->lock);
+}
+
+static void tell_of_decline(void *argument) {
+    const struct call *call = argument;
+    ga_flights_skip(&call->watch->flights, GA_SKIP_RUNTIME, call->collection->number, call->reason);
 }
 
 void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collection,
                       const char *reason) {
     pthread_mutex_lock(&watch->lock);
-    ga_flights_skip(&watch->flights, GA_SKIP_RUNTIME, collection->number, reason);
-    if (collection->number != watch->firing_number)
+    call_on_own_stack(tell_of_decline,
+                      (struct call){.watch = watch, .collection = collection, .reason = reason});
+    /* It may come in place of a decision, and more than once. */
+    if (collection->number != watch->firing_number && !watch->takes_census)
         decide(watch, collection);
     postpone(watch, collection);
     pthread_mutex_unlock(&watch->lock);
@@ -339,8 +386,7 @@ static void say_why_nothing_triggered(const struct ga_watch *watch,
 }
 
 /* False if that had been done already. */
-static bool stop_watching(struct ga_watch *watch, uint64_t deadline_us,
-                          struct ga_summary *summary) {
+static bool stop_watching(struct ga_watch *watch, uint64_t deadline_us) {
     ga_forcing_stop(&watch->forcing, deadline_us);
     pthread_mutex_lock(&watch->lock);
     bool first = !watch->exiting;
@@ -348,21 +394,31 @@ static bool stop_watching(struct ga_watch *watch, uint64_t deadline_us,
     watch->summary.exited = 1;
     if (first)
         ga_scribe_stop(&watch->scribe, deadline_us);
-    *summary = watch->summary;
     pthread_mutex_unlock(&watch->lock);
     return first;
 }
 
-void ga_watch_exit(struct ga_watch *watch) {
-    struct ga_summary summary;
-    bool first = stop_watching(watch, ga_clock_us() + HISTORY_WAIT_US, &summary);
+static void await_exit(struct ga_watch *watch) {
     ga_flights_await_exit(
         &watch->flights, ga_setting_or(watch->trigger.settings.exit_wait_us, DEFAULT_EXIT_WAIT_US));
-    if (!first)
-        return;
+}
+
+static void conclude(void *argument) {
+    struct ga_watch *watch = argument;
+    pthread_mutex_lock(&watch->lock);
+    struct ga_summary summary = watch->summary;
+    pthread_mutex_unlock(&watch->lock);
+    await_exit(watch);
     if (summary.collections == 0 && summary.triggered == 0)
         unlink(ga_output_history_path(&watch->site.output).text);
     say_why_nothing_triggered(watch, &summary);
+}
+
+void ga_watch_exit(struct ga_watch *watch) {
+    if (stop_watching(watch, ga_clock_us() + HISTORY_WAIT_US))
+        ga_stack_run(&watch->stack, conclude, watch);
+    else
+        await_exit(watch);
 }
 
 bool ga_watch_has_fired(struct ga_watch *watch) {
@@ -380,8 +436,7 @@ bool ga_watch_is_spent(struct ga_watch *watch) {
 }
 
 void ga_watch_close(struct ga_watch *watch) {
-    struct ga_summary summary;
-    stop_watching(watch, INT64_MAX, &summary);
+    stop_watching(watch, INT64_MAX);
     ga_flights_await_all(&watch->flights);
 }
 
@@ -391,8 +446,9 @@ void ga_watch_free(struct ga_watch *watch) {
     if (!watch->scribe.stopped)
         return;
     struct ga_pages pages = watch->pages;
+    ga_stack_free(&watch->stack);
     ga_files_close(&watch->site.output.history_fd);
-    if (watch->site.told != NULL)
-        munmap(watch->site.told, sizeof *watch->site.told);
+    if (watch->site.has_told_of_census != NULL)
+        munmap(watch->site.has_told_of_census, sizeof *watch->site.has_told_of_census);
     ga_pages_free(&pages);
 }

@@ -161,13 +161,16 @@ static void call_host(void *argument) {
         walk->host->walk_roots(walk, walk->host->context);
 }
 
-static bool run_phase(struct genaware_walk *walk, enum phase phase, bool in_clone,
+static void call_host_guarded(void *argument) {
+    struct genaware_walk *walk = argument;
+    walk->failure = ga_guard_run(call_host, walk, &walk->progress);
+}
+
+static bool run_phase(struct genaware_walk *walk, enum phase phase, const struct ga_walk *capture,
                       struct ga_error *error) {
     walk->phase = phase;
-    if (in_clone)
-        walk->failure = ga_guard_run(call_host, walk, &walk->progress);
-    else
-        call_host(walk);
+    ga_stack_run_on_callers(capture->stack, capture->in_clone ? call_host_guarded : call_host,
+                            walk);
     if (walk->failure != NULL)
         return ga_fail(error, "the host's %s %s", callback_names[phase], walk->failure);
     return !walk->lexicon.failed ||
@@ -175,15 +178,15 @@ static bool run_phase(struct genaware_walk *walk, enum phase phase, bool in_clon
 }
 
 static bool describe_heap(struct genaware_walk *walk, const struct ga_embed_moment *moment,
-                          bool in_clone, struct ga_error *error) {
-    if (!run_phase(walk, PHASE_OBJECTS, in_clone, error))
+                          const struct ga_walk *capture, struct ga_error *error) {
+    if (!run_phase(walk, PHASE_OBJECTS, capture, error))
         return false;
     if (!ga_census_sort(&walk->census))
         return ga_fail_memory(error);
     walk->nonsense[NONSENSE_OVERLAP] = ga_census_drop_overlaps(&walk->census);
     ga_census_write_ages(&walk->census, moment->gen, walk->spool);
-    if (!run_phase(walk, PHASE_REFERENCES, in_clone, error) ||
-        !run_phase(walk, PHASE_ROOTS, in_clone, error))
+    if (!run_phase(walk, PHASE_REFERENCES, capture, error) ||
+        !run_phase(walk, PHASE_ROOTS, capture, error))
         return false;
     if (!ga_lexicon_write(&walk->lexicon, walk->spool))
         return ga_fail_errno(error, "cannot store the names");
@@ -209,7 +212,7 @@ bool ga_embed_walk(void *context, struct ga_walk *capture, struct ga_error *erro
     walk->spool = &capture->spool;
     ga_lexicon_open(&walk->lexicon, (uintptr_t)moment->host.walk_objects);
     moment->walking = true;
-    bool ok = describe_heap(walk, moment, capture->in_clone, error);
+    bool ok = describe_heap(walk, moment, capture, error);
     moment->walking = false;
     ga_lexicon_free(&walk->lexicon);
     ga_pages_free(&walk->census.entries);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define VERSION 1
+#define VERSION 2
 
 /* Both sizes are stored, so that either struct can grow at its end. */
 struct header {
@@ -53,7 +53,12 @@ static int compare_rows(const void *first, const void *second) {
 static bool read_history(int fd, const char *path, struct ga_history *history,
                          struct ga_error *error) {
     struct header header = {0};
-    bool whole = ga_files_read(fd, &header, sizeof header);
+    size_t size = offsetof(struct header, summary.censuses_due);
+    bool whole = ga_files_read(fd, &header, size);
+    if (whole && header.version > 1) {
+        whole = ga_files_read(fd, (char *)&header + size, sizeof header - size);
+        size = sizeof header;
+    }
     if (!whole && errno != EPIPE)
         return ga_fail_errno(error, "cannot read %s", path);
     if (!whole && lseek(fd, 0, SEEK_END) == 0)
@@ -65,7 +70,7 @@ static bool read_history(int fd, const char *path, struct ga_history *history,
         return ga_fail(error,
                        "%s has format %" PRIu32 ", from a newer genaware; upgrade to read it", path,
                        header.version);
-    if (!whole || header.header_size != sizeof header ||
+    if (!whole || header.header_size != size ||
         header.collection_size != sizeof(struct ga_collection))
         return ga_fail(error, "%s is truncated or damaged in its header", path);
     history->summary = header.summary;

@@ -29,6 +29,7 @@ struct ga_summary {
     uint64_t exited;        /* 1 after an orderly exit; else the last 100 ms may be missing */
     struct ga_peak largest; /* each figure's largest in an eligible collection, or in any if none */
     struct ga_peak closest; /* the one such collection that came closest to all thresholds */
+    uint64_t censuses_due;  /* whether or not they were taken; 0 in version 1 */
 };
 
 struct ga_history {

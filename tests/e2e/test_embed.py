@@ -166,7 +166,9 @@ def test_the_libraries_export_their_interfaces_and_need_libc_only():
         assert word in manual or word == "genaware_walk"
 
 
-@pytest.mark.parametrize("mode", ["clone", "in-process", "signals", "no-malloc", "versions"])
+@pytest.mark.parametrize(
+    "mode", ["clone", "in-process", "signals", "no-malloc", "versions", "coroutine"]
+)
 def test_a_host_is_captured(genaware, hosts, tmp_path, mode):
     run = capture(genaware, tmp_path, hosts, mode)
     assert run.stdout == "ran on\n"

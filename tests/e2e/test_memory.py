@@ -91,12 +91,12 @@ def anonymous_bytes(pid):
 
 def test_clone_gives_back_what_it_has_walked(app, dotnet):
     app.faults.hold("setsid")
-    app.faults.hold("lseek")
+    app.faults.hold("linkat")
     app.start(dotnet, faults=True).do("ballast 100", "leak 0")
     clone = app.faults.reached("setsid")
     before = anonymous_bytes(clone)
     app.faults.release("setsid")
-    app.faults.reached("lseek")
+    app.faults.reached("linkat")
     assert before - anonymous_bytes(clone) > 95 * MB
 
 
@@ -105,21 +105,22 @@ def test_conversions_queue_within_a_bound(app, dotnet):
     app.start(dotnet, {"GENAWARE_COUNT": "9"}, faults=True)
     history = app.out / f"genaware.{app.pid}.history"
 
-    def in_line():
-        locks = Path("/proc/locks").read_text().splitlines()
-        mine = {str(pid) for pid in subject.children_of(app.pid)}
-        return sum(f":{history.stat().st_ino} " in k and k.split()[-4] in mine for k in locks)
+    def locks():
+        lines = Path("/proc/locks").read_text().splitlines()
+        clones = subject.children_of(app.pid)
+        mine = {str(converter) for clone in clones for converter in subject.children_of(clone)}
+        return [k for k in lines if f":{history.stat().st_ino} " in k and k.split()[-4] in mine]
 
     # A collection is passed over in the instant between the names and the end of their turn.
     def fill():
         app.do("leak 0")
-        harness.wait_until(lambda: in_line() == len(subject.children_of(app.pid)), "the queue")
+        harness.wait_until(lambda: len(locks()) == len(subject.children_of(app.pid)), "the queue")
         return "earlier captures are still waiting for their conversion" in app.stderr
 
     harness.wait_until(fill, "a full queue")
     app.faults.reached("fsync")
-    clones = subject.children_of(app.pid)
-    assert sorted(len(subject.children_of(clone)) for clone in clones) == [0, 0, 0, 1]
+    waiting = [lock for lock in locks() if " -> " in lock]
+    assert (len(locks()), len(waiting)) == (4, 3)
     app.faults.release("fsync")
     app.settle()
     assert endings(app.out) == ["db"] * 4 + ["db.completed"] * 4

@@ -17,6 +17,11 @@ REFUSE_CLONE = subject.NATIVE / "refuse-clone"
 STEPS = ["setsid", "madvise", "lseek", "flock", "fsync"]
 MANY = {"GENAWARE_COUNT": "100000"}
 
+OTHER_PROFILER = {
+    "CORECLR_ENABLE_PROFILING": "1",
+    "CORECLR_PROFILER": "{11111111-2222-3333-4444-555555555555}",
+    "CORECLR_PROFILER_PATH": subject.NATIVE / "other-profiler.so",
+}
 HARD_LIMIT = {"DOTNET_GCHeapHardLimit": "10000000"}
 COLLECTORS = {
     "hard limit": HARD_LIMIT,
@@ -235,12 +240,7 @@ def test_captures_while_assemblies_keep_unloading(app, runtime, gc_mode):
 @pytest.mark.parametrize("gc_mode", [subject.WORKSTATION, subject.SERVER], ids=["one", "server"])
 @pytest.mark.parametrize("monitors_gc", [False, True], ids=["agent", "heap profiler"])
 def test_beside_another_profiler(genaware, runtime, sample, tmp_path, gc_mode, monitors_gc):
-    other = {
-        "CORECLR_ENABLE_PROFILING": "1",
-        "CORECLR_PROFILER": "{11111111-2222-3333-4444-555555555555}",
-        "CORECLR_PROFILER_PATH": subject.NATIVE / "other-profiler.so",
-        "GA_TEST_MASK": "84" if monitors_gc else "4",
-    }
+    other = OTHER_PROFILER | {"GA_TEST_MASK": "84" if monitors_gc else "4"}
     command = runtime.command(sample("subject"), "collect 2", "leak 0", "collect 2")
     result = genaware("run", "--", *command, env=TRIGGER | gc_mode | other, cwd=tmp_path)
     seen = json.loads(result.expect(subject.EXIT_STATUS).stdout.splitlines()[-1])
@@ -252,6 +252,17 @@ def test_beside_another_profiler(genaware, runtime, sample, tmp_path, gc_mode, m
     assert seen["modules"] > 3
     assert seen["collections"] == (3 if monitors_gc else 0)
     assert (seen["fewest_objects"] > 100) == monitors_gc
+
+
+@pytest.mark.parametrize("settings", [TRIGGER, {}], ids=["threshold", "censuses"])
+@pytest.mark.parametrize("limit", [[], ["--max-bytes", "1GB"]], ids=["verdict", "limit"])
+def test_check_is_undecided_where_the_hook_could_not_look(
+    genaware, dotnet, sample, tmp_path, settings, limit
+):
+    env = OTHER_PROFILER | {"GA_TEST_MASK": "84"} | settings
+    command = dotnet.command(sample("subject"), *["collect 0"] * 50, "leak 0", "collect 0")
+    genaware("run", "--", *command, env=env, cwd=tmp_path).expect(subject.EXIT_STATUS)
+    genaware("check", *limit, tmp_path).expect(3)
 
 
 @pytest.mark.slow

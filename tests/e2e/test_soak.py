@@ -17,6 +17,8 @@ GC_MODES = {
     "segments": subject.SEGMENTS,
 }
 SHORT_FORM = 2
+# A threshold alone would turn them off.
+CENSUSES = {"GENAWARE_CENSUS_CPU": "1h"}
 
 # The only reasons for which a collection may be passed over here.
 EXPECTED_SKIPS = ("still waiting for their conversion", "yet to sweep an unloaded assembly")
@@ -35,7 +37,7 @@ def captures_per_case():
 def test_service_under_load(app, runtime, gc_mode, capsys):
     count = captures_per_case()
     settings = {"GENAWARE_BYTES": "1", "GENAWARE_AFTER": "2", "GENAWARE_EVERY": "100ms"}
-    settings |= {"GENAWARE_COUNT": count} | harness.SMALL_GEN0 | GC_MODES[gc_mode]
+    settings |= {"GENAWARE_COUNT": count} | CENSUSES | harness.SMALL_GEN0 | GC_MODES[gc_mode]
     app.start(runtime, settings, program="loaded-service")
 
     checked = 0
@@ -51,16 +53,37 @@ def test_service_under_load(app, runtime, gc_mode, capsys):
             dump.with_suffix(".db.completed").unlink()
             dump.unlink()
             checked += 1
-    app.settle()
-
     output, _ = app.process.communicate(timeout=harness.TIMEOUT)
     assert app.process.returncode == 0, app.stderr
     served = json.loads(output)
     assert served["requests"] > 0
     assert served["failures"] == 0, app.stderr
-    assert subject.endings(app.out) == []
+    harness.wait_until(
+        lambda: subject.endings(app.out) == ["census"], "only the censuses to be left"
+    )
     for line in app.stderr.splitlines():
         assert any(text in line for text in ("genaware: wrote", *EXPECTED_SKIPS))
     if count > SHORT_FORM:
         with capsys.disabled():
             print(f"{runtime.name} {gc_mode}: {checked} captures, {served['requests']:,} requests")
+
+
+@pytest.mark.slow_on_other_runtimes
+def test_sockets_locks_and_small_stacks(app, runtime, genaware, capsys):
+    rounds = captures_per_case()
+    app.start(runtime, CENSUSES | {"GENAWARE_COUNT": 2 * rounds}, program="tenant")
+    checked = 0
+    while checked < 2 * rounds:
+        app.do("open", "rebind", "close", "open", "stack 28", "close")
+        for dump in harness.dumps_in(app.out):
+            subject.assert_valid(dump)
+            dump.with_suffix(".db.completed").unlink()
+            dump.unlink()
+            checked += 1
+        lines = app.stderr.splitlines()
+        assert all(any(t in line for t in ("genaware: wrote", *EXPECTED_SKIPS)) for line in lines)
+    app.finish()
+    assert "censuses" in genaware("leaks", app.out).stdout
+    if rounds > SHORT_FORM:
+        with capsys.disabled():
+            print(f"{runtime.name} sockets, locks and small stacks: {checked} captures")

@@ -3,6 +3,7 @@
  *
  *   countdown    a 64-bit number that each allocation lowers; the one that makes it 0 fails
  *   CALL         while this file exists, that call waits, and CALL.reached has the caller's pid
+ *   slow-start   while this file exists, a clone takes a fifth of a second to get going
  *   proc/...     read in place of the real file, and so is sys/...
  *
  * The calls that can wait are those that use `gate` below. All of this may run in a clone. */
@@ -36,6 +37,7 @@ void *libc_realloc(void *old, size_t size) __asm__("__libc_realloc");
 
 static char folder[PATH_MAX / 2];
 static char preload[PATH_MAX];
+static bool is_converter;
 static uintptr_t hook_start;
 static uintptr_t hook_size;
 static _Atomic int64_t *countdown;
@@ -61,6 +63,7 @@ __attribute__((constructor)) static void start(void) {
         abort();
     snprintf(folder, sizeof folder, "%s", chosen);
     snprintf(preload, sizeof preload, "LD_PRELOAD=%s", library);
+    is_converter = getenv("GENAWARE_JOB") != NULL;
     if (hook == NULL)
         return;
     char path[PATH_MAX];
@@ -123,6 +126,11 @@ EXPORT void *mmap(void *address, size_t size, int protection, int flags, int fd,
     return (void *)syscall(SYS_mmap, address, size, protection, flags, fd, offset);
 }
 
+/* A clone unmaps the application's files, and this one is the test's. */
+EXPORT int munmap(void *address, size_t size) {
+    return address == (void *)countdown ? 0 : (int)syscall(SYS_munmap, address, size);
+}
+
 EXPORT void *mremap(void *old, size_t old_size, size_t size, int flags, ...) {
     va_list arguments;
     va_start(arguments, flags);
@@ -146,7 +154,8 @@ EXPORT int open(const char *path, int flags, ...) {
     va_start(arguments, flags);
     int mode = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, int) : 0;
     va_end(arguments);
-    if (FROM_HOOK && (strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/sys/", 5) == 0)) {
+    if ((FROM_HOOK || is_converter) &&
+        (strncmp(path, "/proc/", 6) == 0 || strncmp(path, "/sys/", 5) == 0)) {
         char fake[PATH_MAX];
         snprintf(fake, sizeof fake, "%s%s", folder, path);
         int fd = (int)syscall(SYS_openat, AT_FDCWD, fake, flags, mode);
@@ -156,7 +165,16 @@ EXPORT int open(const char *path, int flags, ...) {
     return (int)syscall(SYS_openat, AT_FDCWD, path, flags, mode);
 }
 
-/* The clone has just started. */
+/* The clone is about to close its descriptors, and is slow to do so. */
+EXPORT int dup2(int from, int to) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/slow-start", folder);
+    if (FROM_HOOK && access(path, F_OK) == 0)
+        usleep(100000);
+    return from == to ? to : (int)syscall(SYS_dup3, from, to, 0);
+}
+
+/* It has closed them. */
 EXPORT pid_t setsid(void) {
     gate(FROM_HOOK, "setsid");
     return (pid_t)syscall(SYS_setsid);
@@ -168,19 +186,25 @@ EXPORT int madvise(void *address, size_t size, int advice) {
     return (int)syscall(SYS_madvise, address, size, advice);
 }
 
+/* It has just finished the walk. */
+EXPORT int linkat(int from_folder, const char *from, int to_folder, const char *to, int flags) {
+    gate(FROM_HOOK, "linkat");
+    return (int)syscall(SYS_linkat, from_folder, from, to_folder, to, flags);
+}
+
 /* It has the names, and is about to add them. */
 EXPORT off_t lseek(int fd, off_t offset, int whence) {
     gate(FROM_HOOK, "lseek");
     return syscall(SYS_lseek, fd, offset, whence);
 }
 
-/* It is about to queue for its conversion. */
+/* The converter is about to queue for its turn. */
 EXPORT int flock(int fd, int operation) {
-    gate(FROM_HOOK && operation == LOCK_EX, "flock");
+    gate(is_converter && operation == LOCK_EX, "flock");
     return (int)syscall(SYS_flock, fd, operation);
 }
 
-/* The converter has written the dump, which has no name yet. */
+/* It has written the dump, which has no name yet. */
 EXPORT int fsync(int fd) {
     gate(hook_size == 0, "fsync");
     return (int)syscall(SYS_fsync, fd);
@@ -190,6 +214,8 @@ EXPORT int fsync(int fd) {
 EXPORT int execve(const char *path, char *const *arguments, char *const *environment) {
     char variable[PATH_MAX];
     snprintf(variable, sizeof variable, "GA_TEST_FAULTS=%s", folder);
-    char *const own[] = {variable, preload, FROM_HOOK ? environment[0] : NULL, NULL};
+    char *own[8] = {variable, preload};
+    for (size_t i = 0; FROM_HOOK && i < 5 && environment[i] != NULL; i++)
+        own[i + 2] = environment[i];
     return (int)syscall(SYS_execve, path, arguments, FROM_HOOK ? own : environment);
 }

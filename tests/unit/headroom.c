@@ -108,6 +108,30 @@ static void v1_in_a_container_has_the_hosts_path(void **state) {
     assert_headroom(35 * MB, "cgroup");
 }
 
+static void v1_has_the_limit_of_a_parent_that_is_out_of_sight(void **state) {
+    (void)state;
+    put("proc/self/cgroup", "4:memory:/ecs/task/container\n");
+    put(V1 "memory.limit_in_bytes", "9223372036854771712\n");
+    put(V1 "memory.usage_in_bytes", "450000000\n");
+    put(V1 "memory.stat", "cache 0\nhierarchical_memory_limit 500000000\n"
+                          "hierarchical_memsw_limit 900000000\ntotal_inactive_file 10000000\n");
+    assert_headroom(60 * MB, "cgroup");
+    assert_int_equal(ga_headroom_measure(root).cgroup_limit, 500 * MB);
+}
+
+static void tasks_are_limited_by_the_fullest_cgroup_above(void **state) {
+    (void)state;
+    put("proc/self/cgroup", "3:pids:/\n0::/system.slice/shop.service\n");
+    put("sys/fs/cgroup/system.slice/shop.service/pids.max", "max\n");
+    assert_int_equal(ga_headroom_tasks(root), GA_UNKNOWN);
+    put("sys/fs/cgroup/system.slice/pids.max", "100\n");
+    put("sys/fs/cgroup/system.slice/pids.current", "70\n");
+    assert_int_equal(ga_headroom_tasks(root), 30);
+    put("sys/fs/cgroup/pids/pids.max", "20\n");
+    put("sys/fs/cgroup/pids/pids.current", "21\n");
+    assert_int_equal(ga_headroom_tasks(root), 0);
+}
+
 static void strict_overcommit_needs_room_for_a_copy(void **state) {
     (void)state;
     put("proc/self/status", "VmData:\t 1000000 kB\nVmPTE:\t 2000 kB\n");
@@ -136,6 +160,10 @@ int main(void) {
         cmocka_unit_test_setup_teardown(v2_counts_unmapped_cache_as_free, make_root, remove_root),
         cmocka_unit_test_setup_teardown(tightest_ancestor_decides, make_root, remove_root),
         cmocka_unit_test_setup_teardown(v1_in_a_container_has_the_hosts_path, make_root,
+                                        remove_root),
+        cmocka_unit_test_setup_teardown(v1_has_the_limit_of_a_parent_that_is_out_of_sight,
+                                        make_root, remove_root),
+        cmocka_unit_test_setup_teardown(tasks_are_limited_by_the_fullest_cgroup_above, make_root,
                                         remove_root),
         cmocka_unit_test_setup_teardown(strict_overcommit_needs_room_for_a_copy, make_root,
                                         remove_root),

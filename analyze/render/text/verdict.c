@@ -86,6 +86,8 @@ static void add_doubt(struct ga_page *page, const struct ga_leaks *leaks) {
         ga_page_add(
             page,
             "no census was taken. With a threshold they are off, unless --census-cpu is set.");
+    } else if (leaks->doubt == GA_DOUBT_CENSUSES_FAILED) {
+        ga_page_add(page, "no census could be taken. The hook said why on the process's stderr.");
     } else if (leaks->doubt == GA_DOUBT_DIFFUSE_GROWTH) {
         ga_page_add(page,
                     "the live objects grew steadily, but in holders that are each too small to "

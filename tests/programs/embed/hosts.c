@@ -7,7 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 static struct genaware_host host;
@@ -185,6 +187,41 @@ static void vanish(void) {
     _exit(0);
 }
 
+#define SMALL_STACK ((size_t)8 * 1024)
+#define GUARD ((size_t)256 * 1024)
+
+static char *small_stack;
+static struct genaware *started;
+
+static void walk_roots_on_own_stack(struct genaware_walk *walk, void *context) {
+    if ((uintptr_t)__builtin_frame_address(0) - (uintptr_t)small_stack >= SMALL_STACK)
+        abort();
+    toy_host().walk_roots(walk, context);
+}
+
+static void collect_and_stop(void) {
+    struct genaware_collection collection = toy_collection();
+    genaware_collected(started, &collection);
+    genaware_stop(started);
+}
+
+/* A coroutine collects. Its callbacks could scan its stack, so they must run on it. */
+static void coroutine(void) {
+    static ucontext_t outside;
+    static ucontext_t inside;
+    host.walk_roots = walk_roots_on_own_stack;
+    small_stack =
+        (char *)mmap(NULL, GUARD + SMALL_STACK, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) +
+        GUARD;
+    check(mprotect(small_stack, SMALL_STACK, PROT_READ | PROT_WRITE) == 0, "there is a stack");
+    started = genaware_start(&host);
+    getcontext(&inside);
+    inside.uc_stack = (stack_t){.ss_sp = small_stack, .ss_size = SMALL_STACK};
+    inside.uc_link = &outside;
+    makecontext(&inside, collect_and_stop, 0);
+    swapcontext(&outside, &inside);
+}
+
 static void two_heaps(void) {
     collect();
     collect();
@@ -313,6 +350,7 @@ int main(int argc, char **argv) {
         {"own-names", own_names},
         {"no-malloc", no_malloc},
         {"vanish", vanish},
+        {"coroutine", coroutine},
         {"containers", containers},
     };
     mode = argc > 1 ? argv[1] : "plain";
