@@ -187,8 +187,7 @@ static bool add_dump(struct ga_processes *processes, const char *path, size_t fi
         uint64_t pid = ga_rows_next(&row) ? ga_rows_number(&row) : GA_UNKNOWN;
         if (!row.failed && !(in_folder && has_censuses(processes, first, pid))) {
             struct ga_process *process = process_of_dump(processes, first, pid);
-            ok = ga_rows_keep(&row, process != NULL) &&
-                 add_tree(&dump, &row, &process->list, &error);
+            ok = ga_rows_keep(&row, process != NULL) && process != NULL && add_tree(&dump, &row, &process->list, &error);
             if (ok)
                 process->leak_dump = process->list.path;
             /* A trigger picks the moments at which the heap is high. */
