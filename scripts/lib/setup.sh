@@ -7,7 +7,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit 1
 ROOT=$PWD
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/genaware
 JOBS=$(nproc)
-SUPPORTED_DOTNETS=(8 9 10)
+SUPPORTED_DOTNETS=(8 9 10 11)
+NEWEST_ON_CONDA=10
 BUILD_PACKAGES=(autoconf automake gcc libc6-dev libdw-dev libjansson-dev libsqlite3-dev make pkgconf
     python3 zlib1g-dev)
 
@@ -67,8 +68,14 @@ from_conda() {
     printf '%s\n' "$program"
 }
 
-conda_dotnet() {
-    from_conda "dotnet$1" "dotnet=$1" lib/dotnet/dotnet
+# install_dotnet MAJOR: prints the path of a dotnet. One that conda-forge lacks comes from NuGet,
+# without an SDK, and getting it needs a dotnet on PATH.
+install_dotnet() {
+    if (($1 <= NEWEST_ON_CONDA)); then
+        from_conda "dotnet$1" "dotnet=$1" lib/dotnet/dotnet
+    else
+        "$ROOT/scripts/from-nuget" "dotnet$1"
+    fi
 }
 
 # dotnet_major DOTNET: prints the major version of its newest runtime, which the tests use.
@@ -80,7 +87,7 @@ dotnet_major() {
 need_dotnet() {
     local dotnet
     have dotnet && return 0
-    dotnet=$(conda_dotnet "${SUPPORTED_DOTNETS[-1]}") || return 1
+    dotnet=$(install_dotnet "$NEWEST_ON_CONDA") || return 1
     export DOTNET_ROOT=${dotnet%/*}
     export PATH=$DOTNET_ROOT:$PATH
 }

@@ -6,7 +6,7 @@
 #include "base/peek.h"
 #include "clr/method_table.h"
 
-#define GA_CLR_NEWEST_TESTED 10
+#define GA_CLR_NEWEST_TESTED 11
 
 static inline bool ga_clr_is_collectible(unsigned version, ga_clr_class class) {
     return ga_clr_has_table(class) &&

@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GA_TEST_BUILD") or ROOT / "build").resolve()
 GENAWARE = BUILD / "genaware"
 HOOK = BUILD / "libgenaware-clr.so"
-SUPPORTED_MAJORS = (8, 9, 10)
+SUPPORTED_MAJORS = (8, 9, 10, 11)
 
 # Only there to end a hang: no test may depend on how long something takes.
 TIMEOUT = 180
