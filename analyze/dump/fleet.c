@@ -99,8 +99,7 @@ static bool count_finding(struct tally *tally, const struct ga_report *report,
 static int compare_ranked(const void *left, const void *right) {
     const struct ga_ranked *a = left;
     const struct ga_ranked *b = right;
-    int order =
-        GA_ORDER(a->largest->kind == GA_FINDING_STACK, b->largest->kind == GA_FINDING_STACK);
+    int order = GA_ORDER(ga_finding_is_normal(a->largest), ga_finding_is_normal(b->largest));
     if (order == 0)
         order = GA_ORDER(b->notable_dumps, a->notable_dumps);
     if (order == 0)

@@ -25,7 +25,7 @@ struct ga_unreadable {
 struct ga_fleet {
     GA_ARRAY(struct ga_report) reports;
     GA_ARRAY(struct ga_unreadable) unreadable;
-    ga_ranking findings; /* what recurs first, then by size; GA_FINDING_STACK last */
+    ga_ranking findings; /* what recurs first, then by size; the normal ones last */
     ga_ranking retainers;
     struct ga_names names;
 };

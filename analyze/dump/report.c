@@ -217,7 +217,7 @@ bool ga_report_read(const char *path, struct ga_report *report, struct ga_error 
     for (size_t i = 0; i < conclusions->findings.count; i++) {
         const struct ga_finding *finding = &conclusions->findings.items[i];
         report->survivor_bytes += finding->bytes;
-        report->kept_bytes += finding->kind != GA_FINDING_STACK ? finding->bytes : 0;
+        report->kept_bytes += ga_finding_is_normal(finding) ? 0 : finding->bytes;
     }
     return ok;
 }
@@ -258,6 +258,6 @@ bool ga_report_leads_with_retainers(const struct ga_report *report) {
 }
 
 bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer) {
-    return has_trigger(report, GA_TRIGGER_GROWTH) && retainer->kind != GA_FINDING_STACK &&
+    return has_trigger(report, GA_TRIGGER_GROWTH) && !ga_finding_is_normal(retainer) &&
            retainer->bytes >= report->capture.bytes / 10;
 }

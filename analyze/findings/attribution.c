@@ -221,7 +221,7 @@ bool ga_attribution_run(const struct ga_survivors *survivors, const struct ga_bl
     ok = ok && spread_labels(&work) && !work.labels.failed && replace_labels_by_shares(&work);
     if (ok)
         merge_fringes(&work);
-    ok = ok && ga_shares_rank(shares, heap->object_count, SIZE_MAX, 0) &&
+    ok = ok && ga_shares_rank(shares, blame->sites->holders, SIZE_MAX, 0) &&
          count_entries(&work, &known) &&
          (!has_joint_share(shares) || count_refs_into_joint_shares(&work, &known));
     ga_map_free(&known);

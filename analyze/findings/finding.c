@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "rules/expected_growth.h"
 
 enum {
     NOTABLE_BYTES = 10000,
@@ -34,6 +35,15 @@ const char *ga_finding_callback(const struct ga_finding *finding) {
             return finding->chain.items[i].method;
     }
     return NULL;
+}
+
+bool ga_finding_is_tracing(const struct ga_finding *finding) {
+    return finding->holders.count == 1 &&
+           ga_expected_growth_of(finding->holders.items[0]) == GA_EXPECTED_TRACING;
+}
+
+bool ga_finding_is_normal(const struct ga_finding *finding) {
+    return finding->kind == GA_FINDING_STACK || ga_finding_is_tracing(finding);
 }
 
 bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole) {

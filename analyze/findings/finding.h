@@ -94,7 +94,7 @@ struct ga_scanned_array {
 };
 
 struct ga_conclusions {
-    ga_finding_list findings; /* by size, with GA_FINDING_STACK last */
+    ga_finding_list findings; /* by size, with the normal ones last */
     /* What retains most of the whole heap, young or old, largest first. They have the shape of
      * findings, but are no share of the survivors. */
     ga_finding_list retainers;
@@ -111,6 +111,12 @@ const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind 
 
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);
+
+/* Whether it is what the runtime allocates for an event session, such as the hook's. */
+bool ga_finding_is_tracing(const struct ga_finding *finding);
+
+/* That, or work in flight on a stack: nothing to blame the program for. */
+bool ga_finding_is_normal(const struct ga_finding *finding);
 
 /* Whether it is large enough to deserve attention, in itself and as a part of `whole` bytes. */
 bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole);

@@ -96,7 +96,7 @@ bool ga_retainers_find(struct ga_sites *sites, const struct ga_dominators *domin
     if (ok) {
         uint64_t large = take_census(study, dominators, search.census);
         ok = share_out(&search, dominators, large) &&
-             ga_shares_rank(shares, study->heap->object_count, MAX_RETAINERS, large);
+             ga_shares_rank(shares, sites->holders, MAX_RETAINERS, large);
     }
     free(search.census);
     ga_map_free(&search.share_of_site);

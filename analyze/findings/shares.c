@@ -1,5 +1,7 @@
 #include "findings/shares.h"
 
+#include "rules/expected_growth.h"
+
 static int compare_shares(const void *left, const void *right) {
     const struct ga_share *a = left;
     const struct ga_share *b = right;
@@ -7,11 +9,13 @@ static int compare_shares(const void *left, const void *right) {
     if (order == 0)
         order = GA_ORDER(a->kind == GA_FINDING_STACK, b->kind == GA_FINDING_STACK);
     if (order == 0)
+        order = GA_ORDER(a->is_tracing, b->is_tracing);
+    if (order == 0)
         order = GA_ORDER(b->bytes, a->bytes);
     return order != 0 ? order : GA_ORDER(a->index, b->index);
 }
 
-bool ga_shares_rank(struct ga_shares *shares, uint32_t object_count, size_t limit,
+bool ga_shares_rank(struct ga_shares *shares, const struct ga_holders *holders, size_t limit,
                     uint64_t min_bytes) {
     struct ga_share *all = shares->all.items;
     size_t count = shares->all.count;
@@ -22,6 +26,10 @@ bool ga_shares_rank(struct ga_shares *shares, uint32_t object_count, size_t limi
         return false;
     for (size_t i = 0; i < count; i++) {
         all[i].index = i;
+        all[i].is_tracing =
+            all[i].holders.count == 1 &&
+            ga_expected_growth_of(holders->all.items[all[i].holders.items[0]].name) ==
+                GA_EXPECTED_TRACING;
         if (all[i].merged_into != GA_NONE) {
             all[all[i].merged_into].bytes += all[i].bytes;
             all[all[i].merged_into].objects += all[i].objects;
@@ -41,7 +49,7 @@ bool ga_shares_rank(struct ga_shares *shares, uint32_t object_count, size_t limi
         ga_array_free(&share.holders);
     }
     shares->all.count = kept;
-    for (ga_object_id object = 0; object < object_count; object++) {
+    for (ga_object_id object = 0; object < holders->study->heap->object_count; object++) {
         if (shares->of_object[object] != GA_NONE)
             shares->of_object[object] = rank[shares->of_object[object]];
     }

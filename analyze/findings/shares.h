@@ -13,7 +13,8 @@ struct ga_share {
     uint64_t objects;
     uint64_t edges;
     uint32_t merged_into; /* a share that takes this one's objects, or GA_NONE */
-    uint32_t index;       /* for ga_shares_rank */
+    bool is_tracing;      /* this and the next are for ga_shares_rank */
+    uint32_t index;
 };
 
 struct ga_shares {
@@ -23,9 +24,9 @@ struct ga_shares {
     const struct ga_paths *tree;
 };
 
-/* Carries out the merges, and sorts by size, with stacks last. Keeps the first `limit` shares that
- * have at least `min_bytes`; the objects of the others are then in none. */
-bool ga_shares_rank(struct ga_shares *shares, uint32_t object_count, size_t limit,
+/* Carries out the merges, and sorts by size, with tracing and stacks last. Keeps the first `limit`
+ * shares that have at least `min_bytes`; the objects of the others are then in none. */
+bool ga_shares_rank(struct ga_shares *shares, const struct ga_holders *holders, size_t limit,
                     uint64_t min_bytes);
 
 void ga_shares_free(struct ga_shares *shares);

@@ -11,7 +11,7 @@ enum {
 };
 
 static bool is_suspect(const struct ga_ranked *ranked) {
-    return ranked->notable_dumps > 0 && ranked->largest->kind != GA_FINDING_STACK;
+    return ranked->notable_dumps > 0 && !ga_finding_is_normal(ranked->largest);
 }
 
 static bool has_warning(const struct ga_report *report, const char *text) {
@@ -73,9 +73,10 @@ static void add_findings(struct ga_page *page, const struct ga_fleet *fleet,
     for (size_t i = 0; i < fleet->findings.count; i++) {
         const struct ga_ranked *ranked = &fleet->findings.items[i];
         bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
+        bool is_normal = ga_finding_is_normal(ranked->largest);
         stack_bytes += on_stack ? ranked->total_bytes : 0;
         if (detail.all ||
-            (!on_stack && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
+            (!is_normal && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
             (is_suspect(ranked) && shown < MOST_SHOWN)) {
             add_section(page, fleet, ranked, ++shown, false, detail);
         } else if (!on_stack) {

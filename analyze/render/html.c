@@ -100,10 +100,15 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
             ga_page_add(&html->line, ", in %" PRIu64 " of %zu dumps", ranked->dumps,
                         fleet->reports.count);
         ga_html_line(html, "headline");
-        ga_html_text(html, "tag", in_flight ? "work in flight: normal" : finding->pattern);
+        bool is_tracing = ga_finding_is_tracing(finding);
+        ga_html_text(html, "tag",
+                     in_flight    ? "work in flight: normal"
+                     : is_tracing ? "allocated for tracing: normal"
+                                  : finding->pattern);
         ga_json_bool(&html->json, "stands_out",
-                     !in_flight && ((i == 0 && ga_report_may_lead_with(ranked->report, finding)) ||
-                                    ga_finding_is_notable(finding, whole)));
+                     !in_flight && !is_tracing &&
+                         ((i == 0 && ga_report_may_lead_with(ranked->report, finding)) ||
+                          ga_finding_is_notable(finding, whole)));
         add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);

@@ -13,10 +13,10 @@ enum {
     MANY_SLOTS = 100000
 };
 
-/* The findings that are not of kind `stack` come first. */
+/* The normal findings come last. */
 static size_t count_kept(const ga_finding_list *findings) {
     size_t count = 0;
-    while (count < findings->count && findings->items[count].kind != GA_FINDING_STACK)
+    while (count < findings->count && !ga_finding_is_normal(&findings->items[count]))
         count++;
     return count;
 }
@@ -199,9 +199,16 @@ static void add_findings(struct ga_page *page, const struct ga_report *report, b
         ga_page_line(page, ": %s (--all lists every one).",
                      ga_units_size(sum_bytes(findings, shown, kept)).text);
     }
-    if (kept < findings->count)
+    size_t stacks = kept;
+    while (stacks < findings->count && findings->items[stacks].kind != GA_FINDING_STACK)
+        stacks++;
+    if (kept < stacks)
+        ga_page_line(page,
+                     "Allocated once by the runtime, to send its events to a tool: %s (normal).",
+                     ga_units_size(sum_bytes(findings, kept, stacks)).text);
+    if (stacks < findings->count)
         ga_page_line(page, "In flight on stacks: %s (normal).",
-                     ga_units_size(report->survivor_bytes - report->kept_bytes).text);
+                     ga_units_size(sum_bytes(findings, stacks, findings->count)).text);
 }
 
 static void add_scanned_arrays(struct ga_page *page, const struct ga_conclusions *conclusions,

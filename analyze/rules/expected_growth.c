@@ -16,6 +16,9 @@ enum ga_expected_growth ga_expected_growth_of(const char *holder) {
         {"System.Buffers.ArrayPool<", GA_EXPECTED_POOL},
         {"System.Buffers.SharedArrayPool<", GA_EXPECTED_POOL},
     };
+    /* A longer name says that it leads to something else, such as the user's listeners. */
+    if (strcmp(holder, "System.Diagnostics.Tracing.NativeRuntimeEventSource.Log") == 0)
+        return GA_EXPECTED_TRACING;
     for (size_t i = 0; i < GA_COUNT_OF(known); i++) {
         if (ga_starts_with(holder, known[i].start))
             return known[i].kind;

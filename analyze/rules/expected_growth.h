@@ -7,6 +7,7 @@
 enum ga_expected_growth {
     GA_EXPECTED_NONE,
     GA_EXPECTED_TEST_RUNNER, /* it keeps a record of each test */
+    GA_EXPECTED_TRACING,     /* the runtime describes its events there, once a session listens */
     GA_EXPECTED_POOL,        /* the runtime limits and trims it */
 };
 

@@ -156,7 +156,7 @@ static bool weigh_dumps(struct ga_gate *gate) {
         const ga_finding_list *retainers = &report->conclusions.retainers;
         ok = doubt(&gate->fleet, report);
         for (size_t j = 0; ok && j < findings->count; j++) {
-            if (findings->items[j].kind != GA_FINDING_STACK)
+            if (!ga_finding_is_normal(&findings->items[j]))
                 ok = weigh(gate, (struct ga_excess){&findings->items[j], report, false});
         }
         for (size_t j = 0; ok && j < retainers->count; j++) {

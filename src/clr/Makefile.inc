@@ -22,6 +22,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/moment.c src/clr/moment.h \
 	src/clr/naming.c src/clr/naming.h \
 	src/clr/objects.c src/clr/objects.h \
+	src/clr/other_tools.c src/clr/other_tools.h \
 	src/clr/precode.h \
 	src/clr/precode_x86_64.c \
 	src/clr/probes.c src/clr/probes.h \

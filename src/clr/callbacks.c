@@ -4,6 +4,7 @@
 #include "clr/census.h"
 #include "clr/inlining.h"
 #include "clr/method_table.h"
+#include "clr/other_tools.h"
 #include "clr/sampling.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
     OBJECT_REFERENCES = 52,
     EXCEPTION_THROWN = 54,
     THREAD_NAME_CHANGED = 72,
+    GARBAGE_COLLECTION_STARTED = 73,
     GARBAGE_COLLECTION_FINISHED = 75,
     ROOT_REFERENCES_2 = 77,
     MOVED_REFERENCES_2 = 87,
@@ -33,6 +35,10 @@ enum {
 };
 
 static struct ga_clr_hook *hook;
+static _Atomic uint64_t runtime_provider;
+
+/* Whether this is a forced full collection, the only kind in which the runtime dumps its heap. */
+static atomic_bool may_dump_heap;
 
 /* The collections of the next running session, with their lock held, after letting go of those that
  * are given. NULL after the last. */
@@ -174,10 +180,18 @@ static ga_hresult resume_started(struct ga_com *self) {
     return GA_S_OK;
 }
 
-/* Failing stops the runtime's own walk of the heap. */
+static ga_hresult collection_started(struct ga_com *self, int count, const int32_t *collected,
+                                     uint32_t is_forced) {
+    (void)self;
+    may_dump_heap = is_forced && count > GA_GEN_OLDEST && collected[GA_GEN_OLDEST];
+    return GA_S_OK;
+}
+
+/* Failing stops the runtime's slow walk of the heap, for every tool that listens to it. */
 static ga_hresult object_references(struct ga_com *self) {
     (void)self;
-    return GA_E_FAIL;
+    return may_dump_heap && ga_clr_other_tools_may_want_heap(runtime_provider) ? GA_S_OK
+                                                                               : GA_E_FAIL;
 }
 
 static ga_hresult collection_finished(struct ga_com *self) {
@@ -228,10 +242,9 @@ static ga_hresult dependent_handles(struct ga_com *self, uint32_t count, const u
 }
 
 static bool is_runtime_provider(uint64_t provider) {
-    static _Atomic uint64_t known;
-    if (known == 0 && ga_clr_info_is_runtime_provider(hook->mask.info, provider))
-        known = provider;
-    return provider == known;
+    if (runtime_provider == 0 && ga_clr_info_is_runtime_provider(hook->mask.info, provider))
+        runtime_provider = provider;
+    return provider == runtime_provider;
 }
 
 static ga_hresult event_delivered(struct ga_com *self, uint64_t provider, uint32_t id,
@@ -267,6 +280,7 @@ void ga_clr_callbacks_install(struct ga_clr_hook *process_hook,
     table[RUNTIME_SUSPEND_STARTED] = (ga_com_function)suspend_started;
     table[RUNTIME_RESUME_STARTED] = (ga_com_function)resume_started;
     table[OBJECT_REFERENCES] = (ga_com_function)object_references;
+    table[GARBAGE_COLLECTION_STARTED] = (ga_com_function)collection_started;
     table[GARBAGE_COLLECTION_FINISHED] = (ga_com_function)collection_finished;
     table[ROOT_REFERENCES_2] = (ga_com_function)root_references;
     table[MOVED_REFERENCES_2] = (ga_com_function)moved_references;

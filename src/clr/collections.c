@@ -69,12 +69,15 @@ static void disarm(struct ga_clr_collections *collections) {
     collections->stage = GA_CLR_WAITING;
 }
 
-/* Every profiler gets the events of every profiler's session, so each may come more than once. */
-static bool is_repeat(struct ga_clr_progress *progress, uint64_t heap, uint64_t kind) {
-    uint64_t bit = (heap * (HISTORY_KIND + 1) + kind) % GA_CLR_EVENT_BITS;
-    bool seen = progress->events_seen[bit / 64] >> bit % 64 & 1;
-    progress->events_seen[bit / 64] |= (uint64_t)1 << bit % 64;
-    return seen;
+/* Every profiler gets the events of every profiler's session, so each may come several times in a
+ * row. A kind that comes again later is no repeat: dependent handles are marked twice. */
+static bool is_repeat(struct ga_clr_progress *progress, uint64_t heap, uint64_t kind,
+                      uint64_t bytes) {
+    uint32_t event = (uint32_t)(bytes << 5 | (kind + 1));
+    uint32_t *last = &progress->last_event[heap % GA_CLR_HEAPS_MAX];
+    bool repeats = *last == event;
+    *last = event;
+    return repeats;
 }
 
 static void on_mark(struct ga_clr_collections *collections, struct ga_reader *event) {
@@ -84,7 +87,7 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     uint64_t kind = ga_reader_fixed(event, 4);
     uint64_t bytes = ga_reader_fixed(event, 8);
     if (event->problem != NULL || !progress->active || kind >= HISTORY_KIND ||
-        is_repeat(progress, heap, kind))
+        is_repeat(progress, heap, kind, bytes))
         return;
     progress->marked_bytes += MARKED_KINDS >> kind & 1 ? bytes : 0;
     progress->collection.kept_bytes += KEPT_KINDS >> kind & 1 ? bytes : 0;
@@ -158,7 +161,8 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
     uint64_t count = ga_reader_fixed(event, 4);
     if (event->problem != NULL || ga_reader_left(event) < count * FIGURES * 8)
         return;
-    if (!progress->active || progress->heaps_left == 0 || is_repeat(progress, heap, HISTORY_KIND))
+    if (!progress->active || progress->heaps_left == 0 ||
+        is_repeat(progress, heap, HISTORY_KIND, 0))
         return;
     add_generations(progress, count, event);
     if (--progress->heaps_left > 0 || progress != &collections->blocking)

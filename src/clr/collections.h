@@ -27,17 +27,16 @@ enum ga_clr_stage {
     GA_CLR_CAPTURING
 };
 
-/* Up to 1,024 heaps, with 15 kinds of mark and a history each. */
-#define GA_CLR_EVENT_BITS (1024 * 16)
+#define GA_CLR_HEAPS_MAX 1024
 
 struct ga_clr_progress {
     struct ga_collection collection;
     bool active;
     bool saw_unload;
     uint64_t marked_bytes;
-    uint64_t bytes_before;                        /* of the objects in all generations */
-    uint64_t events_seen[GA_CLR_EVENT_BITS / 64]; /* a bit for each heap and kind of event */
-    uint32_t heaps_left;                          /* that have not sent their history */
+    uint64_t bytes_before;                 /* of the objects in all generations */
+    uint32_t last_event[GA_CLR_HEAPS_MAX]; /* of each heap: its kind, and some bits of its bytes */
+    uint32_t heaps_left;                   /* that have not sent their history */
 };
 
 struct ga_clr_sampler;

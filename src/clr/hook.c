@@ -2,6 +2,7 @@
 
 #include "clr/collector_cpu.h"
 #include "clr/naming.h"
+#include "clr/other_tools.h"
 #include "clr/program.h"
 #include "clr/sampling.h"
 #include "clr/versions.h"
@@ -125,6 +126,7 @@ bool ga_clr_hook_open(struct ga_clr_hook *hook, struct ga_com *unknown,
 static bool start_events(struct ga_clr_hook *hook, struct ga_error *error) {
     if (hook->has_events)
         return true;
+    ga_clr_other_tools_follow(hook->info);
     ga_hresult status = ga_clr_mask_set_idle(&hook->mask, false);
     if (status >= 0)
         status = ga_clr_info_start_events(

@@ -31,6 +31,7 @@ enum {
     CREATE_HANDLE = 108,
     DESTROY_HANDLE = 109,
     GET_NON_GC_HEAP_BOUNDS = 112,
+    EVENT_PIPE_CREATE_PROVIDER_2 = 113,
 };
 
 #define FRAMES_MAX 256
@@ -71,6 +72,14 @@ ga_hresult ga_clr_info_start_events(struct ga_com *info, struct ga_clr_events ev
 
 void ga_clr_info_stop_events(struct ga_com *info, uint64_t session) {
     GA_COM_METHOD(info, EVENT_PIPE_STOP_SESSION, uint64_t)(info, session);
+}
+
+/* A session enables every provider that has the name. */
+void ga_clr_info_follow_sessions(struct ga_com *info, ga_clr_session_listener *notify) {
+    uint64_t provider;
+    GA_COM_METHOD(info, EVENT_PIPE_CREATE_PROVIDER_2, const char16_t *, ga_clr_session_listener *,
+                  uint64_t *)
+    (info, runtime_provider, notify, &provider);
 }
 
 static bool call(struct ga_com *info, unsigned slot) {

@@ -56,6 +56,7 @@ struct ga_clr_events {
 };
 
 #define GA_CLR_KEYWORD_GC 0x1
+#define GA_CLR_LEVEL_CRITICAL 1
 #define GA_CLR_LEVEL_INFORMATIONAL 4
 #define GA_CLR_LEVEL_VERBOSE 5
 
@@ -63,6 +64,12 @@ ga_hresult ga_clr_info_start_events(struct ga_com *info, struct ga_clr_events ev
                                     uint64_t *session);
 void ga_clr_info_stop_events(struct ga_com *info, uint64_t session);
 bool ga_clr_info_is_runtime_provider(struct ga_com *info, uint64_t provider);
+
+/* From now on, calls `notify` when any session on that provider starts, or ends, which has no id.
+ * The level and the keywords are those of all sessions, with the one that ends. */
+typedef void ga_clr_session_listener(const void *id, uint32_t has_sessions, uint8_t level,
+                                     uint64_t keywords);
+void ga_clr_info_follow_sessions(struct ga_com *info, ga_clr_session_listener *notify);
 
 /* A blocking full collection, from a thread that the runtime does not manage. */
 bool ga_clr_info_force_gc(struct ga_com *info);

@@ -195,6 +195,8 @@ void ga_render_course(struct ga_page *page, const struct ga_judged_holder *holde
             ga_page_add(page, ", as the test runner's own state");
         else if (holder->expected == GA_EXPECTED_POOL)
             ga_page_add(page, ", as a pool that the runtime limits");
+        else if (holder->expected == GA_EXPECTED_TRACING)
+            ga_page_add(page, ", as the runtime's descriptions of its events");
         else if (growth->bytes_per_hour != GA_UNKNOWN)
             ga_page_add(page, " (%s an hour)", ga_units_size(growth->bytes_per_hour).text);
     } else if (growth->course == GA_COURSE_SLIGHT) {
