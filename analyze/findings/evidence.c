@@ -67,6 +67,14 @@ bool ga_evidence_passes_field(const struct ga_evidence *seen, const char *name) 
     return false;
 }
 
+bool ga_evidence_passes_event(const struct ga_evidence *seen) {
+    for (size_t i = seen->start; i < seen->end; i++) {
+        if (strcmp(ga_evidence_type(seen, i)->name, GA_SUBSCRIBERS_TYPE) == 0)
+            return true;
+    }
+    return ga_evidence_passes_field(seen, "_invocationList");
+}
+
 ga_object_id ga_evidence_follow(const struct ga_evidence *seen, size_t i, const char *field) {
     const struct ga_heap *heap = seen->study->heap;
     ga_object_id object = i < seen->count ? seen->links[i].object : GA_NONE;

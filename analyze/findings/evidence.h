@@ -32,6 +32,9 @@ size_t ga_evidence_find(const struct ga_evidence *seen, size_t from, const char 
 bool ga_evidence_passes(const struct ga_evidence *seen, const char *pattern);
 bool ga_evidence_passes_field(const struct ga_evidence *seen, const char *name);
 
+/* Whether it goes through the subscribers of a multicast delegate. */
+bool ga_evidence_passes_event(const struct ga_evidence *seen);
+
 /* What a field of a link's object points at, whether or not the chain goes there; or GA_NONE. */
 ga_object_id ga_evidence_follow(const struct ga_evidence *seen, size_t i, const char *field);
 

@@ -105,10 +105,6 @@ static bool is_thread_local(const struct ga_evidence *seen) {
            !ga_evidence_passes(seen, "System.Collections.Concurrent.ConcurrentBag<*");
 }
 
-static bool is_event(const struct ga_evidence *seen) {
-    return ga_evidence_passes_field(seen, "_invocationList");
-}
-
 static bool is_handle(const struct ga_evidence *seen) {
     /* The runtime keeps statics in arrays of objects that have handles. */
     return seen->root != NULL && ga_root_is_handle(seen->root) && seen->finding->edges > 1 &&
@@ -296,7 +292,7 @@ static const struct pattern {
      "An AsyncLocal's value lasts as long as the code that set it runs on. Put the earlier value "
      "back after each piece of work: stop each Activity, and dispose each logging scope.",
      NULL, NULL},
-    {"event-subscription", is_event,
+    {"event-subscription", ga_evidence_passes_event,
      "An event keeps its subscribers alive. When one is done, unsubscribe the same delegate with "
      "-=, or dispose its subscription.",
      user_subscribed,

@@ -13,12 +13,8 @@ static bool is_not_users(const struct ga_evidence *seen) {
     return !ga_evidence_holder_is_users(seen);
 }
 
-static bool is_event(const struct ga_evidence *seen) {
-    return ga_evidence_passes_field(seen, "_invocationList");
-}
-
 static bool is_not_event(const struct ga_evidence *seen) {
-    return is_not_users(seen) && !is_event(seen);
+    return is_not_users(seen) && !ga_evidence_passes_event(seen);
 }
 
 /* Not a token that is itself kept by a callback on another. */
@@ -85,7 +81,8 @@ static const struct pattern {
     {"configuration-reload", RELOAD_TOKEN, CALLBACK, NULL, starts_at_reload,
      "What is built on a lasting configuration, such as another one or a service provider, listens "
      "for its reloads until it is disposed. Build it once, or dispose each one that you build."},
-    {"event-subscription", "Microsoft.Extensions.Options.OptionsMonitor<*>", NULL, NULL, is_event,
+    {"event-subscription", "Microsoft.Extensions.Options.OptionsMonitor<*>", NULL, NULL,
+     ga_evidence_passes_event,
      "An options monitor keeps its listeners alive. Dispose what OnChange returns, or read "
      "CurrentValue when you need it."},
 

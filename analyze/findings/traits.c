@@ -165,7 +165,8 @@ bool ga_traits_is_internal(const struct ga_heap *heap, const struct ga_traits *t
                            ga_type_id target) {
     uint32_t source_flags = heap->types.items[source].flags;
     if (source_flags & GA_TYPE_DELEGATE)
-        return field_is(heap, field, "invocationList");
+        return field_is(heap, field, "invocationList") ||
+               strcmp(heap->types.items[target].name, GA_SUBSCRIBERS_TYPE) == 0;
     if (!source_is_internal && !traits->types[source].collection)
         return false;
     if (field != GA_NONE && traits->can_hold[field])

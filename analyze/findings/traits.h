@@ -4,6 +4,9 @@
 
 #include "rules/origin.h"
 
+/* From .NET 11 on, a multicast delegate has one of these in place of its _invocationList. */
+#define GA_SUBSCRIBERS_TYPE "System.Delegate+Wrapper[]"
+
 struct ga_type_traits {
     ga_type_id namesake; /* the first type that has this name */
     uint8_t origin;      /* enum ga_origin */

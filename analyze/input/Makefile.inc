@@ -12,6 +12,8 @@ libanalyze_a_SOURCES += \
 	analyze/input/encoding.c analyze/input/encoding.h \
 	analyze/input/file.c analyze/input/file.h \
 	analyze/input/input.c analyze/input/input.h \
+	analyze/input/local_names.c analyze/input/local_names.h \
+	analyze/input/pdb.c analyze/input/pdb.h \
 	analyze/input/profile.c analyze/input/profile.h \
 	analyze/input/spool.c analyze/input/spool.h \
 	analyze/input/spool_links.c analyze/input/spool_links.h \
@@ -47,4 +49,4 @@ libanalyze_a_SOURCES += \
 	analyze/input/nettrace_words.c analyze/input/nettrace_words.h
 
 check_PROGRAMS += tests/unit/addresses tests/unit/csharp tests/unit/spool
-check_PROGRAMS += tests/unit/foreign
+check_PROGRAMS += tests/unit/foreign tests/unit/local_names

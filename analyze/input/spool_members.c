@@ -55,12 +55,20 @@ static ga_field_id place(struct ga_spool_members *members, ga_type_id type, uint
     return field;
 }
 
+static const char *assembly_of(const struct ga_spool_records *records, ga_type_id type) {
+    uint32_t number = records->types.items[type].assembly;
+    return number > 0 ? records->assemblies.items[number - 1] : "";
+}
+
 static void make_field(struct ga_spool_members *members, const struct ga_field_record *record) {
     const char *const *path = &members->records->path_names.items[record->first_name];
     struct ga_field field = {.owner = record->owner, .leaf_owner = record->leaf_owner};
     for (uint32_t i = 0; i < record->depth; i++) {
         ga_text_add(&members->text, i > 0 ? "." : "");
-        add_field_name(members, path[i]);
+        if (members->records->syntax != GA_SPOOL_SYNTAX_CLR ||
+            !ga_local_names_add(&members->locals, assembly_of(members->records, record->type),
+                                path[i], &members->text))
+            add_field_name(members, path[i]);
     }
     field.name = pool_text(members);
     field.flags =
@@ -157,6 +165,7 @@ bool ga_spool_members_finish(struct ga_spool_members *members) {
     if (ok && members->records->named && members->unnamed_labels > 0)
         ok = ga_heap_warn(members->heap, "Methods and statics that have no name: %s.",
                           ga_units_count(members->unnamed_labels).text);
+    ga_local_names_free(&members->locals);
     ga_map_free(&members->by_place);
     ga_map_free(&members->by_name);
     ga_text_free(&members->text);

@@ -3,6 +3,7 @@
 #define GA_INPUT_SPOOL_MEMBERS_H
 
 #include "base/text.h"
+#include "input/local_names.h"
 #include "input/spool_records.h"
 
 /* Set the first two, and zero the rest. Running out of memory is remembered in `failed`, and the
@@ -13,6 +14,7 @@ struct ga_spool_members {
     struct ga_map by_place; /* a type and an offset */
     struct ga_map by_name;  /* an owner and a name, so that classes share what they inherit */
     const char **label_names;
+    struct ga_local_names locals;
     struct ga_text text;
     uint64_t unnamed_fields;
     uint64_t unnamed_labels;

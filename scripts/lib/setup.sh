@@ -7,6 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/../.." || exit 1
 ROOT=$PWD
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/genaware
 JOBS=$(nproc)
+# shellcheck disable=SC2034 # scripts/check reads it.
 SUPPORTED_DOTNETS=(8 9 10 11)
 NEWEST_ON_CONDA=10
 BUILD_PACKAGES=(autoconf automake gcc libc6-dev libdw-dev libjansson-dev libsqlite3-dev make pkgconf

@@ -1,11 +1,14 @@
 hook_PROGRAMS = libgenaware-clr.so
 libgenaware_clr_so_SOURCES = \
+	src/clr/async_variables.c src/clr/async_variables.h \
 	src/clr/callbacks.c src/clr/callbacks.h \
 	src/clr/census.c src/clr/census.h \
 	src/clr/closures.c src/clr/closures.h \
 	src/clr/collections.c src/clr/collections.h \
 	src/clr/collector_cpu.c src/clr/collector_cpu.h \
 	src/clr/com.h \
+	src/clr/continuations.c src/clr/continuations.h \
+	src/clr/contract.c src/clr/contract.h \
 	src/clr/delegates.c src/clr/delegates.h \
 	src/clr/deps.c src/clr/deps.h \
 	src/clr/fields.c src/clr/fields.h \
@@ -15,6 +18,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/hook.c src/clr/hook.h \
 	src/clr/info.c src/clr/info.h \
 	src/clr/inlining.c src/clr/inlining.h \
+	src/clr/layouts.c src/clr/layouts.h \
 	src/clr/loaders.c src/clr/loaders.h \
 	src/clr/mask.c src/clr/mask.h \
 	src/clr/metadata.c src/clr/metadata.h \
@@ -56,7 +60,8 @@ libclr_a_SOURCES = $(libgenaware_clr_so_SOURCES)
 CLR_TEST_LIBS = libtestsupport.a libclr.a $(PROGRAM_LIBS) $(CMOCKA_LIBS) -ldl
 FIRST_DEFINITION_WINS = -Wl,--allow-multiple-definition
 
-check_PROGRAMS += tests/unit/clr_events tests/unit/clr_objects
+check_PROGRAMS += tests/unit/clr_contract tests/unit/clr_events tests/unit/clr_objects
+tests_unit_clr_contract_LDADD = $(CLR_TEST_LIBS)
 tests_unit_clr_events_SOURCES = \
 	tests/unit/clr_events.c tests/support/fake_runtime.c tests/support/fake_runtime.h
 tests_unit_clr_events_LDADD = $(CLR_TEST_LIBS)

@@ -55,34 +55,35 @@ static uint32_t entries_to_read(const struct census *census, uint64_t count) {
 static void read_definitions(struct census *census, ga_clr_module module, uint64_t offset) {
     uint64_t block = module + offset;
     for (unsigned blocks = 0; block != 0 && blocks < 32; blocks++) {
-        uint64_t entries = word(census, block + GA_CLR_WORD);
-        uint32_t count =
-            entries_to_read(census, ga_peek_u32(&census->peek, block + 2 * GA_CLR_WORD));
+        uint64_t entries = word(census, block + ga_clr_layouts.definitions.entries);
+        uint32_t count = entries_to_read(
+            census, ga_peek_u32(&census->peek, block + ga_clr_layouts.definitions.count));
         for (uint32_t i = 0; i < count && ga_peek_is_readable(&census->peek, entries, GA_CLR_WORD);
              i++) {
             ga_clr_class class = read_class(census, entries + i * GA_CLR_WORD);
             if (class != 0 && ga_clr_table(class)->module == module)
                 add_class(census, class);
         }
-        block = census->registry ? word(census, block) : 0;
+        block = census->registry ? word(census, block + ga_clr_layouts.definitions.next) : 0;
     }
 }
 
 /* Instantiations of generic classes: a hash table whose buckets start with their count and two more
  * words. An entry is {class, next}, and a chain ends in an odd number. */
 static void read_instantiations(struct census *census, ga_clr_module module, uint64_t offset) {
-    uint64_t buckets = word(census, word(census, module + offset) + 2 * GA_CLR_WORD);
+    uint64_t buckets =
+        word(census, word(census, module + offset) + ga_clr_layouts.instantiations.buckets);
     uint32_t count = entries_to_read(census, word(census, buckets));
     for (uint32_t i = 0; i < count; i++) {
         uint64_t entry = word(census, buckets + (3 + (uint64_t)i) * GA_CLR_WORD);
         for (unsigned length = 0;
              entry != 0 && entry % 2 == 0 && length < (census->registry ? CHAIN_MAX : 4);
              length++) {
-            ga_clr_class class = read_class(census, entry);
+            ga_clr_class class = read_class(census, entry + ga_clr_layouts.instantiations.class);
             if (class != 0 && ga_clr_component_size(class) == 0 &&
                 (ga_clr_table(class)->flags & IS_INSTANTIATION))
                 add_class(census, class);
-            entry = word(census, entry + GA_CLR_WORD);
+            entry = word(census, entry + ga_clr_layouts.instantiations.next);
         }
     }
 }
@@ -91,9 +92,10 @@ typedef void table_reader(struct census *census, ga_clr_module module, uint64_t 
 
 /* The runtime's own library has plenty of both kinds of class in any program. */
 static bool find_table(struct census *census, ga_clr_module core_library, table_reader *read,
-                       uint64_t *best_offset) {
+                       uint64_t stated, uint64_t *best_offset) {
     uint64_t most = 0;
-    for (uint64_t offset = 0; offset < MODULE_SPAN; offset += GA_CLR_WORD) {
+    struct ga_clr_offsets offsets = ga_clr_offsets_to_try(stated, 0, MODULE_SPAN);
+    for (uint64_t offset = offsets.first; offset < offsets.end; offset += GA_CLR_WORD) {
         census->found = 0;
         read(census, core_library, offset);
         if (census->found > most) {
@@ -105,12 +107,12 @@ static bool find_table(struct census *census, ga_clr_module core_library, table_
 }
 
 static void read_tables(struct census *census, struct ga_clr_registry *registry,
-                        const struct ga_pages *list, table_reader *read) {
+                        const struct ga_pages *list, table_reader *read, uint64_t stated) {
     const ga_clr_module *modules = list->bytes;
     size_t count = GA_PAGES_COUNT(list, *modules);
     uint64_t offset = 0;
     census->registry = NULL;
-    if (count == 0 || !find_table(census, modules[0], read, &offset)) {
+    if (count == 0 || !find_table(census, modules[0], read, stated, &offset)) {
         registry->lacks_earlier_classes = true;
         return;
     }
@@ -142,8 +144,9 @@ size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_r
     struct census census = {.version = version};
     pthread_mutex_lock(&census_lock);
     ga_clr_info_modules(info, &list);
-    read_tables(&census, registry, &list, read_definitions);
-    read_tables(&census, registry, &list, read_instantiations);
+    read_tables(&census, registry, &list, read_definitions, ga_clr_layouts.module.definitions);
+    read_tables(&census, registry, &list, read_instantiations,
+                ga_clr_layouts.module.instantiations);
     pthread_mutex_unlock(&census_lock);
     size_t modules = GA_PAGES_COUNT(&list, ga_clr_module);
     ga_pages_free(&list);

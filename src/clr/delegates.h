@@ -4,8 +4,8 @@
 
 #include "clr/scan.h"
 
-/* Judges by shape, as the walk has no names: naming confirms it. */
-bool ga_clr_looks_like_delegate(struct ga_clr_scan *scan, ga_clr_class class);
+/* Judges without names, as the walk has none: naming confirms it. */
+bool ga_clr_looks_like_delegate(struct ga_peek *peek, ga_clr_class class);
 
 /* The method's label; GA_NONE for a multicast delegate, or one that calls native code. */
 uint32_t ga_clr_delegate_label(struct ga_clr_scan *scan, uint64_t object);

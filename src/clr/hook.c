@@ -1,11 +1,11 @@
 #include "clr/hook.h"
 
 #include "clr/collector_cpu.h"
+#include "clr/layouts.h"
 #include "clr/naming.h"
 #include "clr/other_tools.h"
 #include "clr/program.h"
 #include "clr/sampling.h"
-#include "clr/versions.h"
 #include "clr/walk.h"
 
 #include <stdio.h>
@@ -96,8 +96,7 @@ static void init_sessions(struct ga_clr_hook *hook, struct ga_com *info) {
 
 static bool prepare_for_roots(struct ga_clr_hook *hook, const struct ga_settings *settings,
                               struct ga_error *error) {
-    if (!settings->supported_api && hook->version <= GA_CLR_NEWEST_TESTED &&
-        ga_clr_mask_find_words(&hook->mask))
+    if (!settings->supported_api && ga_clr_mask_find_words(&hook->mask, hook->version))
         return true;
     if (!ga_clr_mask_stop_background_gc(&hook->mask, error))
         return false;
@@ -116,6 +115,10 @@ bool ga_clr_hook_open(struct ga_clr_hook *hook, struct ga_com *unknown,
     if (info == NULL)
         return ga_fail(error, "this .NET runtime is older than version 8");
     describe_process(hook, info);
+    if (!ga_clr_layouts_read(ga_clr_contract_find(info->table)))
+        return ga_fail(error,
+                       "%s lays out its types in a way that this version of genaware does not know",
+                       hook->runtime_name);
     init_sessions(hook, info);
     if (!ga_clr_mask_start(&hook->mask, info, error) || !prepare_for_roots(hook, settings, error))
         return false;

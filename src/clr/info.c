@@ -23,6 +23,7 @@ enum {
     SET_EVENT_MASK_2 = 82,
     IS_FUNCTION_DYNAMIC = 87,
     GET_FUNCTION_FROM_IP_3 = 88,
+    GET_NATIVE_CODE_START_ADDRESSES = 90,
     SUSPEND_RUNTIME = 97,
     RESUME_RUNTIME = 98,
     EVENT_PIPE_START_SESSION = 101,
@@ -299,6 +300,23 @@ ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address) {
                          void *)(info, address, &function, NULL) >= 0
                ? function
                : 0;
+}
+
+uint64_t ga_clr_info_code_start(struct ga_com *info, uint64_t address) {
+    ga_clr_function function = 0;
+    uint64_t il_version = 0;
+    uint64_t starts[64];
+    uint32_t count = 0;
+    if (GA_COM_METHOD(info, GET_FUNCTION_FROM_IP_3, uint64_t, ga_clr_function *,
+                      uint64_t *)(info, address, &function, &il_version) < 0 ||
+        GA_COM_METHOD(info, GET_NATIVE_CODE_START_ADDRESSES, ga_clr_function, uint64_t, uint32_t,
+                      uint32_t *, uint64_t *)(info, function, il_version, GA_COUNT_OF(starts),
+                                              &count, starts) < 0)
+        return 0;
+    uint64_t nearest = 0;
+    for (uint32_t i = 0; i < count && i < GA_COUNT_OF(starts); i++)
+        nearest = starts[i] <= address && starts[i] > nearest ? starts[i] : nearest;
+    return nearest;
 }
 
 bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function) {

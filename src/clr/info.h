@@ -122,6 +122,10 @@ bool ga_clr_info_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_f
 
 /* 0 if the address is not in managed code. */
 ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address);
+
+/* The start of that version of a function's code which has the address, or 0. */
+uint64_t ga_clr_info_code_start(struct ga_com *info, uint64_t address);
+
 bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function);
 
 /* The class may be 0. */

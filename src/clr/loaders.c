@@ -2,8 +2,8 @@
 
 #include "clr/versions.h"
 
-/* A Module points to the native LoaderAllocator, which has a handle to the managed one. Neither
- * offset is public, so both are searched for within these many bytes. */
+/* A Module points to the native LoaderAllocator, which has a handle to the managed one. An offset
+ * that the contract does not state is searched for within these many bytes. */
 #define MODULE_SPAN 512
 #define ALLOCATOR_SPAN 4096
 
@@ -31,11 +31,16 @@ static uint64_t find_loader(struct ga_clr_scan *scan, ga_clr_module module, stru
     if (found->known)
         return try_offsets(scan, module, *found);
     struct offsets offsets = {.known = true};
-    for (offsets.in_module = 0; offsets.in_module < MODULE_SPAN; offsets.in_module += GA_CLR_WORD) {
+    struct ga_clr_offsets in_module =
+        ga_clr_offsets_to_try(ga_clr_layouts.module.allocator, 0, MODULE_SPAN);
+    struct ga_clr_offsets in_allocator =
+        ga_clr_offsets_to_try(ga_clr_layouts.module.allocator_handle, 0, ALLOCATOR_SPAN);
+    for (offsets.in_module = in_module.first; offsets.in_module < in_module.end;
+         offsets.in_module += GA_CLR_WORD) {
         if (!ga_peek_is_readable(&scan->peek, ga_clr_scan_word(scan, module + offsets.in_module),
                                  GA_CLR_WORD))
             continue;
-        for (offsets.in_allocator = 0; offsets.in_allocator < ALLOCATOR_SPAN;
+        for (offsets.in_allocator = in_allocator.first; offsets.in_allocator < in_allocator.end;
              offsets.in_allocator += GA_CLR_WORD) {
             uint64_t object = try_offsets(scan, module, offsets);
             if (object != 0) {

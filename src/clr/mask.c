@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "clr/info.h"
+#include "clr/versions.h"
 
 #include <link.h>
 #include <unistd.h>
@@ -72,6 +73,16 @@ bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_
            ga_fail(error, "the runtime refused the event mask (0x%08X)", (unsigned)status);
 }
 
+/* The runtime's EventMask, which has three constants before its word. */
+#define EVENT_MASK_SIZE 32
+
+/* The address of the shared one; 0 unless the contract has it. */
+static uint64_t stated_mask(void) {
+    uint64_t block = ga_clr_layouts.profilers.block_at;
+    uint64_t offset = ga_clr_layouts.profilers.shared_mask;
+    return block != 0 && offset != GA_CLR_UNSTATED ? block + offset : 0;
+}
+
 static bool find_words_by(struct ga_clr_mask *mask, uint64_t marker) {
     struct search search = {.code_address = (uint64_t)mask->info->table[GA_COM_RELEASE],
                             .marked_mask = WAITING | marker};
@@ -90,7 +101,8 @@ static bool find_words_by(struct ga_clr_mask *mask, uint64_t marker) {
             search.words[changed++] = search.words[i];
     }
     /* The profilers' own words come before the shared one, in the runtime's ProfControlBlock. */
-    if (changed != 2 || *search.words[0] != WAITING)
+    if (changed != 2 || *search.words[0] != WAITING ||
+        (stated_mask() != 0 && (uint64_t)search.words[1] - stated_mask() >= EVENT_MASK_SIZE))
         return false;
     mask->own_word = search.words[0];
     mask->shared_word = search.words[1];
@@ -99,7 +111,9 @@ static bool find_words_by(struct ga_clr_mask *mask, uint64_t marker) {
 
 /* A marker is a harmless bit that is set and cleared again. One fails if another profiler has it
  * too, and the first, which no profiler on Linux has, is refused after an attach. */
-bool ga_clr_mask_find_words(struct ga_clr_mask *mask) {
+bool ga_clr_mask_find_words(struct ga_clr_mask *mask, unsigned version) {
+    if (version > GA_CLR_NEWEST_TESTED && stated_mask() == 0)
+        return false;
     static const uint64_t markers[] = {MONITOR_COM_WRAPPERS, MONITOR_DOMAIN_LOADS,
                                        MONITOR_ASSEMBLY_LOADS, MONITOR_COMPILATION,
                                        MONITOR_EXCEPTIONS};

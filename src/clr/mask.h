@@ -2,8 +2,9 @@
  * runtime walk the heap after every collection. So it is on for the captured collection alone.
  *
  * The runtime allows that call only once background GC has been turned off, which changes the
- * application. Hence a second, unsupported way, for the versions that the tests cover: the hook
- * finds the two words in which the runtime keeps the mask, and sets the bit there itself. */
+ * application. Hence a second, unsupported way, in which the hook finds the two words where the
+ * runtime keeps the mask, and sets the bit there itself. That is for the versions that the tests
+ * cover, and for later ones whose contract confirms what was found. */
 #ifndef GA_CLR_MASK_H
 #define GA_CLR_MASK_H
 
@@ -25,7 +26,7 @@ struct ga_clr_mask {
 
 /* These three are for Initialize: the first, then the second or, if that fails, the third. */
 bool ga_clr_mask_start(struct ga_clr_mask *mask, struct ga_com *info, struct ga_error *error);
-bool ga_clr_mask_find_words(struct ga_clr_mask *mask);
+bool ga_clr_mask_find_words(struct ga_clr_mask *mask, unsigned version);
 bool ga_clr_mask_stop_background_gc(struct ga_clr_mask *mask, struct ga_error *error);
 
 /* At each suspension. The runtime turns background GC off only if MONITOR_GC is still on after

@@ -1,6 +1,8 @@
 #include "clr/metadata.h"
 
 #include "base/unicode.h"
+#include "clr/signature.h"
+#include "spool/format.h"
 
 enum {
     CLOSE_ENUM = 3,
@@ -9,7 +11,9 @@ enum {
     ENUM_METHODS = 18,
     GET_METHOD_PROPS = 30,
     GET_MEMBER_REF_PROPS = 31,
+    GET_PARAM_FOR_METHOD_INDEX = 52,
     GET_FIELD_PROPS = 57,
+    GET_PARAM_PROPS = 59,
     GET_NESTED_CLASS_PROPS = 62,
     ENUM_GENERIC_PARAMS = 65,
     GET_GENERIC_PARAM_PROPS = 66,
@@ -141,6 +145,42 @@ struct ga_reader ga_clr_metadata_method_signature(struct ga_clr_metadata *metada
                                void *, void *, const uint8_t **, uint32_t *, void *, void *)(
                      import, token, NULL, NULL, 0, NULL, NULL, &bytes, &length, NULL, NULL) >= 0;
     return ga_reader_over(bytes, found ? length : 0);
+}
+
+/* Parameters count from 1. */
+static const char *parameter_name(struct ga_clr_metadata *metadata, struct ga_com *import,
+                                  ga_clr_token method, uint32_t position) {
+    ga_clr_token token;
+    if (GA_COM_METHOD(import, GET_PARAM_FOR_METHOD_INDEX, ga_clr_token, uint32_t,
+                      ga_clr_token *)(import, method, position, &token) < 0)
+        return NULL;
+    struct wide_name name;
+    ga_hresult status = GA_COM_METHOD(import, GET_PARAM_PROPS, ga_clr_token, void *, void *,
+                                      char16_t *, uint32_t, uint32_t *, void *, void *, void *,
+                                      void *)(import, token, NULL, NULL, name.units, NAME_MAX_UNITS,
+                                              &name.length, NULL, NULL, NULL, NULL);
+    return narrow(metadata, status, &name);
+}
+
+const char *ga_clr_metadata_variable(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                     ga_clr_token method, uint32_t number) {
+    enum {
+        IS_GENERIC = 0x10,
+        HAS_THIS = 0x20
+    };
+    struct ga_reader signature = ga_clr_metadata_method_signature(metadata, module, method);
+    uint64_t convention = ga_reader_fixed(&signature, 1);
+    if (convention & IS_GENERIC)
+        ga_clr_signature_number(&signature);
+    uint32_t parameters = ga_clr_signature_number(&signature);
+    if (signature.problem != NULL)
+        return NULL;
+    uint32_t position = convention & HAS_THIS ? number : number + 1;
+    if (position > parameters)
+        return checked(metadata, ga_names_format(&metadata->names, GA_SPOOL_LOCAL "%u_%u", method,
+                                                 position - parameters - 1));
+    return position == 0 ? "this"
+                         : parameter_name(metadata, import_of(metadata, module), method, position);
 }
 
 struct ga_reader ga_clr_metadata_foreign_signature(struct ga_clr_metadata *metadata,

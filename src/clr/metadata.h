@@ -32,6 +32,10 @@ const char *ga_clr_metadata_field(struct ga_clr_metadata *metadata, ga_clr_modul
 const char *ga_clr_metadata_method(struct ga_clr_metadata *metadata, ga_clr_module module,
                                    ga_clr_token token, ga_clr_token *declarer);
 
+/* A method's variable by its number in IL: "this", a parameter's name, or a GA_SPOOL_LOCAL. */
+const char *ga_clr_metadata_variable(struct ga_clr_metadata *metadata, ga_clr_module module,
+                                     ga_clr_token method, uint32_t number);
+
 /* The first of a type's methods that the compiler named, "<Load>b__0", and that has this part. */
 const char *ga_clr_metadata_generated_method(struct ga_clr_metadata *metadata, ga_clr_module module,
                                              ga_clr_token type, const char *part);

@@ -1,5 +1,5 @@
 /* The parts of a MethodTable that the collector itself depends on, and that are therefore the same
- * in .NET 8, 9 and 10. These read memory directly: the caller vouches for the address. */
+ * in every supported version. These read memory directly: the caller vouches for the address. */
 #ifndef GA_CLR_METHOD_TABLE_H
 #define GA_CLR_METHOD_TABLE_H
 

@@ -1,7 +1,10 @@
 #include "clr/naming.h"
 
 #include "base/text.h"
+#include "base/units.h"
+#include "clr/async_variables.h"
 #include "clr/closures.h"
+#include "clr/delegates.h"
 #include "clr/deps.h"
 #include "clr/fields.h"
 #include "clr/fills.h"
@@ -19,6 +22,9 @@ struct naming {
     struct ga_clr_structs structs;
     struct ga_clr_fields fields;
     struct ga_map assemblies; /* numbers the modules */
+    struct ga_peek peek;
+    uint64_t missed_delegates; /* types that the walk did not recognise */
+    uint64_t missed_variables; /* suspension points */
 };
 
 /* A type that is first mentioned here joins the end of the list, and gets its turn. */
@@ -176,7 +182,11 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
         return;
     named.sample_method = ga_clr_closures_method(metadata, info.module, info.token, named.name);
     named.base = number_type(naming, info.parent);
-    named.flags |= is_delegate(naming, info.parent) ? GA_SPOOL_TYPE_DELEGATE : 0;
+    if (is_delegate(naming, info.parent)) {
+        named.flags |= GA_SPOOL_TYPE_DELEGATE;
+        naming->missed_delegates +=
+            has_objects && !ga_clr_looks_like_delegate(&naming->peek, class);
+    }
     for (uint32_t i = 0; i < info.argument_count; i++)
         arguments[i] = number_type(naming, info.arguments[i]);
     named.argument_count = info.argument_count;
@@ -187,6 +197,80 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
         ga_clr_fills_learn(naming->registry, metadata, class, &info, named.name);
     if (has_objects)
         for_each_field(&(struct slots){naming, number, class, false, 0}, write_slot);
+}
+
+struct continuation {
+    struct slots inherited;
+    ga_clr_module module;
+    ga_clr_token method;
+    struct ga_clr_async_variables variables;
+};
+
+static const char *variable_at(const struct continuation *continuation, uint64_t offset) {
+    const struct ga_clr_async_variables *variables = &continuation->variables;
+    for (uint32_t i = 0; variables->are_known && i < variables->count; i++) {
+        if (variables->items[i].offset == offset)
+            return ga_clr_metadata_variable(&continuation->inherited.naming->metadata,
+                                            continuation->module, continuation->method,
+                                            variables->items[i].number);
+    }
+    return variables->are_known ? "(temporary)" : "(variable)";
+}
+
+static void write_variable(void *context, uint64_t offset) {
+    struct continuation *continuation = context;
+    struct slots *slots = &continuation->inherited;
+    if (offset + GA_CLR_WORD < ga_clr_table(slots->holder)->base_size) {
+        write_slot(slots, offset);
+        return;
+    }
+    struct ga_spool_field field = {slots->type, offset, slots->type,
+                                   slots->type, 1,      {variable_at(continuation, offset)}};
+    if (field.path[0] != NULL)
+        ga_spool_add_field(slots->naming->out, &field);
+}
+
+/* It gets the name that the compiler would have given to the method's state machine, so that a
+ * holder is the same however the method was compiled. NULL for a stub of the runtime's. */
+static const char *name_continuation(struct naming *naming, uint64_t code,
+                                     struct continuation *continuation) {
+    struct ga_clr_metadata *metadata = &naming->metadata;
+    ga_clr_function function = ga_clr_info_function_at(metadata->info, code);
+    ga_clr_class class;
+    ga_clr_token declarer;
+    if (function == 0 || ga_clr_info_is_dynamic(metadata->info, function) ||
+        !ga_clr_info_function(metadata->info, function, &class, &continuation->module,
+                              &continuation->method))
+        return NULL;
+    const char *method =
+        ga_clr_metadata_method(metadata, continuation->module, continuation->method, &declarer);
+    const char *type =
+        method ? ga_clr_metadata_type(metadata, continuation->module, declarer) : NULL;
+    if (type == NULL)
+        return NULL;
+    naming->missed_variables += !ga_clr_async_variables_read(
+        &naming->peek, function, ga_clr_info_code_start(metadata->info, code), code,
+        &continuation->variables);
+    const char *name = ga_names_format(&metadata->names, "%s+<%s>d", type, method);
+    metadata->out_of_memory |= name == NULL;
+    return name;
+}
+
+static void write_continuation(struct naming *naming, uint32_t number, struct ga_key key,
+                               struct ga_spool_type *type) {
+    ga_clr_class base = ga_clr_table(key.value)->parent;
+    struct continuation continuation = {.inherited = {naming, number, base, false, 0}};
+    const char *name =
+        key.detail == GA_NONE
+            ? NULL
+            : name_continuation(naming, ga_keys_get(&naming->walk->labels, key.detail).value,
+                                &continuation);
+    type->name = name ? name : "System.Runtime.CompilerServices.Continuation";
+    type->base = number_type(naming, base);
+    ga_spool_add_type(naming->out, number, type);
+    write_assembly(naming, number, name ? continuation.module : ga_clr_table(base)->module);
+    ga_clr_for_each_slot(key.value, ga_clr_table(key.value)->base_size, write_variable,
+                         &continuation);
 }
 
 static void write_type(struct naming *naming, uint32_t number, bool has_objects) {
@@ -203,7 +287,9 @@ static void write_type(struct naming *naming, uint32_t number, bool has_objects)
     ga_clr_class class = key.value;
     type.flags = ga_clr_is_collectible(naming->version, class) ? GA_SPOOL_TYPE_COLLECTIBLE : 0;
     ga_clr_class element = 0;
-    if (!ga_clr_has_table(class)) {
+    if (key.kind == GA_CLR_KEY_CONTINUATION) {
+        write_continuation(naming, number, key, &type);
+    } else if (!ga_clr_has_table(class)) {
         type.name = "(pointer)";
         ga_spool_add_type(naming->out, number, &type);
     } else if (ga_clr_info_array(naming->metadata.info, class, &element, &type.rank)) {
@@ -215,6 +301,19 @@ static void write_type(struct naming *naming, uint32_t number, bool has_objects)
 
 static bool may_continue(const struct naming *naming) {
     return !naming->metadata.out_of_memory && !atomic_load(&naming->walk->cancelled);
+}
+
+static void warn_of_gaps(const struct naming *naming) {
+    if (naming->missed_delegates > 0)
+        ga_spool_add_warning(naming->out,
+                             "The delegates of %s types have no methods, because this runtime "
+                             "stores them in an unknown way.",
+                             ga_units_count(naming->missed_delegates).text);
+    if (naming->missed_variables > 0)
+        ga_spool_add_warning(naming->out,
+                             "The variables of async methods have no names at %s awaits, because "
+                             "this runtime records them in an unknown way.",
+                             ga_units_count(naming->missed_variables).text);
 }
 
 bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *registry,
@@ -233,6 +332,7 @@ bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *
         write_label(&naming, label);
     for (uint32_t type = 0; type < ga_keys_count(&walk->types) && may_continue(&naming); type++)
         write_type(&naming, type, type < types_with_objects);
+    warn_of_gaps(&naming);
     ga_clr_deps_write(info, walk, names);
     ga_map_free(&naming.assemblies);
     ga_clr_fields_free(&naming.fields);

@@ -1,5 +1,6 @@
 #include "clr/objects.h"
 
+#include "clr/continuations.h"
 #include "clr/delegates.h"
 #include "clr/fills.h"
 
@@ -11,7 +12,8 @@
 
 struct known_class {
     ga_clr_class class;
-    uint32_t type; /* GA_NONE for free space */
+    uint32_t type; /* GA_NONE for free space, and for continuations */
+    bool is_continuation;
     bool is_delegate;
     const struct ga_clr_counted_class *counted; /* or NULL */
 };
@@ -77,10 +79,11 @@ static const struct known_class *look_up(struct walker *walker, ga_clr_class cla
         !has_valid_slots(&scan->peek, class))
         return NULL;
     *known = (struct known_class){.class = class, .type = GA_NONE};
-    if (!ga_clr_is_free_space(class)) {
+    known->is_continuation = ga_clr_is_continuation(&scan->peek, class);
+    if (!known->is_continuation && !ga_clr_is_free_space(class)) {
         known->type = ga_clr_scan_number(scan, &scan->walk->types,
                                          (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
-        known->is_delegate = ga_clr_looks_like_delegate(scan, class);
+        known->is_delegate = ga_clr_looks_like_delegate(&scan->peek, class);
         known->counted = ga_clr_registry_counted(scan->registry, class);
     }
     return known;
@@ -121,11 +124,14 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
         size = known && end - object >= GA_CLR_SMALLEST_OBJECT ? size_of(object, class) : 0;
         if (size == 0 || size > end - object)
             return ga_fail(error, "the heap has no valid object at 0x%" PRIx64, object);
-        if (known->type != GA_NONE) {
+        uint32_t type = known->is_continuation
+                            ? ga_clr_continuation_type(walker->scan, object, class)
+                            : known->type;
+        if (type != GA_NONE) {
             uint32_t label =
                 known->is_delegate ? ga_clr_delegate_label(walker->scan, object) : GA_NONE;
             walker->object = object;
-            ga_spool_begin_object(walker->spool, object, size, known->type, label);
+            ga_spool_begin_object(walker->spool, object, size, type, label);
             ga_clr_for_each_slot(class, size, write_slot, walker);
             ga_spool_end_object(walker->spool);
             if (known->counted != NULL)

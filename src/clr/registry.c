@@ -14,8 +14,11 @@ void ga_clr_registry_add_class(struct ga_clr_registry *registry, unsigned versio
     struct ga_clr_loaded_class loaded = {class, 0};
     if (ga_clr_is_collectible(version, class)) {
         /* Where its loader is not known for sure, neither is when it is freed. */
-        if (version > GA_CLR_NEWEST_TESTED)
+        if (version > GA_CLR_NEWEST_TESTED &&
+            ga_clr_layouts.class.loader_module == GA_CLR_UNSTATED) {
+            registry->lost++;
             return;
+        }
         loaded.loader_module = *(const ga_clr_module *)ga_clr_loader_module_slot(version, class);
     }
     add(registry, &registry->classes, &loaded, sizeof loaded);

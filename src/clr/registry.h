@@ -27,7 +27,7 @@ struct ga_clr_registry {
     struct ga_keys counted_classes; /* none is collectible */
     struct ga_pages counted;        /* struct ga_clr_counted_class, by the number of the key */
     _Atomic uint64_t ended_threads;
-    uint64_t lost;                     /* for want of memory */
+    _Atomic uint64_t lost;             /* for want of memory, or of a layout */
     atomic_bool lacks_earlier_classes; /* those from before an attach */
 };
 

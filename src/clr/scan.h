@@ -15,6 +15,7 @@ enum ga_clr_key_kind {
     GA_CLR_KEY_CODE,    /* an address in a method */
     GA_CLR_KEY_STATIC,  /* a class, and the field's token as the detail */
     GA_CLR_KEY_GENERIC, /* a module, and the token of a generic class that is not instantiated */
+    GA_CLR_KEY_CONTINUATION, /* a class, and the label of its code or GA_NONE */
 };
 
 struct ga_clr_scan {

@@ -1,8 +1,10 @@
 #include "clr/stacks.h"
 
 #include "base/array.h"
+#include "clr/layouts.h"
 
 #define STACK_SIZE_MAX ((uint64_t)1 << 30)
+#define THREAD_SPAN 512
 #define FRAME_SIZE_MAX ((uint64_t)1 << 16)
 
 struct span {
@@ -10,14 +12,18 @@ struct span {
     uint64_t end;
 };
 
-/* A Thread has the top and the bottom of its stack side by side. */
+/* A Thread has the top and the bottom of its stack, side by side unless its contract says more. */
 static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, uint64_t inside) {
     /* Else flags could pass for an address, between 0 and some number that looks like a top. */
     if (!ga_peek_is_readable(&scan->peek, inside, GA_CLR_WORD))
         return 0;
-    for (uint64_t word = 0; word < 64; word++) {
-        uint64_t top = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
-        uint64_t bottom = ga_clr_scan_word(scan, thread + (word + 1) * GA_CLR_WORD);
+    uint64_t stated = ga_clr_layouts.thread.stack_bottom;
+    struct ga_clr_offsets tops =
+        ga_clr_offsets_to_try(ga_clr_layouts.thread.stack_top, 0, THREAD_SPAN);
+    for (uint64_t at = tops.first; at < tops.end; at += GA_CLR_WORD) {
+        uint64_t top = ga_clr_scan_word(scan, thread + at);
+        uint64_t bottom = ga_clr_scan_word(
+            scan, thread + (stated == GA_CLR_UNSTATED ? at + GA_CLR_WORD : stated));
         if (bottom != 0 && bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
             (top | bottom) % GA_PAGE_SIZE == 0)
             return top;
@@ -30,13 +36,17 @@ static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, u
  * The exception is a call to native code, whose record is inside its caller's frame and has its
  * start. */
 static struct span find_managed_stack(struct ga_clr_scan *scan, ga_clr_thread thread) {
-    for (uint64_t word = 1; word <= 2; word++) {
-        uint64_t record = ga_clr_scan_word(scan, thread + word * GA_CLR_WORD);
+    struct ga_clr_offsets records =
+        ga_clr_offsets_to_try(ga_clr_layouts.thread.frame, GA_CLR_WORD, 3 * GA_CLR_WORD);
+    struct ga_clr_offsets starts =
+        ga_clr_offsets_to_try(ga_clr_layouts.thread.call_site, 3 * GA_CLR_WORD, 5 * GA_CLR_WORD);
+    for (uint64_t at = records.first; at < records.end; at += GA_CLR_WORD) {
+        uint64_t record = ga_clr_scan_word(scan, thread + at);
         struct span span = {record, find_stack_top(scan, thread, record)};
         if (span.end == 0)
             continue;
-        for (uint64_t member = 3; member <= 4; member++) {
-            uint64_t pointer = ga_clr_scan_word(scan, record + member * GA_CLR_WORD);
+        for (uint64_t member = starts.first; member < starts.end; member += GA_CLR_WORD) {
+            uint64_t pointer = ga_clr_scan_word(scan, record + member);
             if (pointer < record && record - pointer < FRAME_SIZE_MAX && pointer % GA_CLR_WORD == 0)
                 span.start = pointer;
         }
@@ -64,11 +74,22 @@ static ga_clr_function find_owner(const struct ga_clr_moment *moment, uint64_t a
     return 0;
 }
 
+static bool has_managed_frames(const struct ga_clr_moment *moment) {
+    const struct ga_clr_root *roots = moment->roots.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&moment->roots, *roots); i++) {
+        if (roots[i].function != 0)
+            return true;
+    }
+    return false;
+}
+
 void ga_clr_stacks_write(struct ga_clr_scan *scan) {
+    bool found_any = false;
     const struct ga_clr_moment *moment = scan->moment;
     const ga_clr_thread *threads = scan->registry->threads.bytes;
     for (size_t i = 0; i < GA_PAGES_COUNT(&scan->registry->threads, *threads); i++) {
         struct span span = find_managed_stack(scan, threads[i]);
+        found_any |= span.end != 0;
         for (uint64_t address = span.start;
              address < span.end && ga_peek_is_readable(&scan->peek, address, GA_CLR_WORD);
              address += GA_CLR_WORD) {
@@ -81,4 +102,8 @@ void ga_clr_stacks_write(struct ga_clr_scan *scan) {
                                     ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, owner));
         }
     }
+    if (!found_any && has_managed_frames(moment))
+        ga_spool_add_warning(&scan->walk->spool,
+                             "The threads' stacks were not found, so an old object that only a "
+                             "stack points into may show as garbage.");
 }

@@ -1,12 +1,11 @@
 #include "clr/statics.h"
 
 #include "base/units.h"
+#include "clr/continuations.h"
 #include "clr/storage.h"
 #include "clr/versions.h"
 
-/* An EEClass lists its FieldDescs here. Each is its class, then a word with these parts. */
-#define FIELD_LIST 24
-#define FIELD_SIZE 16
+/* An EEClass lists its FieldDescs. Each has its class, and a word with these parts. */
 #define FIELD_ROW(bits) ((uint32_t)(bits)&0xFFFFFF)
 #define FIELD_IS_STATIC(bits) ((bits) >> 24 & 1)
 #define FIELD_IS_THREAD_STATIC(bits) ((bits) >> 25 & 1)
@@ -56,13 +55,16 @@ static void write_field(struct statics *statics, ga_clr_class class, uint64_t bi
 
 static void write_class(struct statics *statics, ga_clr_class class) {
     struct ga_clr_scan *scan = statics->scan;
+    if (ga_clr_is_continuation(&scan->peek, class))
+        return;
     ga_clr_class canonical;
     uint64_t shared = ga_clr_shared_class(&scan->peek, class, &canonical);
     statics->unreadable_classes += shared == 0;
     /* The list has no count that all versions agree on, but it ends where the pattern does. */
-    for (uint64_t field = ga_clr_scan_word(scan, shared + FIELD_LIST);
-         ga_clr_scan_word(scan, field) == canonical; field += FIELD_SIZE) {
-        uint64_t bits = ga_clr_scan_word(scan, field + GA_CLR_WORD);
+    for (uint64_t field = ga_clr_scan_word(scan, shared + ga_clr_layouts.class.fields);
+         ga_clr_scan_word(scan, field + ga_clr_layouts.field.class) == canonical;
+         field += ga_clr_layouts.field.size) {
+        uint64_t bits = ga_clr_scan_word(scan, field + ga_clr_layouts.field.bits);
         if (FIELD_TYPE(bits) == 0)
             break;
         if (FIELD_IS_STATIC(bits) && !FIELD_IS_IN_IMAGE(bits) &&

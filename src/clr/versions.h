@@ -1,9 +1,11 @@
-/* The runtime's private layouts are known, and tested, for these versions. Later ones get the
- * supported way to roots, and the layouts of the newest, each behind its checks. */
+/* What differs between versions of the runtime, beyond layouts.h. A later version than the tests
+ * cover gets what its contract states, and else the layouts of the newest, each behind its checks.
+ */
 #ifndef GA_CLR_VERSIONS_H
 #define GA_CLR_VERSIONS_H
 
 #include "base/peek.h"
+#include "clr/layouts.h"
 #include "clr/method_table.h"
 
 #define GA_CLR_NEWEST_TESTED 11
@@ -15,8 +17,10 @@ static inline bool ga_clr_is_collectible(unsigned version, ga_clr_class class) {
 
 /* Where the address of a class's loader module is stored. A class is freed with that module. */
 static inline uint64_t ga_clr_loader_module_slot(unsigned version, ga_clr_class class) {
+    uint64_t offset = ga_clr_layouts.class.loader_module;
     return version == 8 ? (uint64_t)&ga_clr_table(class)->module
-                        : ga_clr_table(class)->auxiliary + GA_CLR_WORD;
+                        : ga_clr_table(class)->auxiliary +
+                              (offset == GA_CLR_UNSTATED ? GA_CLR_WORD : offset);
 }
 
 /* The EEClass, which instantiations over reference types share, and the table that owns it. 0 if
@@ -27,7 +31,7 @@ static inline uint64_t ga_clr_shared_class(struct ga_peek *peek, ga_clr_class cl
     *canonical = link & 3 ? link & ~(uint64_t)3 : class;
     uint64_t shared =
         ga_peek_word(peek, *canonical + offsetof(struct ga_clr_method_table, class_or_canonical));
-    return ga_peek_word(peek, shared + 2 * GA_CLR_WORD) == *canonical ? shared : 0;
+    return ga_peek_word(peek, shared + ga_clr_layouts.class.table) == *canonical ? shared : 0;
 }
 
 #endif

@@ -1,9 +1,11 @@
 #include "clr/walk.h"
 
+#include "base/units.h"
 #include "clr/loaders.h"
 #include "clr/objects.h"
 #include "clr/stacks.h"
 #include "clr/statics.h"
+#include "clr/versions.h"
 
 static void write_regions(struct ga_spool_writer *spool, bool after, const struct ga_pages *list) {
     const struct ga_spool_region *regions = list->bytes;
@@ -39,11 +41,20 @@ static void write_moment(struct ga_clr_scan *scan) {
 
 static void write_loaders(struct ga_clr_scan *scan) {
     const struct ga_keys *types = &scan->walk->types;
+    uint64_t missing = 0;
     for (uint32_t type = 0; type < ga_keys_count(types); type++) {
-        uint64_t loader = ga_clr_loader_of(scan, ga_keys_get(types, type).value);
+        ga_clr_class class = ga_keys_get(types, type).value;
+        uint64_t loader = ga_clr_loader_of(scan, class);
         if (loader != 0)
             ga_spool_add_loader(&scan->walk->spool, type, loader);
+        else
+            missing += ga_clr_is_collectible(scan->version, class);
     }
+    if (missing > 0)
+        ga_spool_add_warning(&scan->walk->spool,
+                             "Types that can unload, and whose loader was not found: %s. Their "
+                             "objects do not show as holding their assembly.",
+                             ga_units_count(missing).text);
 }
 
 bool ga_clr_walk(unsigned version, const struct ga_clr_moment *moment,

@@ -109,6 +109,10 @@ enum ga_spool_label_kind {
  * reference has this plus the number of its name as its offset. */
 #define GA_SPOOL_NAMED_OFFSET ((uint64_t)1 << 39)
 
+/* In GA_SPOOL_SYNTAX_CLR, a field that is a local variable has this name, then its method's token,
+ * "_" and its slot. The converter looks for the real name beside the owner's assembly. */
+#define GA_SPOOL_LOCAL "<>L__"
+
 #define GA_SPOOL_FILL_LEAST 250000
 
 /* Limits. A writer cuts a longer name or path short; a reader refuses one. */

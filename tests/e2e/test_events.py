@@ -19,7 +19,8 @@ def test_both_passes_over_dependent_handles_count_once(genaware, runtime, sample
     genaware("run", "--bytes", "5MB", *flags, "--", *command, **options).expect(0)
     (dump,) = harness.dumps_in(tmp_path)
     ((kept, promoted),) = query(
-        dump, "SELECT kept_bytes, c.promoted_bytes FROM collections c, capture WHERE number = collection"
+        dump,
+        "SELECT kept_bytes, c.promoted_bytes FROM collections c, capture WHERE number = collection",
     )
     assert 10_000_000 < kept <= promoted
 
@@ -30,7 +31,9 @@ def test_what_listening_allocates_is_not_the_users(genaware, runtime, sample, tm
     options = {"cwd": tmp_path, "env": service.ENV, "input": "churn 3\n"}
     genaware("run", "--bytes", "1", "--", *command, **options).expect(0)
     (dump,) = harness.dumps_in(tmp_path)
-    ((allocated,),) = query(dump, f"SELECT sum(bytes) FROM findings WHERE holders LIKE '%{TRACING}%'")
+    ((allocated,),) = query(
+        dump, f"SELECT sum(bytes) FROM findings WHERE holders LIKE '%{TRACING}%'"
+    )
     assert allocated > 100_000
     assert genaware("check", dump, "--max-bytes", "100KB", "--json").json()["passed"]
     report = genaware("report", dump).expect(0).stdout

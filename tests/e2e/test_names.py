@@ -22,6 +22,8 @@ MODES = {
     "default": {},
     "optimised": {"DOTNET_TieredCompilation": "0", "DOTNET_gcServer": "1"},
 }
+# The field with a multicast delegate's subscribers, up to .NET 10 and after.
+LISTS = "('_invocationList', '_helperObject')"
 FIRST_FULL_COLLECTION = ("--gen", "2", "--heap", "1")
 
 
@@ -94,7 +96,7 @@ class Dump:
         return self.column(
             "SELECT m.name FROM (SELECT ? AS id UNION ALL SELECT b.dst_id FROM refs a"
             "   JOIN fields f ON f.id = a.field_id JOIN refs b ON b.src_id = a.dst_id"
-            "   WHERE a.src_id = ? AND f.name = '_invocationList') entry"
+            f"   WHERE a.src_id = ? AND f.name IN {LISTS}) entry"
             " JOIN delegates d ON d.object_id = entry.id JOIN methods m ON m.id = d.method_id",
             delegate,
             delegate,
@@ -145,7 +147,8 @@ def test_a_web_service_has_nothing_unnamed(genaware, runtime, sample, tmp_path):
                 " JOIN types b ON b.id = t.base_id WHERE b.name = 'System.MulticastDelegate'"
                 " AND o.id NOT IN (SELECT object_id FROM delegates) AND o.id NOT IN"
                 " (SELECT src_id FROM refs JOIN fields f ON f.id = field_id"
-                "  WHERE f.name = '_invocationList')"
+                f"  WHERE f.name IN {LISTS} AND dst_id IN (SELECT o.id FROM objects o"
+                "   JOIN types t ON t.id = o.type_id WHERE t.name LIKE '%[]'))"
             )
             == []
         )

@@ -14,3 +14,4 @@ libtestsupport_a_SOURCES += tests/support/census_builder.c tests/support/census_
 libtestsupport_a_SOURCES += \
 	tests/support/clr_heap.c tests/support/clr_heap.h \
 	tests/support/runtime_events.c tests/support/runtime_events.h
+libtestsupport_a_SOURCES += tests/support/pdb_builder.c tests/support/pdb_builder.h
