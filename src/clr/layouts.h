@@ -39,6 +39,7 @@ struct ga_clr_layouts {
         uint64_t collectible_handles;
     } locals;
     struct {
+        uint64_t managed_id;
         uint64_t locals;
         uint64_t frame;
         uint64_t stack_top;

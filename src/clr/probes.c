@@ -16,6 +16,7 @@ enum {
 #define KEYWORD_CONTENTION 0x4000
 #define KEYWORD_ALLOCATION_SAMPLING 0x80000000000
 #define FIRST_WITH_RANDOM_SAMPLES 10
+#define FIRST_WITH_MANAGED_OWNERS 11
 #define MEAN_SAMPLE_DISTANCE 102400
 
 /* A wait this long is always kept, since a few of them are most of the total. */
@@ -43,6 +44,7 @@ static bool wants(const struct ga_clr_probes *probes, enum ga_sample_kind kind) 
 
 struct ga_clr_events ga_clr_probes_prepare(struct ga_clr_probes *probes, unsigned version) {
     struct ga_clr_events events = {.level = GA_CLR_LEVEL_INFORMATIONAL};
+    probes->has_managed_owners = version >= FIRST_WITH_MANAGED_OWNERS;
     probes->limiters[GA_SAMPLE_ALLOC].burst = GA_CLR_ALLOC_BURST;
     probes->limiters[GA_SAMPLE_EXCEPTIONS].burst = GA_CLR_EVENT_BURST;
     probes->limiters[GA_SAMPLE_LOCKS].burst = GA_CLR_EVENT_BURST;
@@ -140,8 +142,11 @@ static void on_wait_end(struct ga_clr_probes *probes, const uint8_t *data, size_
     if (!(nanoseconds > 0 && nanoseconds < IMPOSSIBLE_WAIT_NS) ||
         !begin(probes, &sample, GA_SAMPLE_LOCKS, nanoseconds, 1, nanoseconds >= LONG_WAIT_NS))
         return;
-    if (thread_state.lock_owner != 0)
-        ga_clr_roster_name_of(probes->roster, thread_state.lock_owner, sample.note_or_detail);
+    uint64_t owner = thread_state.lock_owner;
+    if (owner != 0 && probes->has_managed_owners)
+        owner = ga_clr_roster_tid_of(probes->roster, owner);
+    if (owner != 0)
+        ga_clr_roster_name_of(probes->roster, owner, sample.note_or_detail);
     ga_queue_add(probes->queue, &sample);
 }
 

@@ -19,6 +19,7 @@ struct ga_clr_probes {
     uint32_t kinds;
     enum ga_alloc_method alloc_method;
     bool wants_messages;
+    bool has_managed_owners;      /* a lock's owner comes as its ManagedThreadId */
     _Atomic uint64_t collections; /* that have finished */
     _Atomic uint64_t random;
     struct ga_limiter limiters[GA_SAMPLE_KIND_COUNT];

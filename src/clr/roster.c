@@ -1,6 +1,7 @@
 #include "clr/roster.h"
 
 #include "clr/collector_cpu.h"
+#include "clr/layouts.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -126,6 +127,18 @@ void ga_clr_roster_set_collecting(struct ga_clr_roster *roster, bool collecting)
         member->collecting_since_ns = collecting ? cpu_ns : 0;
     }
     pthread_mutex_unlock(&roster->lock);
+}
+
+uint64_t ga_clr_roster_tid_of(struct ga_clr_roster *roster, uint64_t managed_id) {
+    uint64_t offset = ga_clr_layouts.thread.managed_id;
+    uint64_t tid = 0;
+    pthread_mutex_lock(&roster->lock);
+    for (size_t i = 0; offset != GA_CLR_UNSTATED && i < roster->count; i++) {
+        if (*(const uint32_t *)(roster->members[i].thread + offset) == managed_id)
+            tid = roster->members[i].tid;
+    }
+    pthread_mutex_unlock(&roster->lock);
+    return tid;
 }
 
 void ga_clr_roster_name_of(struct ga_clr_roster *roster, uint64_t tid,

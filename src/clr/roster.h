@@ -51,6 +51,9 @@ void ga_clr_roster_select(struct ga_clr_roster *roster, const char *label);
 void ga_clr_roster_sign(struct ga_clr_roster *roster, struct ga_sample *sample);
 void ga_clr_roster_set_collecting(struct ga_clr_roster *roster, bool collecting);
 
+/* The kernel's id for the thread with this ManagedThreadId, or 0. */
+uint64_t ga_clr_roster_tid_of(struct ga_clr_roster *roster, uint64_t managed_id);
+
 /* The name of a thread, by the kernel's id for it. */
 void ga_clr_roster_name_of(struct ga_clr_roster *roster, uint64_t tid,
                            char name[GA_THREAD_NAME_SIZE]);
