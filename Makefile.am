@@ -16,7 +16,6 @@ CLEANFILES =
 EXTRA_DIST =
 EXTRA_PROGRAMS =
 
-# A unit test is tests/unit/NAME.c, and is added to check_PROGRAMS by the folder that it tests.
 check_LIBRARIES = libtestsupport.a
 libtestsupport_a_SOURCES =
 check_PROGRAMS =
@@ -34,15 +33,14 @@ include analyze/graph/Makefile.inc
 include analyze/process/Makefile.inc
 include analyze/rules/Makefile.inc
 include analyze/input/Makefile.inc
-include analyze/findings/Makefile.inc
 include analyze/analysis/Makefile.inc
-include analyze/dump/Makefile.inc
 include analyze/store/Makefile.inc
 include analyze/query/Makefile.inc
 include analyze/verdict/Makefile.inc
 include analyze/render/Makefile.inc
 include analyze/cli/Makefile.inc
 include tests/support/Makefile.inc
+include tests/unit/Makefile.inc
 include tests/fuzz/Makefile.inc
 include samples/collector/Makefile.inc
 include tests/native/Makefile.inc

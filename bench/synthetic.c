@@ -1,7 +1,7 @@
 /* Analyses a made-up heap and writes its dump, to profile the converter with no runtime at hand. */
 #include "base/units.h"
-#include "dump/write.h"
 #include "graph/column.h"
+#include "store/write.h"
 
 #include <stdio.h>
 #include <string.h>

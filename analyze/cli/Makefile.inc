@@ -2,49 +2,39 @@ bin_PROGRAMS += genaware
 genaware_SOURCES = analyze/cli/main.c
 genaware_LDADD = $(PROGRAM_LIBS)
 
-# One file for each command.
-libanalyze_a_SOURCES += \
-	analyze/cli/census.c analyze/cli/census.h \
-	analyze/cli/check.c \
-	analyze/cli/diff.c \
-	analyze/cli/edges.c \
-	analyze/cli/env.c \
-	analyze/cli/help.c analyze/cli/help.h \
-	analyze/cli/import.c analyze/cli/import.h \
-	analyze/cli/profile.c \
-	analyze/cli/report.c \
-	analyze/cli/run.c \
-	analyze/cli/save.c analyze/cli/save.h \
-	analyze/cli/sql.c \
-	analyze/cli/timeline.c \
-	analyze/cli/types.c \
-	analyze/cli/why.c
-
-# What the commands share.
 libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
-	analyze/cli/leaks.c \
 	analyze/cli/losses.c analyze/cli/losses.h \
+	analyze/cli/output.c analyze/cli/output.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
-	analyze/cli/output.c analyze/cli/output.h
-
-# Starting a program with the hook.
-libanalyze_a_SOURCES += \
-	analyze/cli/builtin.c analyze/cli/builtin.h \
-	analyze/cli/child.c analyze/cli/child.h \
-	analyze/cli/converter.c analyze/cli/converter.h \
-	analyze/cli/outcome.c analyze/cli/outcome.h \
-	analyze/cli/setup.c analyze/cli/setup.h
+	analyze/cli/save.c analyze/cli/save.h \
+	analyze/cli/verdict.c analyze/cli/verdict.h \
+	analyze/cli/capturing/attach_client.c analyze/cli/capturing/attach_client.h \
+	analyze/cli/capturing/attach_files.c \
+	analyze/cli/capturing/builtin.c analyze/cli/capturing/builtin.h \
+	analyze/cli/capturing/census.c analyze/cli/capturing/census.h \
+	analyze/cli/capturing/child.c analyze/cli/capturing/child.h \
+	analyze/cli/capturing/converter.c analyze/cli/capturing/converter.h \
+	analyze/cli/capturing/outcome.c analyze/cli/capturing/outcome.h \
+	analyze/cli/capturing/setup.c analyze/cli/capturing/setup.h \
+	analyze/cli/commands/attach.c \
+	analyze/cli/commands/check.c \
+	analyze/cli/commands/diff.c \
+	analyze/cli/commands/edges.c \
+	analyze/cli/commands/env.c \
+	analyze/cli/commands/help.c analyze/cli/commands/help.h \
+	analyze/cli/commands/import.c analyze/cli/commands/import.h \
+	analyze/cli/commands/leaks.c \
+	analyze/cli/commands/profile.c \
+	analyze/cli/commands/ps.c \
+	analyze/cli/commands/report.c \
+	analyze/cli/commands/run.c \
+	analyze/cli/commands/snapshot.c \
+	analyze/cli/commands/sql.c \
+	analyze/cli/commands/timeline.c \
+	analyze/cli/commands/types.c \
+	analyze/cli/commands/why.c
 
 dist_man_MANS = man/genaware.1 man/genaware.5
-
-# Working with a running process.
-libanalyze_a_SOURCES += \
-	analyze/cli/attach.c \
-	analyze/cli/ps.c \
-	analyze/cli/snapshot.c \
-	analyze/cli/verdict.c analyze/cli/verdict.h \
-	analyze/cli/visit.c analyze/cli/visit.h \
-	analyze/cli/visit_files.c

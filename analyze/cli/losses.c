@@ -1,8 +1,8 @@
 #include "cli/losses.h"
 
 #include "cli/output.h"
-#include "dump/rows.h"
 #include "graph/heap.h"
+#include "query/rows.h"
 
 bool ga_losses_print(const struct ga_dump *dump, struct ga_error *error) {
     struct ga_names names = {0};

@@ -2,7 +2,7 @@
 #ifndef GA_CLI_LOSSES_H
 #define GA_CLI_LOSSES_H
 
-#include "dump/open.h"
+#include "query/open.h"
 
 /* Says on stderr what the dump's input had lost. */
 bool ga_losses_print(const struct ga_dump *dump, struct ga_error *error);

@@ -3,7 +3,7 @@
 #define GA_CLI_OUTPUT_H
 
 #include "cli/command.h"
-#include "render/page.h"
+#include "render/text/page.h"
 
 #include <stdio.h>
 

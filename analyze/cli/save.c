@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "cli/output.h"
-#include "dump/open.h"
+#include "query/open.h"
 #include "spool/profile.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "cli/verdict.h"
 
+#include "analysis/chains/fold.h"
 #include "cli/output.h"
-#include "dump/fold.h"
 
 bool ga_verdict_reach(struct ga_leaks *leaks, const struct ga_acceptance *acceptance_or_null,
                       bool full) {

@@ -5,5 +5,3 @@ libanalyze_a_SOURCES += \
 	analyze/graph/inbound.c analyze/graph/inbound.h \
 	analyze/graph/paths.c analyze/graph/paths.h \
 	analyze/graph/profile.c analyze/graph/profile.h
-
-check_PROGRAMS += tests/unit/graph

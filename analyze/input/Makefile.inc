@@ -1,52 +1,46 @@
 libanalyze_a_SOURCES += \
-	analyze/input/addresses.c analyze/input/addresses.h \
-	analyze/input/csharp.c analyze/input/csharp.h \
-	analyze/input/dwarf_entry.c analyze/input/dwarf_entry.h \
-	analyze/input/dwarf_file.c analyze/input/dwarf_file.h \
-	analyze/input/dwarf_index.c analyze/input/dwarf_index.h \
-	analyze/input/dwarf_labels.c analyze/input/dwarf_labels.h \
-	analyze/input/dwarf_modules.c analyze/input/dwarf_modules.h \
-	analyze/input/dwarf_names.c analyze/input/dwarf_names.h \
-	analyze/input/dwarf_path.c analyze/input/dwarf_path.h \
-	analyze/input/dwarf_types.c analyze/input/dwarf_types.h \
-	analyze/input/encoding.c analyze/input/encoding.h \
-	analyze/input/file.c analyze/input/file.h \
 	analyze/input/input.c analyze/input/input.h \
-	analyze/input/local_names.c analyze/input/local_names.h \
-	analyze/input/pdb.c analyze/input/pdb.h \
-	analyze/input/profile.c analyze/input/profile.h \
-	analyze/input/spool.c analyze/input/spool.h \
-	analyze/input/spool_links.c analyze/input/spool_links.h \
-	analyze/input/spool_members.c analyze/input/spool_members.h \
-	analyze/input/spool_objects.c analyze/input/spool_objects.h \
-	analyze/input/spool_records.c analyze/input/spool_records.h \
-	analyze/input/spool_samples.c analyze/input/spool_samples.h \
-	analyze/input/spool_types.c analyze/input/spool_types.h
-
-# The files of other tools.
-libanalyze_a_SOURCES += \
-	analyze/input/foreign_heap.c analyze/input/foreign_heap.h \
-	analyze/input/foreign_names.c analyze/input/foreign_names.h \
-	analyze/input/foreign_roots.c analyze/input/foreign_roots.h \
-	analyze/input/foreign_statics.c analyze/input/foreign_statics.h \
-	analyze/input/foreign_text.c analyze/input/foreign_text.h \
-	analyze/input/foreign_types.c analyze/input/foreign_types.h \
-	analyze/input/gcdump.c analyze/input/gcdump.h \
-	analyze/input/gcdump_nodes.c analyze/input/gcdump_nodes.h \
-	analyze/input/gcdump_records.c analyze/input/gcdump_records.h \
-	analyze/input/gcdump_roots.c analyze/input/gcdump_roots.h \
-	analyze/input/kind.c analyze/input/kind.h \
-	analyze/input/nettrace.c analyze/input/nettrace.h \
-	analyze/input/nettrace_blocks.c analyze/input/nettrace_blocks.h \
-	analyze/input/nettrace_collections.c analyze/input/nettrace_collections.h \
-	analyze/input/nettrace_events.c analyze/input/nettrace_events.h \
-	analyze/input/nettrace_lists.c analyze/input/nettrace_lists.h \
-	analyze/input/nettrace_objects.c analyze/input/nettrace_objects.h \
-	analyze/input/nettrace_processes.c analyze/input/nettrace_processes.h \
-	analyze/input/nettrace_roots.c analyze/input/nettrace_roots.h \
-	analyze/input/nettrace_types.c analyze/input/nettrace_types.h \
-	analyze/input/nettrace_walks.c analyze/input/nettrace_walks.h \
-	analyze/input/nettrace_words.c analyze/input/nettrace_words.h
-
-check_PROGRAMS += tests/unit/addresses tests/unit/csharp tests/unit/spool
-check_PROGRAMS += tests/unit/foreign tests/unit/local_names
+	analyze/input/assembly/local_names.c analyze/input/assembly/local_names.h \
+	analyze/input/assembly/pdb.c analyze/input/assembly/pdb.h \
+	analyze/input/common/addresses.c analyze/input/common/addresses.h \
+	analyze/input/common/csharp.c analyze/input/common/csharp.h \
+	analyze/input/common/encoding.c analyze/input/common/encoding.h \
+	analyze/input/common/file.c analyze/input/common/file.h \
+	analyze/input/common/foreign_heap.c analyze/input/common/foreign_heap.h \
+	analyze/input/common/foreign_names.c analyze/input/common/foreign_names.h \
+	analyze/input/common/foreign_roots.c analyze/input/common/foreign_roots.h \
+	analyze/input/common/foreign_statics.c analyze/input/common/foreign_statics.h \
+	analyze/input/common/foreign_text.c analyze/input/common/foreign_text.h \
+	analyze/input/common/foreign_types.c analyze/input/common/foreign_types.h \
+	analyze/input/common/kind.c analyze/input/common/kind.h \
+	analyze/input/dwarf/entry.c analyze/input/dwarf/entry.h \
+	analyze/input/dwarf/file.c analyze/input/dwarf/file.h \
+	analyze/input/dwarf/index.c analyze/input/dwarf/index.h \
+	analyze/input/dwarf/labels.c analyze/input/dwarf/labels.h \
+	analyze/input/dwarf/modules.c analyze/input/dwarf/modules.h \
+	analyze/input/dwarf/names.c analyze/input/dwarf/names.h \
+	analyze/input/dwarf/path.c analyze/input/dwarf/path.h \
+	analyze/input/dwarf/types.c analyze/input/dwarf/types.h \
+	analyze/input/gcdump/gcdump.c analyze/input/gcdump/gcdump.h \
+	analyze/input/gcdump/nodes.c analyze/input/gcdump/nodes.h \
+	analyze/input/gcdump/records.c analyze/input/gcdump/records.h \
+	analyze/input/gcdump/roots.c analyze/input/gcdump/roots.h \
+	analyze/input/nettrace/blocks.c analyze/input/nettrace/blocks.h \
+	analyze/input/nettrace/collections.c analyze/input/nettrace/collections.h \
+	analyze/input/nettrace/events.c analyze/input/nettrace/events.h \
+	analyze/input/nettrace/lists.c analyze/input/nettrace/lists.h \
+	analyze/input/nettrace/messages.c analyze/input/nettrace/messages.h \
+	analyze/input/nettrace/nettrace.c analyze/input/nettrace/nettrace.h \
+	analyze/input/nettrace/objects.c analyze/input/nettrace/objects.h \
+	analyze/input/nettrace/processes.c analyze/input/nettrace/processes.h \
+	analyze/input/nettrace/roots.c analyze/input/nettrace/roots.h \
+	analyze/input/nettrace/types.c analyze/input/nettrace/types.h \
+	analyze/input/nettrace/walks.c analyze/input/nettrace/walks.h \
+	analyze/input/spool/links.c analyze/input/spool/links.h \
+	analyze/input/spool/members.c analyze/input/spool/members.h \
+	analyze/input/spool/objects.c analyze/input/spool/objects.h \
+	analyze/input/spool/profile.c analyze/input/spool/profile.h \
+	analyze/input/spool/records.c analyze/input/spool/records.h \
+	analyze/input/spool/samples.c analyze/input/spool/samples.h \
+	analyze/input/spool/spool.c analyze/input/spool/spool.h \
+	analyze/input/spool/types.c analyze/input/spool/types.h

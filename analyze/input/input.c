@@ -1,10 +1,10 @@
 #include "input/input.h"
 
 #include "base/text.h"
-#include "input/gcdump.h"
-#include "input/kind.h"
-#include "input/nettrace.h"
-#include "input/spool.h"
+#include "input/common/kind.h"
+#include "input/gcdump/gcdump.h"
+#include "input/nettrace/nettrace.h"
+#include "input/spool/spool.h"
 #include "rules/origin.h"
 
 #include <string.h>

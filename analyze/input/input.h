@@ -3,8 +3,8 @@
 #define GA_INPUT_INPUT_H
 
 #include "graph/heap.h"
-#include "input/file.h"
-#include "input/spool.h"
+#include "input/common/file.h"
+#include "input/spool/spool.h"
 
 /* What to take from a trace. Zeroed, it asks for the usual. */
 struct ga_input_choice {

@@ -1,3 +1,23 @@
 libanalyze_a_SOURCES += \
-	analyze/query/census_file.c analyze/query/census_file.h \
-	analyze/query/processes.c analyze/query/processes.h
+	analyze/query/convert.c analyze/query/convert.h \
+	analyze/query/folder.c analyze/query/folder.h \
+	analyze/query/name_list.c analyze/query/name_list.h \
+	analyze/query/open.c analyze/query/open.h \
+	analyze/query/profile.c analyze/query/profile.h \
+	analyze/query/rows.c analyze/query/rows.h \
+	analyze/query/user_sql.c analyze/query/user_sql.h \
+	analyze/query/objects/chain_tree.c analyze/query/objects/chain_tree.h \
+	analyze/query/objects/edge_list.c analyze/query/objects/edge_list.h \
+	analyze/query/objects/type_list.c analyze/query/objects/type_list.h \
+	analyze/query/objects/type_search.c analyze/query/objects/type_search.h \
+	analyze/query/objects/why.c analyze/query/objects/why.h \
+	analyze/query/reports/declarations.c analyze/query/reports/declarations.h \
+	analyze/query/reports/overview.c analyze/query/reports/overview.h \
+	analyze/query/reports/ownership.c analyze/query/reports/ownership.h \
+	analyze/query/reports/report.c analyze/query/reports/report.h \
+	analyze/query/reports/report_set.c analyze/query/reports/report_set.h \
+	analyze/query/series/allocators.c analyze/query/series/allocators.h \
+	analyze/query/series/census_file.c analyze/query/series/census_file.h \
+	analyze/query/series/diff.c analyze/query/series/diff.h \
+	analyze/query/series/processes.c analyze/query/series/processes.h \
+	analyze/query/series/timeline.c analyze/query/series/timeline.h

@@ -1,64 +1,56 @@
 libanalyze_a_SOURCES += \
-	analyze/render/chain.c analyze/render/chain.h \
-	analyze/render/chart.c analyze/render/chart.h \
-	analyze/render/cost.c analyze/render/cost.h \
-	analyze/render/diff.c analyze/render/diff.h \
-	analyze/render/edges.c \
 	analyze/render/escape.c analyze/render/escape.h \
-	analyze/render/finding.c analyze/render/finding.h \
-	analyze/render/fleet.c \
 	analyze/render/folded.c analyze/render/folded.h \
-	analyze/render/gate.c analyze/render/gate.h \
-	analyze/render/json.c analyze/render/json.h \
-	analyze/render/lists.h \
-	analyze/render/page.c analyze/render/page.h \
-	analyze/render/profile.c analyze/render/profile.h \
 	analyze/render/profile_flame.c \
 	analyze/render/profile_pprof.c \
-	analyze/render/report.c analyze/render/report.h \
-	analyze/render/report_json.c \
 	analyze/render/results.c analyze/render/results.h \
-	analyze/render/sampling.c analyze/render/sampling.h \
 	analyze/render/short_name.c analyze/render/short_name.h \
-	analyze/render/table.c analyze/render/table.h \
-	analyze/render/timeline.c analyze/render/timeline.h \
 	analyze/render/timeline_rows.c \
-	analyze/render/trend.c \
-	analyze/render/types.c \
 	analyze/render/variables.c analyze/render/variables.h \
-	analyze/render/why.c
-
-libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h
-check_PROGRAMS += tests/unit/render_parts tests/unit/report_queries tests/unit/report_text
-check_PROGRAMS += tests/unit/profile_outputs tests/unit/profile_reader
-check_PROGRAMS += tests/unit/diff tests/unit/report_views tests/unit/timeline
+	analyze/render/html/data.c analyze/render/html/data.h \
+	analyze/render/html/heap.c \
+	analyze/render/html/html.c analyze/render/html/html.h \
+	analyze/render/html/leaks.c analyze/render/html/leaks.h \
+	analyze/render/html/template.h \
+	analyze/render/html/timeline.c \
+	analyze/render/json/json.c analyze/render/json/json.h \
+	analyze/render/json/leaks.c analyze/render/json/leaks.h \
+	analyze/render/json/report.c \
+	analyze/render/text/chain.c analyze/render/text/chain.h \
+	analyze/render/text/chart.c analyze/render/text/chart.h \
+	analyze/render/text/cost.c analyze/render/text/cost.h \
+	analyze/render/text/diff.c analyze/render/text/diff.h \
+	analyze/render/text/edges.c \
+	analyze/render/text/finding.c analyze/render/text/finding.h \
+	analyze/render/text/gate.c analyze/render/text/gate.h \
+	analyze/render/text/leaks.c analyze/render/text/leaks.h \
+	analyze/render/text/lists.h \
+	analyze/render/text/page.c analyze/render/text/page.h \
+	analyze/render/text/profile.c analyze/render/text/profile.h \
+	analyze/render/text/report.c analyze/render/text/report.h \
+	analyze/render/text/report_set.c \
+	analyze/render/text/sampling.c analyze/render/text/sampling.h \
+	analyze/render/text/table.c analyze/render/text/table.h \
+	analyze/render/text/timeline.c analyze/render/text/timeline.h \
+	analyze/render/text/trend.c \
+	analyze/render/text/types.c \
+	analyze/render/text/verdict.c analyze/render/text/verdict.h \
+	analyze/render/text/why.c
 
 # The HTML page. A module comes after those that it imports.
 page_files = \
-	analyze/render/web/page.html \
-	analyze/render/web/page.css \
-	analyze/render/web/elements.js \
-	analyze/render/web/profile.js \
-	analyze/render/web/chain.js \
-	analyze/render/web/chart.js \
-	analyze/render/web/leaks.js \
-	analyze/render/web/types.js \
-	analyze/render/web/dominators.js \
-	analyze/render/web/main.js
-libanalyze_a_SOURCES += \
-	analyze/render/html.c analyze/render/html.h \
-	analyze/render/html_data.c analyze/render/html_data.h \
-	analyze/render/html_heap.c \
-	analyze/render/html_template.h \
-	analyze/render/html_timeline.c
-nodist_libanalyze_a_SOURCES = render/html_template.c
-render/html_template.c: $(page_files) scripts/embed-page
-	$(AM_V_GEN)$(MKDIR_P) render && \
+	analyze/render/html/web/page.html \
+	analyze/render/html/web/page.css \
+	analyze/render/html/web/elements.js \
+	analyze/render/html/web/profile.js \
+	analyze/render/html/web/chain.js \
+	analyze/render/html/web/chart.js \
+	analyze/render/html/web/leaks.js \
+	analyze/render/html/web/types.js \
+	analyze/render/html/web/dominators.js \
+	analyze/render/html/web/main.js
+nodist_libanalyze_a_SOURCES = render/html/template.c
+render/html/template.c: $(page_files) scripts/embed-page
+	$(AM_V_GEN)$(MKDIR_P) render/html && \
 		(cd $(srcdir) && scripts/embed-page $(page_files)) >$@.new && mv $@.new $@
-CLEANFILES += render/html_template.c
-
-libanalyze_a_SOURCES += \
-	analyze/render/html/leaks.c analyze/render/html/leaks.h \
-	analyze/render/json/leaks.c analyze/render/json/leaks.h \
-	analyze/render/text/leaks.c analyze/render/text/leaks.h \
-	analyze/render/text/verdict.c analyze/render/text/verdict.h
+CLEANFILES += render/html/template.c

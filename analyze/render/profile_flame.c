@@ -1,9 +1,9 @@
 /* A profile as a flame graph: folded for other viewers, and as a page. */
-#include "render/profile.h"
+#include "render/text/profile.h"
 
 #include "render/folded.h"
-#include "render/html_data.h"
-#include "render/sampling.h"
+#include "render/html/data.h"
+#include "render/text/sampling.h"
 
 enum {
     FOR_FRAMES = 3000000, /* bytes */

@@ -1,5 +1,5 @@
 /* A profile in the format of pprof: the message `Profile` of its profile.proto, in gzip. */
-#include "render/profile.h"
+#include "render/text/profile.h"
 
 #define ZLIB_CONST
 #include <zlib.h>

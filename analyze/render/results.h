@@ -3,9 +3,9 @@
 #ifndef GA_RENDER_RESULTS_H
 #define GA_RENDER_RESULTS_H
 
-#include "dump/query.h"
-#include "render/json.h"
-#include "render/table.h"
+#include "query/user_sql.h"
+#include "render/json/json.h"
+#include "render/text/table.h"
 
 enum ga_results_format {
     GA_RESULTS_TABLE,

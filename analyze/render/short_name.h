@@ -2,7 +2,7 @@
 #ifndef GA_RENDER_SHORT_NAME_H
 #define GA_RENDER_SHORT_NAME_H
 
-#include "render/page.h"
+#include "render/text/page.h"
 
 /* "Dictionary<Int32, Row>+Entry[]", "Cart.Load (closure)". The task that holds an async
  * method's state is "async Cart.Load". */

@@ -1,8 +1,8 @@
 /* A timeline as JSON and as CSV, which have the same columns. */
-#include "render/timeline.h"
+#include "render/text/timeline.h"
 
-#include "render/cost.h"
 #include "render/json/leaks.h"
+#include "render/text/cost.h"
 
 #include <inttypes.h>
 

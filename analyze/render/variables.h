@@ -2,7 +2,7 @@
 #ifndef GA_RENDER_VARIABLES_H
 #define GA_RENDER_VARIABLES_H
 
-#include "render/json.h"
+#include "render/json/json.h"
 
 struct ga_variable {
     const char *name;

@@ -3,5 +3,3 @@ libanalyze_a_SOURCES += \
 	analyze/verdict/gate.c analyze/verdict/gate.h \
 	analyze/verdict/holder.c analyze/verdict/holder.h \
 	analyze/verdict/leaks.c analyze/verdict/leaks.h
-
-check_PROGRAMS += tests/unit/leaks

@@ -1,7 +1,7 @@
 #include "verdict/acceptance.h"
 
 #include "base/text.h"
-#include "input/file.h"
+#include "input/common/file.h"
 
 #include <fnmatch.h>
 #include <jansson.h>

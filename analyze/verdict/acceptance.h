@@ -2,8 +2,8 @@
 #ifndef GA_VERDICT_ACCEPTANCE_H
 #define GA_VERDICT_ACCEPTANCE_H
 
+#include "analysis/finding.h"
 #include "base/error.h"
-#include "findings/finding.h"
 
 struct ga_acceptance {
     uint64_t max_growth; /* of any one holder */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "dump/folder.h"
+#include "query/folder.h"
 #include "spool/history.h"
 #include "verdict/holder.h"
 

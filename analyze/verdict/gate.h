@@ -3,7 +3,7 @@
 #ifndef GA_VERDICT_GATE_H
 #define GA_VERDICT_GATE_H
 
-#include "dump/fleet.h"
+#include "query/reports/report_set.h"
 #include "verdict/leaks.h"
 
 struct ga_excess {

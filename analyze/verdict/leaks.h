@@ -4,8 +4,8 @@
 #define GA_VERDICT_LEAKS_H
 
 #include "analysis/trends/holder_series.h"
-#include "findings/trend.h"
-#include "query/processes.h"
+#include "analysis/trends/trend.h"
+#include "query/series/processes.h"
 #include "rules/expected_growth.h"
 #include "verdict/acceptance.h"
 

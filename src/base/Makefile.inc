@@ -13,5 +13,3 @@ libcore_a_SOURCES += \
 	src/base/unicode.c src/base/unicode.h \
 	src/base/units.c src/base/units.h \
 	src/base/units_parse.c
-
-check_PROGRAMS += tests/unit/base

@@ -3,13 +3,13 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/units.h"
-#include "capture/flights.h"
-#include "capture/limits.h"
+#include "capture/capture_queue.h"
+#include "capture/clone/limits.h"
+#include "capture/history/history_writer.h"
+#include "capture/history/summary.h"
 #include "capture/locate.h"
-#include "capture/scribe.h"
-#include "capture/summary.h"
-#include "capture/trigger.h"
 #include "capture/trigger/forcing.h"
+#include "capture/trigger/trigger.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

@@ -4,7 +4,7 @@
 #ifndef GA_CAPTURE_WATCH_H
 #define GA_CAPTURE_WATCH_H
 
-#include "capture/job.h"
+#include "capture/clone/job.h"
 #include "capture/settings.h"
 
 struct ga_watch;

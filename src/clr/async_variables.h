@@ -4,7 +4,7 @@
 #define GA_CLR_ASYNC_VARIABLES_H
 
 #include "base/peek.h"
-#include "clr/info.h"
+#include "clr/profiler/info.h"
 
 #define GA_CLR_ASYNC_VARIABLES_MAX 256
 

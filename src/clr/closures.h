@@ -2,7 +2,7 @@
 #ifndef GA_CLR_CLOSURES_H
 #define GA_CLR_CLOSURES_H
 
-#include "clr/metadata.h"
+#include "clr/profiler/metadata.h"
 
 /* A lambda or a local function of the same source method, "<Load>b__0". NULL for a type that is no
  * closure, or if there is none. `name` is the type's. */

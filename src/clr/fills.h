@@ -3,7 +3,7 @@
 #ifndef GA_CLR_FILLS_H
 #define GA_CLR_FILLS_H
 
-#include "clr/metadata.h"
+#include "clr/profiler/metadata.h"
 #include "clr/scan.h"
 
 /* While naming: if the class is a collection that keeps a count beside an array, remembers where,

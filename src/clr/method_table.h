@@ -3,7 +3,7 @@
 #ifndef GA_CLR_METHOD_TABLE_H
 #define GA_CLR_METHOD_TABLE_H
 
-#include "clr/info.h"
+#include "clr/profiler/info.h"
 
 #define GA_CLR_WORD ((uint64_t)8)
 

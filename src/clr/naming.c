@@ -5,9 +5,9 @@
 #include "clr/async_variables.h"
 #include "clr/closures.h"
 #include "clr/delegates.h"
-#include "clr/deps.h"
 #include "clr/fields.h"
 #include "clr/fills.h"
+#include "clr/profiler/deps.h"
 #include "clr/scan.h"
 #include "clr/versions.h"
 

@@ -3,7 +3,7 @@
 #define GA_CLR_NAMING_H
 
 #include "capture/runtime.h"
-#include "clr/registry.h"
+#include "clr/profiler/registry.h"
 
 /* What has no name is left undefined, and the converter counts it. */
 bool ga_clr_name(struct ga_com *info, unsigned version, struct ga_clr_registry *registry,

@@ -5,8 +5,8 @@
 #include "base/peek.h"
 #include "capture/runtime.h"
 #include "clr/method_table.h"
-#include "clr/moment.h"
-#include "clr/registry.h"
+#include "clr/profiler/gc_state.h"
+#include "clr/profiler/registry.h"
 
 /* What a ga_key means. */
 enum ga_clr_key_kind {

@@ -4,8 +4,8 @@
 #ifndef GA_CLR_STRUCTS_H
 #define GA_CLR_STRUCTS_H
 
-#include "clr/metadata.h"
-#include "clr/registry.h"
+#include "clr/profiler/metadata.h"
+#include "clr/profiler/registry.h"
 
 struct ga_clr_structs {
     struct ga_clr_metadata *metadata;

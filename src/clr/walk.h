@@ -3,8 +3,8 @@
 #define GA_CLR_WALK_H
 
 #include "capture/runtime.h"
-#include "clr/moment.h"
-#include "clr/registry.h"
+#include "clr/profiler/gc_state.h"
+#include "clr/profiler/registry.h"
 
 bool ga_clr_walk(unsigned version, const struct ga_clr_moment *moment,
                  const struct ga_clr_registry *registry, struct ga_walk *walk,

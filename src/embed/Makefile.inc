@@ -2,10 +2,10 @@
 embedexecdir = $(libdir)
 embedexec_PROGRAMS = libgenaware.so.1
 libgenaware_so_1_SOURCES = \
-	src/embed/census.c src/embed/census.h \
+	src/embed/object_list.c src/embed/object_list.h \
 	src/embed/guard.c src/embed/guard.h \
 	src/embed/host.c \
-	src/embed/lexicon.c src/embed/lexicon.h \
+	src/embed/name_table.c src/embed/name_table.h \
 	src/embed/modules.c src/embed/modules.h \
 	src/embed/sized.h \
 	src/embed/walk.c src/embed/walk.h
@@ -13,9 +13,6 @@ libgenaware_so_1_LDADD = libcore.a -ldl
 
 # Bound at load and never unloaded, for the same reasons as the hook.
 libgenaware_so_1_LDFLAGS = -shared -Wl,-soname,libgenaware.so.1,-z,now,-z,nodelete,-z,defs
-
-check_PROGRAMS += tests/unit/embed_census
-tests_unit_embed_census_SOURCES = tests/unit/embed_census.c src/embed/census.c
 
 include_HEADERS = src/embed/genaware.h
 pkgconfigdir = $(libdir)/pkgconfig

@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "base/units.h"
-#include "embed/census.h"
 #include "embed/guard.h"
-#include "embed/lexicon.h"
 #include "embed/modules.h"
+#include "embed/name_table.h"
+#include "embed/object_list.h"
 #include "embed/sized.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef GA_SAMPLING_ENCODE_H
 #define GA_SAMPLING_ENCODE_H
 
-#include "sampling/ledger.h"
+#include "sampling/sample_store.h"
 #include "spool/writer.h"
 
 /* How far back a capture's recent samples go. */

@@ -4,5 +4,3 @@ libcore_a_SOURCES += \
 	src/spool/history.c src/spool/history.h \
 	src/spool/profile.h \
 	src/spool/writer.c src/spool/writer.h
-
-check_PROGRAMS += tests/unit/history

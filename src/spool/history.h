@@ -1,5 +1,5 @@
 /* The file genaware.<pid>.history: a process's latest collections, and a summary of all of them.
- * docs/formats.md has the layout. capture/summary.h puts a summary into words. */
+ * docs/formats.md has the layout. capture/history/summary.h puts a summary into words. */
 #ifndef GA_SPOOL_HISTORY_H
 #define GA_SPOOL_HISTORY_H
 

@@ -1,5 +1,5 @@
 #include "fuzz/fuzz.h"
-#include "query/census_file.h"
+#include "query/series/census_file.h"
 #include "render/html/leaks.h"
 #include "render/json/leaks.h"
 #include "render/text/leaks.h"

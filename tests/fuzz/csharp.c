@@ -1,5 +1,5 @@
 /* An input is a type's name and, after a NUL, a member's. */
-#include "input/csharp.h"
+#include "input/common/csharp.h"
 #include "fuzz/fuzz.h"
 
 void ga_fuzz_make_seeds(void) {

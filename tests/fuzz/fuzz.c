@@ -1,7 +1,7 @@
 #include "fuzz/fuzz.h"
 
 #include "base/files.h"
-#include "dump/write.h"
+#include "store/write.h"
 
 #include <limits.h>
 #include <stdio.h>

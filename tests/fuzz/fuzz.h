@@ -5,7 +5,7 @@
 #define GA_FUZZ_FUZZ_H
 
 #include "graph/heap.h"
-#include "input/file.h"
+#include "input/common/file.h"
 
 /* Calls ga_fuzz_add_seed with each of a few valid inputs. */
 void ga_fuzz_make_seeds(void);

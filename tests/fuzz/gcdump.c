@@ -1,4 +1,4 @@
-#include "input/gcdump.h"
+#include "input/gcdump/gcdump.h"
 #include "fuzz/fuzz.h"
 #include "support/foreign_files.h"
 

@@ -1,4 +1,4 @@
-#include "input/nettrace.h"
+#include "input/nettrace/nettrace.h"
 #include "fuzz/fuzz.h"
 #include "support/foreign_files.h"
 

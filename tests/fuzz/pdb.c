@@ -1,4 +1,4 @@
-#include "input/pdb.h"
+#include "input/assembly/pdb.h"
 #include "fuzz/fuzz.h"
 #include "support/pdb_builder.h"
 

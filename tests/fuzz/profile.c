@@ -1,6 +1,6 @@
-#include "input/profile.h"
+#include "input/spool/profile.h"
 #include "fuzz/fuzz.h"
-#include "render/profile.h"
+#include "render/text/profile.h"
 #include "support/profile_builder.h"
 
 void ga_fuzz_make_seeds(void) {

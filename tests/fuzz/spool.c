@@ -1,4 +1,4 @@
-#include "input/spool.h"
+#include "input/spool/spool.h"
 #include "fuzz/fuzz.h"
 #include "support/random_spool.h"
 

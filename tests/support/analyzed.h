@@ -2,8 +2,8 @@
 #ifndef GA_SUPPORT_ANALYZED_H
 #define GA_SUPPORT_ANALYZED_H
 
+#include "analysis/analysis.h"
 #include "base/text.h"
-#include "findings/analysis.h"
 #include "support/heap_builder.h"
 #include "support/test.h"
 

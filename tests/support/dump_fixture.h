@@ -2,7 +2,7 @@
 #ifndef GA_SUPPORT_DUMP_FIXTURE_H
 #define GA_SUPPORT_DUMP_FIXTURE_H
 
-#include "dump/write.h"
+#include "store/write.h"
 #include "support/database.h"
 #include "support/random_heap.h"
 #include "support/scratch.h"

@@ -3,8 +3,8 @@
 #ifndef GA_SUPPORT_FAKE_RUNTIME_H
 #define GA_SUPPORT_FAKE_RUNTIME_H
 
-#include "clr/collections.h"
-#include "clr/probes.h"
+#include "clr/profiler/collections.h"
+#include "clr/sampler/event_sampler.h"
 
 struct ga_fake_runtime {
     struct ga_clr_collections collections;

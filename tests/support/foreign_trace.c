@@ -1,4 +1,4 @@
-#include "input/nettrace_events.h"
+#include "input/nettrace/events.h"
 #include "support/foreign_files.h"
 
 #define PROVIDER "Microsoft-Windows-DotNETRuntime"

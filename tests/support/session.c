@@ -1,7 +1,7 @@
 #include "support/session.h"
 
 #include "cli/command.h"
-#include "dump/write.h"
+#include "store/write.h"
 
 #include <fcntl.h>
 #include <ftw.h>

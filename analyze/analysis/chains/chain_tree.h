@@ -3,7 +3,7 @@
 #ifndef GA_ANALYSIS_CHAINS_CHAIN_TREE_H
 #define GA_ANALYSIS_CHAINS_CHAIN_TREE_H
 
-#include "findings/finding.h"
+#include "analysis/finding.h"
 
 /* Stored in files, so no value ever changes. */
 enum ga_node_flag {

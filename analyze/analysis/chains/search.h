@@ -3,7 +3,7 @@
 #ifndef GA_ANALYSIS_CHAINS_SEARCH_H
 #define GA_ANALYSIS_CHAINS_SEARCH_H
 
-#include "findings/study.h"
+#include "analysis/analysis_context.h"
 
 /* False stops the search. */
 typedef bool ga_search_visitor(void *context, ga_object_id object, struct ga_edge edge);

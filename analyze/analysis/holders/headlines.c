@@ -1,8 +1,8 @@
 #include "analysis/holders/headlines.h"
 
 #include "analysis/holders/starts.h"
-#include "findings/describe.h"
-#include "findings/highlights.h"
+#include "analysis/summaries/describe.h"
+#include "analysis/summaries/highlights.h"
 
 #define MOST_DESCRIBED 10000
 #define LONGEST_CLIMB 200

@@ -2,7 +2,7 @@
 #ifndef GA_ANALYSIS_HOLDERS_HEADLINES_H
 #define GA_ANALYSIS_HOLDERS_HEADLINES_H
 
-#include "findings/groups.h"
+#include "analysis/chains/groups.h"
 
 /* Sets the headline, the pattern and the advice where a holder begins, in the heaviest 10,000
  * groups. The groups have their sizes. False when memory runs out. */

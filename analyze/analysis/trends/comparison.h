@@ -3,7 +3,7 @@
 #define GA_ANALYSIS_TRENDS_COMPARISON_H
 
 #include "analysis/chains/chain_tree.h"
-#include "findings/finding.h"
+#include "analysis/finding.h"
 
 enum ga_side {
     GA_OLD,

@@ -2,7 +2,7 @@
 #ifndef GA_RENDER_HTML_LEAKS_H
 #define GA_RENDER_HTML_LEAKS_H
 
-#include "render/html_data.h"
+#include "render/html/data.h"
 #include "verdict/leaks.h"
 
 /* The member "leaks" of any page; nothing for NULL. */

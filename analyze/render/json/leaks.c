@@ -1,7 +1,7 @@
 #include "render/json/leaks.h"
 
-#include "render/chain.h"
-#include "render/report.h"
+#include "render/text/chain.h"
+#include "render/text/report.h"
 #include "render/text/verdict.h"
 
 static void add_line(struct ga_json *json, const char *key, struct ga_page *line) {

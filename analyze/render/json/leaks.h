@@ -2,7 +2,7 @@
 #ifndef GA_RENDER_JSON_LEAKS_H
 #define GA_RENDER_JSON_LEAKS_H
 
-#include "render/json.h"
+#include "render/json/json.h"
 #include "verdict/leaks.h"
 
 void ga_render_leaks_json(struct ga_json *json, const struct ga_leaks *leaks);

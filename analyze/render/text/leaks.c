@@ -1,9 +1,9 @@
 #include "render/text/leaks.h"
 
 #include "base/units.h"
-#include "render/chain.h"
-#include "render/chart.h"
 #include "render/escape.h"
+#include "render/text/chain.h"
+#include "render/text/chart.h"
 #include "render/text/verdict.h"
 
 #include <inttypes.h>

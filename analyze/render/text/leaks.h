@@ -2,7 +2,7 @@
 #ifndef GA_RENDER_TEXT_LEAKS_H
 #define GA_RENDER_TEXT_LEAKS_H
 
-#include "render/finding.h"
+#include "render/text/finding.h"
 #include "verdict/leaks.h"
 
 /* The caller has folded the chains, unless they are to be full. */

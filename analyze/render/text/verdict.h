@@ -3,7 +3,7 @@
 #ifndef GA_RENDER_TEXT_VERDICT_H
 #define GA_RENDER_TEXT_VERDICT_H
 
-#include "render/page.h"
+#include "render/text/page.h"
 #include "verdict/leaks.h"
 
 /* It starts with "Leak", "No leak" or "Undecided". */

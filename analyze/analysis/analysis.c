@@ -1,0 +1,80 @@
+#include "analysis/analysis.h"
+
+#include "analysis/holders/attribution.h"
+#include "analysis/holders/headlines.h"
+#include "analysis/holders/retainers.h"
+#include "analysis/samples/origins.h"
+#include "analysis/summaries/describe.h"
+#include "analysis/summaries/scanned.h"
+
+#include <inttypes.h>
+
+static bool explain_survivors(struct ga_sites *sites, struct ga_analysis *analysis) {
+    struct ga_survivors survivors = {0};
+    struct ga_blame blame = {0};
+    struct ga_shares shares = {0};
+    bool ok = ga_survivors_compute(sites->holders->study, &survivors) &&
+              ga_blame_compute(sites, &survivors, &blame) &&
+              ga_attribution_run(&survivors, &blame, &shares) &&
+              ga_scanned_list(&survivors, &blame, &analysis->conclusions) &&
+              ga_describe_shares(sites, &shares, &analysis->conclusions.findings);
+    analysis->finding_of = shares.of_object;
+    shares.of_object = NULL;
+    ga_shares_free(&shares);
+    ga_blame_free(&blame);
+    ga_survivors_free(&survivors);
+    return ok;
+}
+
+static bool list_retainers(struct ga_sites *sites, struct ga_analysis *analysis) {
+    struct ga_shares shares = {0};
+    bool ok = ga_retainers_find(sites, &analysis->dominators, &shares) &&
+              ga_describe_shares(sites, &shares, &analysis->conclusions.retainers) &&
+              ga_origins_find(sites->holders->study->heap, shares.of_object, NULL,
+                              &analysis->conclusions.retainers);
+    ga_shares_free(&shares);
+    return ok;
+}
+
+static bool warn_of_shortened_paths(struct ga_heap *heap, const struct ga_sites *sites) {
+    return sites->shortened == 0 ||
+           ga_heap_warn(heap,
+                        "The heap has too many different paths to keep them all. For %" PRIu64
+                        " references, a root may be named as the holder in place of a field.",
+                        sites->shortened);
+}
+
+bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct ga_error *error) {
+    *analysis = (struct ga_analysis){0};
+    /* Dominators need the most working memory, so they come before all else that takes any. */
+    if (!ga_paths_compute(heap, &analysis->paths, error) ||
+        !ga_dominators_compute(heap, &analysis->paths, &analysis->dominators, error))
+        return false;
+    struct ga_study study = {
+        .heap = heap, .paths = &analysis->paths, .names = &analysis->conclusions.names};
+    struct ga_holders holders = {0};
+    struct ga_sites sites = {0};
+    bool ok = ga_traits_compute(heap, &study.traits) &&
+              ga_routes_init(heap, study.paths, &study.routes) &&
+              ga_holders_init(&study, &holders) && ga_sites_init(&holders, &sites) &&
+              ga_groups_compute(&sites, &analysis->groups) &&
+              ga_headlines_add(&sites, &analysis->groups) && explain_survivors(&sites, analysis) &&
+              list_retainers(&sites, analysis) &&
+              ga_origins_find(heap, analysis->finding_of, analysis->groups.of_object,
+                              &analysis->conclusions.findings) &&
+              warn_of_shortened_paths(heap, &sites) && !holders.failed;
+    ga_sites_free(&sites);
+    ga_holders_free(&holders);
+    ga_routes_free(&study.routes);
+    ga_traits_free(&study.traits);
+    return ok || ga_fail(error, "out of memory while analysing %u objects", heap->object_count);
+}
+
+void ga_analysis_free(struct ga_analysis *analysis) {
+    ga_paths_free(&analysis->paths);
+    ga_dominators_free(&analysis->dominators);
+    ga_conclusions_free(&analysis->conclusions);
+    free(analysis->finding_of);
+    ga_groups_free(&analysis->groups);
+    *analysis = (struct ga_analysis){0};
+}

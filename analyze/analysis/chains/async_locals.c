@@ -1,0 +1,115 @@
+#include "analysis/chains/async_locals.h"
+
+#include "base/text.h"
+
+/* A context has its values in fields of a map, or in the map's array. */
+#define DEEPEST_VALUE 2
+
+static bool has_type(const struct ga_heap *heap, const struct ga_link *link, const char *name) {
+    return link->type != GA_NONE && strcmp(heap->types.items[link->type].name, name) == 0;
+}
+
+size_t ga_async_locals_current_context(const struct ga_heap *heap, const struct ga_trail *trail) {
+    for (size_t i = 1; i < trail->count; i++) {
+        if (has_type(heap, &trail->links[i], "System.Threading.ExecutionContext") &&
+            has_type(heap, &trail->links[i - 1], "System.Threading.Thread"))
+            return i;
+    }
+    return trail->count;
+}
+
+/* "_key2" is the key of "_value2", "_item0.key" of "_item0.value", and "key" of "value". */
+static bool is_key_of(const char *key, const char *value) {
+    const char *word = key != NULL && value != NULL ? strstr(value, "value") : NULL;
+    if (word == NULL)
+        return false;
+    size_t before = (size_t)(word - value);
+    return strncmp(key, value, before) == 0 && ga_starts_with(key + before, "key") &&
+           strcmp(key + before + strlen("key"), word + strlen("value")) == 0;
+}
+
+/* A key lies before its value, so in an array it is the last one seen. In the trail of a group, the
+ * * value may be another object of the same type. */
+static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *link,
+                             ga_object_id value) {
+    const char *value_field = ga_heap_field_name(heap, link->field);
+    ga_object_id key = GA_NONE;
+    ga_object_id key_of_like = GA_NONE;
+    for (ga_ref_id ref = heap->first_ref[link->object]; ref < heap->first_ref[link->object + 1];
+         ref++) {
+        if (heap->ref_field[ref] == link->field && heap->ref_target[ref] == value)
+            return key;
+        if (heap->ref_field[ref] == link->field &&
+            heap->type[heap->ref_target[ref]] == heap->type[value])
+            key_of_like = key;
+        if (is_key_of(ga_heap_field_name(heap, heap->ref_field[ref]), value_field))
+            key = heap->ref_target[ref];
+    }
+    return key_of_like;
+}
+
+static bool mark_async_locals(const struct ga_heap *heap, uint64_t *marks) {
+    bool *by_type = calloc(heap->types.count + 1, sizeof *by_type);
+    if (by_type == NULL)
+        return false;
+    for (size_t i = 0; i < heap->types.count; i++)
+        by_type[i] = ga_starts_with(heap->types.items[i].name, "System.Threading.AsyncLocal<");
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        if (by_type[heap->type[object]])
+            ga_bits_set(marks, object);
+    }
+    free(by_type);
+    return true;
+}
+
+/* Each keeps the first holder that is found, and statics are searched first. */
+static bool list_holders(struct ga_async_locals *locals) {
+    const struct ga_study *study = locals->holders->study;
+    const struct ga_heap *heap = study->heap;
+    uint64_t *unnamed = ga_bits_new(heap->object_count);
+    bool ok = unnamed != NULL && mark_async_locals(heap, unnamed);
+    for (ga_root_id id = 0; ok && id < heap->roots.count; id++) {
+        const struct ga_root *root = &heap->roots.items[id];
+        if (!ga_bits_get(unnamed, root->object) || !ga_root_is_static(root) || root->name == NULL)
+            continue;
+        ga_bits_clear(unnamed, root->object);
+        ok = ga_map_put(&locals->holder_of, root->object,
+                        ga_holders_of_root(locals->holders, id, root->object));
+    }
+    for (ga_object_id source = 0; ok && source < heap->object_count; source++) {
+        for (ga_ref_id ref = heap->first_ref[source]; ok && ref < heap->first_ref[source + 1];
+             ref++) {
+            ga_object_id target = heap->ref_target[ref];
+            if (!ga_bits_get(unnamed, target) ||
+                !ga_traits_can_hold(heap, &study->traits, source, heap->ref_field[ref]))
+                continue;
+            ga_bits_clear(unnamed, target);
+            ok = ga_map_put(&locals->holder_of, target,
+                            ga_holders_of_field(locals->holders, source, heap->ref_field[ref]));
+        }
+    }
+    free(unnamed);
+    return ok;
+}
+
+ga_holder_id ga_async_locals_holder(struct ga_async_locals *locals, const struct ga_trail *trail) {
+    const struct ga_heap *heap = locals->holders->study->heap;
+    size_t context = ga_async_locals_current_context(heap, trail);
+    ga_object_id key = GA_NONE;
+    for (size_t i = context + 1;
+         key == GA_NONE && i <= context + DEEPEST_VALUE && i + 1 < trail->count; i++) {
+        if (trail->links[i].object != GA_NONE)
+            key = find_key(heap, &trail->links[i], trail->links[i + 1].object);
+    }
+    if (key == GA_NONE)
+        return GA_NONE;
+    if (!locals->listed)
+        locals->holders->failed |= !list_holders(locals);
+    locals->listed = true;
+    return ga_map_get(&locals->holder_of, key);
+}
+
+void ga_async_locals_free(struct ga_async_locals *locals) {
+    ga_map_free(&locals->holder_of);
+    *locals = (struct ga_async_locals){0};
+}

@@ -1,0 +1,151 @@
+#include "analysis/holders/blame.h"
+
+/* Following every site's edges to their ends would be quadratic. The types that make a field a
+ * sibling lie near its edges, so each site gets a share of a fixed number of references. */
+#define REFS_FOR_ALL_SITES 8000000
+#define MIN_REFS 64
+#define MAX_REFS 20000
+#define MAX_BASES 32
+
+/* One of a site's targets for each of their types. */
+struct sample {
+    ga_site_id site;
+    ga_object_id target;
+};
+
+struct search {
+    const struct ga_study *study;
+    const struct ga_holders *holders;
+    GA_ARRAY(struct sample) samples;
+    bool *held; /* by type: some held survivor has it */
+    /* The mark of the site that last reached each type and each object. */
+    uint32_t *type_mark;
+    uint32_t *object_mark;
+    uint32_t mark;
+    GA_ARRAY(ga_object_id) queue;
+};
+
+static int compare_samples(const void *left, const void *right) {
+    const struct sample *a = left;
+    const struct sample *b = right;
+    return a->site != b->site ? GA_ORDER(a->site, b->site) : GA_ORDER(a->target, b->target);
+}
+
+static bool take_samples(struct search *search, struct ga_sites *sites,
+                         const struct ga_survivors *survivors) {
+    struct ga_map seen = {0};
+    struct ga_entry_cursor cursor = {0};
+    struct ga_entry entry;
+    bool ok = true;
+    while (ok && ga_survivors_next_entry(survivors, &cursor, &entry)) {
+        if (entry.kind != GA_FINDING_HELD || entry.edge.source == GA_NONE)
+            continue;
+        ga_site_id site = ga_sites_of_edge(sites, entry.edge);
+        uint64_t key = ga_map_pair(site, search->study->heap->type[entry.target]);
+        if (ga_map_get(&seen, key) == GA_NONE)
+            ok = ga_map_put(&seen, key, 0) &&
+                 ga_array_push(&search->samples, (struct sample){site, entry.target});
+    }
+    ga_map_free(&seen);
+    ga_array_sort(&search->samples, compare_samples);
+    return ok;
+}
+
+static bool visit(struct search *search, ga_object_id object) {
+    const struct ga_heap *heap = search->study->heap;
+    if (!heap->age[object].survivor || search->object_mark[object] == search->mark)
+        return true;
+    search->object_mark[object] = search->mark;
+    ga_type_id type = heap->type[object];
+    for (int depth = 0; type != GA_NONE && depth < MAX_BASES; depth++) {
+        search->type_mark[search->study->traits.types[type].namesake] = search->mark;
+        type = heap->types.items[type].base;
+    }
+    return ga_array_push(&search->queue, object);
+}
+
+static bool spread(struct search *search, size_t budget) {
+    const struct ga_heap *heap = search->study->heap;
+    for (size_t next = 0; next < search->queue.count && budget > 0; next++) {
+        ga_object_id object = search->queue.items[next];
+        /* One large array must leave something for what lies below it. */
+        size_t allowed = budget / 4 + 1;
+        for (ga_ref_id ref = heap->first_ref[object];
+             ref < heap->first_ref[object + 1] && allowed > 0; ref++, allowed--, budget--) {
+            if (ga_heap_ref_counts(heap, ref) && !visit(search, heap->ref_target[ref]))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_sibling(const struct ga_finding_site *site, const void *context) {
+    const struct search *search = context;
+    if (search->type_mark[site->owner] == search->mark ||
+        (site->young && search->held[site->owner]))
+        return true;
+    /* The nodes of one list may be of several classes that inherit its link. */
+    ga_type_id declarer = search->holders->all.items[site->holder].owner;
+    return declarer != GA_NONE &&
+           search->type_mark[search->study->traits.types[declarer].namesake] == search->mark;
+}
+
+static bool blame_sites(struct search *search, struct ga_blame *blame) {
+    size_t budget = REFS_FOR_ALL_SITES / (search->samples.count + 1);
+    budget = budget < MIN_REFS ? MIN_REFS : budget > MAX_REFS ? MAX_REFS : budget;
+    const struct sample *samples = search->samples.items;
+    for (size_t i = 0; i < search->samples.count;) {
+        ga_site_id site = samples[i].site;
+        search->mark++;
+        search->queue.count = 0;
+        for (; i < search->samples.count && samples[i].site == site; i++) {
+            if (!visit(search, samples[i].target))
+                return false;
+        }
+        if (!spread(search, budget))
+            return false;
+        blame->holder_of[site] = ga_sites_holder(blame->sites, site, is_sibling, search);
+    }
+    return true;
+}
+
+bool ga_blame_compute(struct ga_sites *sites, const struct ga_survivors *survivors,
+                      struct ga_blame *blame) {
+    *blame = (struct ga_blame){.sites = sites};
+    const struct ga_study *study = survivors->study;
+    const struct ga_heap *heap = study->heap;
+    struct search search = {
+        .study = study,
+        .holders = sites->holders,
+        .held = calloc(heap->types.count + 1, sizeof *search.held),
+        .type_mark = calloc(heap->types.count + 1, sizeof *search.type_mark),
+        .object_mark = calloc(heap->object_count + (size_t)1, sizeof *search.object_mark),
+    };
+    bool ok = search.held != NULL && search.type_mark != NULL && search.object_mark != NULL &&
+              take_samples(&search, sites, survivors);
+    for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
+        if (survivors->kind[object] == GA_FINDING_HELD)
+            search.held[study->traits.types[heap->type[object]].namesake] = true;
+    }
+    blame->site_count = sites->all.count;
+    blame->holder_of = ga_study_new_ids(blame->site_count);
+    ok = ok && blame->holder_of != NULL && blame_sites(&search, blame);
+    free(search.held);
+    free(search.type_mark);
+    free(search.object_mark);
+    ga_array_free(&search.samples);
+    ga_array_free(&search.queue);
+    return ok;
+}
+
+void ga_blame_free(struct ga_blame *blame) {
+    free(blame->holder_of);
+    *blame = (struct ga_blame){0};
+}
+
+ga_holder_id ga_blame_holder(const struct ga_blame *blame, struct ga_edge edge) {
+    ga_site_id site = ga_sites_of_edge(blame->sites, edge);
+    if (site < blame->site_count && blame->holder_of[site] != GA_NONE)
+        return blame->holder_of[site];
+    return ga_sites_holder(blame->sites, site, NULL, NULL);
+}

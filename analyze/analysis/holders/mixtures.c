@@ -1,0 +1,94 @@
+#include "analysis/holders/mixtures.h"
+
+/* So many references of a field, or of an array, are looked at. */
+#define MOST_REFS 1000
+/* A shorter array is looked at again each time, so that nothing is stored for each object. */
+#define LONG_ARRAY 16
+
+struct ga_sighting {
+    const char *first; /* the name of the first collection's type */
+    uint32_t refs;
+    bool mixed;
+};
+
+static bool is_whole_collection(const struct ga_study *study, ga_type_id type) {
+    return study->traits.types[type].collection && !study->traits.types[type].part;
+}
+
+static const char *arguments_of(const char *type) {
+    return type + strcspn(type, "<");
+}
+
+/* A List<Row> and a HashSet<Row> are two ways to fill one ICollection<Row>, unless their place is
+ * known to take any object. */
+static bool differ(const char *a, const char *b, const char *place) {
+    return a != b && (*arguments_of(a) == '\0' || strcmp(arguments_of(a), arguments_of(b)) != 0 ||
+                      strstr(place, "System.Object") != NULL);
+}
+
+static void look(const struct ga_study *study, ga_ref_id ref, ga_type_id place,
+                 struct ga_sighting *sighting) {
+    const struct ga_type *types = study->heap->types.items;
+    ga_type_id target = study->heap->type[study->heap->ref_target[ref]];
+    sighting->refs++;
+    if (!is_whole_collection(study, target))
+        return;
+    if (sighting->first == NULL)
+        sighting->first = types[target].name;
+    sighting->mixed |= differ(sighting->first, types[target].name, types[place].name);
+}
+
+bool ga_mixtures_find(const struct ga_study *study, struct ga_mixtures *mixtures) {
+    const struct ga_heap *heap = study->heap;
+    *mixtures = (struct ga_mixtures){.study = study};
+    mixtures->of_field = calloc(heap->fields.count + 1, sizeof *mixtures->of_field);
+    for (ga_ref_id ref = 0; mixtures->of_field != NULL && ref < heap->ref_count; ref++) {
+        ga_field_id field = heap->ref_field[ref];
+        if (field != GA_NONE && mixtures->of_field[field].refs < MOST_REFS &&
+            heap->fields.items[field].owner != GA_NONE)
+            look(study, ref, heap->fields.items[field].owner, &mixtures->of_field[field]);
+    }
+    return mixtures->of_field != NULL;
+}
+
+void ga_mixtures_free(struct ga_mixtures *mixtures) {
+    free(mixtures->of_field);
+    ga_map_free(&mixtures->of_array);
+    *mixtures = (struct ga_mixtures){0};
+}
+
+/* Arrays of one type share their field, but have nothing else in common. An entry's key and its
+ * value are no mixture. */
+static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_field_id field) {
+    const struct ga_heap *heap = mixtures->study->heap;
+    ga_ref_id first = heap->first_ref[array];
+    ga_ref_id count = heap->first_ref[array + 1] - first;
+    uint64_t key = ga_map_pair(array, field);
+    uint32_t known = count > LONG_ARRAY ? ga_map_get(&mixtures->of_array, key) : GA_NONE;
+    if (known != GA_NONE)
+        return known;
+    struct ga_sighting sighting = {0};
+    for (ga_ref_id i = 0; i < count && i < MOST_REFS; i++) {
+        if (heap->ref_field[first + i] == field)
+            look(mixtures->study, first + i, heap->type[array], &sighting);
+    }
+    /* With no memory for the answer, it is only found again. */
+    if (count > LONG_ARRAY)
+        (void)ga_map_put(&mixtures->of_array, key, sighting.mixed);
+    return sighting.mixed;
+}
+
+bool ga_mixtures_has(struct ga_mixtures *mixtures, struct ga_edge edge) {
+    const struct ga_study *study = mixtures->study;
+    const struct ga_heap *heap = study->heap;
+    ga_field_id field = heap->ref_field[edge.via];
+    ga_type_id source = heap->type[edge.source];
+    if (field == GA_NONE || heap->fields.items[field].flags & GA_FIELD_STATIC ||
+        !is_whole_collection(study, heap->type[heap->ref_target[edge.via]]))
+        return false;
+    if (heap->types.items[source].flags & GA_TYPE_ARRAY)
+        return is_mixed_array(mixtures, edge.source, field);
+    /* The base library's other fields, such as a delegate's target, lead to anything. */
+    return mixtures->of_field[field].mixed &&
+           (study->traits.can_hold[field] || study->traits.types[source].part);
+}

@@ -1,0 +1,105 @@
+#include "analysis/holders/retainers.h"
+
+#include "analysis/holders/starts.h"
+
+#define MAX_RETAINERS 20
+/* An object is large, and a retainer worth listing, from this fraction of the live bytes. */
+#define LARGE_FRACTION 100
+struct census {
+    uint32_t live;
+    uint32_t large;
+};
+
+struct search {
+    struct ga_sites *sites;
+    struct ga_shares *shares;
+    struct census *census; /* by type */
+    struct ga_map share_of_site;
+    struct ga_map share_of_holder;
+};
+
+/* With no survivors to go by, a sibling is a field of one among many like objects. */
+static bool is_sibling(const struct ga_finding_site *site, const void *context) {
+    const struct census *census = &((const struct census *)context)[site->owner];
+    return census->live > GA_FEW_OWNERS && (census->large == 0 || census->large > GA_FEW_OWNERS);
+}
+
+/* GA_NONE when memory runs out. */
+static uint32_t share_by_holder(struct search *search, ga_object_id object) {
+    ga_site_id site = ga_sites_of_object(search->sites, object);
+    uint32_t index = ga_map_get(&search->share_of_site, site);
+    if (index != GA_NONE)
+        return index;
+    ga_holder_id holder = ga_sites_holder(search->sites, site, is_sibling, search->census);
+    index = ga_map_get(&search->share_of_holder, holder);
+    if (index == GA_NONE) {
+        index = search->shares->all.count;
+        struct ga_share empty = {.kind = GA_FINDING_HELD, .merged_into = GA_NONE};
+        if (!ga_array_push(&search->shares->all, empty) ||
+            !ga_array_push(&search->shares->all.items[index].holders, holder) ||
+            !ga_map_put(&search->share_of_holder, holder, index))
+            return GA_NONE;
+    }
+    return ga_map_put(&search->share_of_site, site, index) ? index : GA_NONE;
+}
+
+static uint64_t take_census(const struct ga_study *study, const struct ga_dominators *dominators,
+                            struct census *census) {
+    const struct ga_heap *heap = study->heap;
+    uint64_t live_bytes = 0;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        if (dominators->dominator[object] == GA_NONE)
+            live_bytes += dominators->retained[object];
+    }
+    uint64_t large = live_bytes / LARGE_FRACTION + 1;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        struct census *of_type = &census[study->traits.types[heap->type[object]].namesake];
+        of_type->live += dominators->retained[object] > 0;
+        of_type->large += dominators->retained[object] >= large;
+    }
+    return large;
+}
+
+/* A small object takes all that it dominates with it. A large one is taken apart, so that a
+ * service's two caches are two retainers, and what holds the service is left with the rest. */
+static bool share_out(struct search *search, const struct ga_dominators *dominators,
+                      uint64_t large) {
+    const struct ga_study *study = search->sites->holders->study;
+    const struct ga_paths *paths = study->paths;
+    uint32_t *share_of = search->shares->of_object;
+    for (uint32_t i = 0; i < paths->live_count; i++) {
+        ga_object_id object = paths->order[i];
+        ga_object_id dominator = dominators->dominator[object];
+        bool inherits = dominator != GA_NONE && dominators->retained[dominator] < large;
+        uint32_t index = inherits ? share_of[dominator] : share_by_holder(search, object);
+        if (index == GA_NONE)
+            return false;
+        share_of[object] = index;
+        struct ga_share *share = &search->shares->all.items[index];
+        share->objects++;
+        share->bytes += study->heap->size[object];
+        if (!inherits)
+            share->edges +=
+                paths->parent[object] == GA_NONE || share_of[paths->parent[object]] != index;
+    }
+    return true;
+}
+
+bool ga_retainers_find(struct ga_sites *sites, const struct ga_dominators *dominators,
+                       struct ga_shares *shares) {
+    const struct ga_study *study = sites->holders->study;
+    *shares = (struct ga_shares){.tree = study->paths};
+    shares->of_object = ga_study_new_ids(study->heap->object_count);
+    struct search search = {.sites = sites, .shares = shares};
+    search.census = calloc(study->heap->types.count + 1, sizeof *search.census);
+    bool ok = shares->of_object != NULL && search.census != NULL;
+    if (ok) {
+        uint64_t large = take_census(study, dominators, search.census);
+        ok = share_out(&search, dominators, large) &&
+             ga_shares_rank(shares, sites->holders, MAX_RETAINERS, large);
+    }
+    free(search.census);
+    ga_map_free(&search.share_of_site);
+    ga_map_free(&search.share_of_holder);
+    return ok;
+}

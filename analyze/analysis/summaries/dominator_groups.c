@@ -1,0 +1,129 @@
+#include "analysis/summaries/dominator_groups.h"
+
+#include "base/text.h"
+#include "graph/column.h"
+
+/* Past this many groups, an object counts only towards what its dominator's group retains. */
+#define MOST_WHILE_COUNTING 200000
+/* How far up a type that repeats is looked for: a node, its list, the list's array, a node. */
+#define MAX_PERIOD 3
+
+struct move {
+    uint32_t from;
+    uint32_t to; /* plus one; 0 for none yet */
+};
+
+struct grouping {
+    const struct ga_heap *heap;
+    ga_dominator_groups all;
+    struct ga_map group_by_step;
+    struct move *recent; /* by type */
+    bool failed;
+};
+
+static uint32_t find_repeated(const struct grouping *work, uint32_t from, ga_type_id type) {
+    const struct ga_type *details = &work->heap->types.items[type];
+    bool telling = !(details->flags & GA_TYPE_ARRAY) && !ga_starts_with(details->name, "System.");
+    for (int distance = 0; from != GA_NONE && distance < (telling ? MAX_PERIOD : 1); distance++) {
+        if (work->all.items[from].type == type)
+            return from;
+        from = work->all.items[from].parent;
+    }
+    return GA_NONE;
+}
+
+/* GA_NONE when there is no room for another. */
+static uint32_t find_group(struct grouping *work, uint32_t from, ga_object_id object) {
+    ga_type_id type = work->heap->type[object];
+    struct move *recent = &work->recent[type];
+    if (recent->to != 0 && recent->from == from)
+        return recent->to - 1;
+    uint32_t group = ga_map_get(&work->group_by_step, ga_map_pair(from, type));
+    if (group == GA_NONE)
+        group = find_repeated(work, from, type);
+    if (group == GA_NONE && work->all.count < MOST_WHILE_COUNTING) {
+        struct ga_dominator_group fresh = {.parent = from, .type = type, .largest = object};
+        group = (uint32_t)work->all.count;
+        work->failed |= !ga_array_push(&work->all, fresh) ||
+                        !ga_map_put(&work->group_by_step, ga_map_pair(from, type), group);
+    }
+    *recent = (struct move){from, group + 1};
+    return work->failed ? GA_NONE : group;
+}
+
+static void count_objects(struct grouping *work, const struct ga_paths *paths,
+                          const struct ga_dominators *dominators, uint32_t *group_of) {
+    for (uint32_t i = 0; !work->failed && i < paths->live_count; i++) {
+        if (i + GA_LOOKAHEAD < paths->live_count) {
+            ga_object_id ahead = paths->order[i + GA_LOOKAHEAD];
+            __builtin_prefetch(&dominators->dominator[ahead]);
+            __builtin_prefetch(&dominators->retained[ahead]);
+            __builtin_prefetch(&work->heap->type[ahead]);
+            __builtin_prefetch(&work->heap->size[ahead]);
+        }
+        ga_object_id object = paths->order[i];
+        ga_object_id dominator = dominators->dominator[object];
+        uint32_t from = dominator == GA_NONE ? GA_NONE : group_of[dominator];
+        bool is_counted_already = dominator != GA_NONE && from == GA_NONE;
+        group_of[object] = is_counted_already ? GA_NONE : find_group(work, from, object);
+        if (group_of[object] != GA_NONE) {
+            struct ga_dominator_group *group = &work->all.items[group_of[object]];
+            group->objects++;
+            group->bytes += work->heap->size[object];
+            if (dominators->retained[object] > dominators->retained[group->largest])
+                group->largest = object;
+        } else if (from != GA_NONE) {
+            work->all.items[from].retained += dominators->retained[object];
+        }
+    }
+}
+
+/* A parent retains no less than its child, and is the earlier of the two, so it stays ahead. */
+static int compare_retained(const void *left, const void *right, void *context) {
+    const struct ga_dominator_group *all = context;
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    int order = GA_ORDER(all[b].retained, all[a].retained);
+    return order != 0 ? order : GA_ORDER(a, b);
+}
+
+static bool keep_heaviest(ga_dominator_groups *all, size_t most, ga_dominator_groups *groups) {
+    uint32_t *ranking = calloc(all->count + 1, sizeof *ranking);
+    uint32_t *rank_of = calloc(all->count + 1, sizeof *rank_of);
+    bool ok = ranking != NULL && rank_of != NULL;
+    for (uint32_t i = (uint32_t)all->count; ok && i-- > 0;) {
+        struct ga_dominator_group *group = &all->items[i];
+        group->retained += group->bytes;
+        if (group->parent != GA_NONE)
+            all->items[group->parent].retained += group->retained;
+        ranking[i] = i;
+    }
+    if (ok)
+        qsort_r(ranking, all->count, sizeof *ranking, compare_retained, all->items);
+    for (uint32_t rank = 0; ok && rank < all->count && rank < most; rank++) {
+        struct ga_dominator_group group = all->items[ranking[rank]];
+        rank_of[ranking[rank]] = rank;
+        group.parent = group.parent == GA_NONE ? GA_NONE : rank_of[group.parent];
+        ok = ga_array_push(groups, group);
+    }
+    free(ranking);
+    free(rank_of);
+    return ok;
+}
+
+bool ga_dominator_groups_compute(const struct ga_heap *heap, const struct ga_paths *paths,
+                                 const struct ga_dominators *dominators, size_t most,
+                                 ga_dominator_groups *groups) {
+    struct grouping work = {.heap = heap,
+                            .recent = ga_column_new(heap->types.count, sizeof *work.recent)};
+    uint32_t *group_of = ga_column_new(heap->object_count, sizeof *group_of);
+    bool ok = work.recent != NULL && group_of != NULL && ga_array_reserve(&work.all, 1);
+    if (ok)
+        count_objects(&work, paths, dominators, group_of);
+    ok = ok && !work.failed && keep_heaviest(&work.all, most, groups);
+    free(group_of);
+    free(work.recent);
+    ga_map_free(&work.group_by_step);
+    ga_array_free(&work.all);
+    return ok;
+}

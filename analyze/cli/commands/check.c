@@ -1,0 +1,104 @@
+#include "base/units.h"
+#include "cli/output.h"
+#include "cli/verdict.h"
+#include "query/open.h"
+#include "render/text/gate.h"
+
+static int print(const struct ga_gate *gate, bool as_json) {
+    if (as_json) {
+        struct ga_json json = {0};
+        ga_render_gate_json(&json, gate);
+        return ga_output_write(stdout, &json.text);
+    }
+    struct ga_page page = ga_output_page(stdout);
+    ga_render_gate(&page, gate);
+    return ga_output_write(stdout, &page.text);
+}
+
+static bool can_show_growth(const struct ga_arguments *arguments) {
+    for (size_t i = 0; i < arguments->operands.count; i++) {
+        const char *path = arguments->operands.items[i];
+        if (!ga_dump_is_dump(path))
+            return true;
+    }
+    return arguments->operands.count >= GA_GROWTH_WINDOWS;
+}
+
+/* Gives an exit status. */
+static int read_limits(const struct ga_arguments *arguments, struct ga_gate *gate) {
+    struct ga_acceptance *acceptance = &gate->acceptance;
+    struct ga_error error;
+    if (!ga_arguments_number(arguments, "max-bytes", ga_units_parse_size, &gate->max_bytes,
+                             &error) ||
+        !ga_arguments_number(arguments, "max-growth", ga_units_parse_size, &acceptance->max_growth,
+                             &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    if (gate->max_bytes == GA_UNKNOWN && !can_show_growth(arguments))
+        return ga_output_usage(arguments->command,
+                               "fewer than three dumps show no growth: name their folder, or set a "
+                               "limit such as --max-bytes 256KB");
+    for (size_t i = 0; i < arguments->flags.count; i++) {
+        const struct ga_flag *flag = &arguments->flags.items[i];
+        if (strcmp(flag->name, "ignore") == 0 && !ga_acceptance_add(acceptance, flag->value))
+            return ga_output_no_memory();
+        if (strcmp(flag->name, "baseline") == 0 &&
+            !ga_acceptance_add_file(acceptance, flag->value, &error))
+            return ga_output_failure(&error);
+    }
+    return GA_EXIT_DONE;
+}
+
+static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < arguments->operands.count; i++)
+        ok = ga_gate_add(gate, arguments->operands.items[i]);
+    ga_fleet_fold(&gate->fleet);
+    if (!ok || !ga_verdict_reach(&gate->leaks, &gate->acceptance, false) || !ga_gate_judge(gate))
+        return ga_output_no_memory();
+    int status = print(gate, ga_arguments_has(arguments, "json"));
+    for (size_t i = 0; i < gate->fleet.unreadable.count; i++)
+        ga_output_message("%s", gate->fleet.unreadable.items[i].message);
+    if (gate->result == GA_GATE_FAILED)
+        return GA_EXIT_CHECK_FAILED;
+    return gate->result == GA_GATE_UNDECIDED ? GA_EXIT_FAILED : status;
+}
+
+static int run_check(const struct ga_arguments *arguments) {
+    struct ga_gate gate = {.max_bytes = GA_UNKNOWN};
+    int status = read_limits(arguments, &gate);
+    if (status == GA_EXIT_DONE)
+        status = judge(arguments, &gate);
+    ga_gate_free(&gate);
+    return status;
+}
+
+const struct ga_command ga_command_check = {
+    .name = "check",
+    .operands = "FOLDER|FILE...",
+    .summary = "fail if there is a leak: a gate for CI",
+    .description =
+        "Exits with 1 if the verdict is leaking, with 0 if it is healthy, and with 3 if it "
+        "is undecided. With --max-bytes it judges by that limit instead: it fails if a "
+        "holder grew by more, or if a dump has a larger finding other than work in flight.",
+    .example = "check captures --ignore 'Shop.Catalog._prices'",
+    .options =
+        (const struct ga_option[]){
+            {.name = "max-bytes",
+             .value = "SIZE",
+             .help = "the limit on any finding, and on any growth"},
+            {.name = "max-growth",
+             .value = "SIZE",
+             .help = "accept a leak that grew by no more than this"},
+            {.name = "ignore",
+             .value = "PATTERN",
+             .help = "accept the holders with this name or fingerprint; may be repeated"},
+            {.name = "baseline",
+             .value = "FILE",
+             .help = "accept what grew in this JSON of leaks or check, or a list of patterns"},
+            GA_OPTION_JSON,
+            {0},
+        },
+    .least_operands = 1,
+    .most_operands = GA_ANY_NUMBER,
+    .run = run_check,
+};

@@ -1,0 +1,153 @@
+#include "render/text/report.h"
+#include "cli/output.h"
+#include "cli/save.h"
+#include "cli/verdict.h"
+#include "query/folder.h"
+#include "query/objects/chain_tree.h"
+#include "render/folded.h"
+#include "render/html/html.h"
+#include "render/html/leaks.h"
+#include "render/text/leaks.h"
+
+static bool add_operand(struct ga_fleet *fleet, struct ga_processes *processes, const char *path) {
+    if (!ga_folder_exists(path))
+        return ga_fleet_add_dump(fleet, path);
+    size_t known = fleet->reports.count + fleet->unreadable.count;
+    size_t watched = processes->all.count;
+    if (!ga_fleet_add_folder(fleet, path) || !ga_processes_add_census_files(processes, path))
+        return false;
+    struct ga_error error;
+    ga_error_set(&error, "%s is a folder with no dump in it", path);
+    return fleet->reports.count + fleet->unreadable.count > known ||
+           processes->all.count > watched || ga_fleet_add_unreadable(fleet, path, error.text);
+}
+
+static int print_text(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+                      struct ga_detail detail) {
+    struct ga_page page = ga_output_page(stdout);
+    if (leaks != NULL)
+        ga_render_leaks(&page, leaks, detail);
+    if (leaks != NULL && fleet->reports.count > 0) {
+        ga_page_heading(&page, "The dumps each show one moment, and so cannot tell what leaks:");
+        ga_page_gap(&page);
+    }
+    if (fleet->reports.count == 1)
+        ga_render_report(&page, &fleet->reports.items[0], detail);
+    else if (fleet->reports.count > 1)
+        ga_render_fleet(&page, fleet, detail);
+    return ga_output_write(stdout, &page.text);
+}
+
+/* The shape follows from the operands alone, so that a script can rely on it. */
+static int print_json(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+                      const struct ga_arguments *arguments) {
+    struct ga_json json = {0};
+    if (arguments->operands.count == 1 && !ga_folder_exists(arguments->operands.items[0]))
+        ga_render_report_json(&json, &fleet->reports.items[0]);
+    else
+        ga_render_fleet_json(&json, fleet, leaks);
+    return ga_output_write(stdout, &json.text);
+}
+
+static int print_folded(const struct ga_fleet *fleet, const struct ga_arguments *arguments) {
+    if (fleet->reports.count != 1)
+        return ga_output_usage(arguments->command, "--folded shows one heap: name one dump");
+    struct ga_error error;
+    struct ga_dump dump;
+    struct ga_names names = {0};
+    ga_chain_tree tree = {0};
+    struct ga_text text = {0};
+    bool ok = ga_dump_open(fleet->reports.items[0].path, &dump, &error) &&
+              ga_chain_tree_read(&dump, &names, &tree, &error);
+    if (ok)
+        ga_render_folded(&text, &tree, ga_arguments_has(arguments, "full"));
+    ga_array_free(&tree);
+    ga_names_free(&names);
+    ga_dump_close(&dump);
+    return ok ? ga_output_write(stdout, &text) : ga_output_failure(&error);
+}
+
+static int save_html(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+                     const struct ga_arguments *arguments) {
+    struct ga_text html = {0};
+    if (fleet->reports.count == 0) {
+        ga_render_leaks_html(&html, leaks, arguments->operands.items[0]);
+        return ga_save_result(arguments, "html", &html);
+    }
+    const struct ga_report *report =
+        fleet->findings.count > 0 ? fleet->findings.items[0].report : &fleet->reports.items[0];
+    struct ga_error error;
+    struct ga_overview overview = {0};
+    bool ok = ga_overview_read(report->path, NULL, ga_arguments_has(arguments, "full"), &overview,
+                               &error);
+    if (ok && leaks != NULL && leaks->processes.all.count == 1)
+        ga_leaks_settle_trend(leaks, &overview.timeline.trend);
+    if (ok)
+        ga_render_report_html(&html, fleet, report, &overview, leaks);
+    ga_overview_free(&overview);
+    return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
+}
+
+static int print(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+                 const struct ga_arguments *arguments, struct ga_detail detail) {
+    if (ga_arguments_has(arguments, "folded"))
+        return print_folded(fleet, arguments);
+    if (ga_arguments_has(arguments, "html"))
+        return save_html(fleet, leaks, arguments);
+    return ga_arguments_has(arguments, "json") ? print_json(fleet, leaks, arguments)
+                                               : print_text(fleet, leaks, detail);
+}
+
+static int run_report(const struct ga_arguments *arguments) {
+    struct ga_error error;
+    if (!ga_arguments_at_most_one(arguments, (const char *[]){"folded", "json", "html", NULL},
+                                  &error))
+        return ga_output_usage(arguments->command, "%s", error.text);
+    struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
+                               .full = ga_arguments_has(arguments, "full")};
+    struct ga_fleet fleet = {0};
+    struct ga_leaks leaks = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < arguments->operands.count; i++)
+        ok = add_operand(&fleet, &leaks.processes, arguments->operands.items[i]);
+    if (!detail.full)
+        ga_fleet_fold(&fleet);
+
+    int status = GA_EXIT_FAILED;
+    if (!ok || !ga_fleet_rank(&fleet) || !ga_verdict_reach(&leaks, NULL, detail.full))
+        status = ga_output_no_memory();
+    else if (fleet.reports.count > 0 || ga_leaks_has_censuses(&leaks))
+        status = print(&fleet, ga_verdict_if_any(&leaks), arguments, detail);
+    if (ga_verdict_tell_unreadable(&leaks))
+        status = GA_EXIT_FAILED;
+    for (size_t i = 0; i < fleet.unreadable.count; i++) {
+        ga_output_message("%s", fleet.unreadable.items[i].message);
+        status = GA_EXIT_FAILED;
+    }
+    ga_fleet_free(&fleet);
+    ga_leaks_free(&leaks);
+    return status;
+}
+
+const struct ga_command ga_command_report = {
+    .name = "report",
+    .operands = "DUMP|FOLDER...",
+    .summary = "show what held the survivors, and which field to change",
+    .description = "Shows the findings of a dump, each with the chain that holds it and the place "
+                   "where an older object points at a younger. With several dumps or a folder, "
+                   "ranks the findings across them, with what recurs first. A folder's verdict, as "
+                   "leaks gives it, comes before that.",
+    .example = "report genaware.4242.66.db",
+    .options =
+        (const struct ga_option[]){
+            {.name = "all", .help = "show small findings and those on stacks too"},
+            GA_OPTION_FULL,
+            {.name = "folded", .help = "print the live bytes by chain, for a flame graph viewer"},
+            GA_OPTION_JSON,
+            GA_OPTION_HTML,
+            {0},
+        },
+    .least_operands = 1,
+    .most_operands = GA_ANY_NUMBER,
+    .run = run_report,
+};

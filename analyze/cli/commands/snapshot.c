@@ -1,0 +1,53 @@
+#include "capture/request.h"
+#include "cli/capturing/attach_client.h"
+#include "cli/output.h"
+#include "process/interrupts.h"
+
+static int print_path(struct ga_visit *visit, void *context) {
+    (void)context;
+    if (visit->core != NULL && visit->setup.settings.core_only) {
+        printf("%s\n", visit->core);
+        return GA_EXIT_DONE;
+    }
+    if (visit->core != NULL)
+        ga_output_message("wrote the core dump %s, which holds values", visit->core);
+    if (visit->dumps.count == 0) {
+        if (visit->outcome.bytes.count == 0)
+            ga_output_message("%s before the snapshot was taken",
+                              ga_interrupts_count() > 0 ? "interrupted" : "the process ended");
+        return GA_EXIT_FAILED;
+    }
+    printf("%s\n", visit->dumps.items[0]);
+    return GA_EXIT_DONE;
+}
+
+static int run_snapshot(const struct ga_arguments *arguments) {
+    static const char *const triggers[] = {"gen",   "after", "bytes", "kept",
+                                           "pause", "heap",  "count", "every"};
+    for (size_t i = 0; i < GA_COUNT_OF(triggers); i++) {
+        if (ga_arguments_has(arguments, triggers[i]))
+            ga_output_message("warning: --%s is ignored, as a snapshot is taken at once; `genaware "
+                              "attach` waits for a trigger",
+                              triggers[i]);
+    }
+    if (ga_arguments_has(arguments, "sample"))
+        ga_output_message("warning: --sample is ignored; a snapshot has the samples of a `genaware "
+                          "run` or `attach` that is sampling the process");
+    return ga_visit_run(
+        arguments, &(struct ga_visit_plan){.verb = GA_REQUEST_SNAPSHOT, .conclude = print_path});
+}
+
+const struct ga_command ga_command_snapshot = {
+    .name = "snapshot",
+    .operands = "PID",
+    .summary = "capture a running process now",
+    .description = "Forces a full collection in a running .NET process, captures it, and prints "
+                   "the path of the dump once that is "
+                   "whole. The process is paused for that collection, which takes longer the more "
+                   "objects are alive.",
+    .example = "snapshot 4242 --out dumps",
+    .least_operands = 1,
+    .most_operands = 1,
+    .takes_settings = true,
+    .run = run_snapshot,
+};

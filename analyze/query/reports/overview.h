@@ -1,0 +1,34 @@
+/* What the HTML page shows of one whole heap, read from a dump's small tables. */
+#ifndef GA_QUERY_REPORTS_OVERVIEW_H
+#define GA_QUERY_REPORTS_OVERVIEW_H
+
+#include "analysis/trends/comparison.h"
+#include "query/objects/why.h"
+#include "query/series/timeline.h"
+
+#define GA_OVERVIEW_TYPES 40
+
+/* A row of dominator_groups. */
+struct ga_dominator_row {
+    uint32_t parent; /* an earlier row, or GA_NONE */
+    const char *type;
+    const char *holder; /* of its largest object; may be NULL */
+    uint64_t objects;
+    uint64_t bytes;
+    uint64_t retained;
+};
+
+struct ga_overview {
+    struct ga_timeline timeline;
+    struct ga_type_list types;
+    GA_ARRAY(struct ga_why) instances; /* of at most GA_OVERVIEW_TYPES types */
+    GA_ARRAY(struct ga_dominator_row) dominators;
+    struct ga_names names;
+};
+
+/* `instances` has the types that grew most if there are `changes`, and else the largest. */
+bool ga_overview_read(const char *path, const ga_type_changes *changes_or_null, bool full,
+                      struct ga_overview *overview, struct ga_error *error);
+void ga_overview_free(struct ga_overview *overview);
+
+#endif

@@ -1,0 +1,52 @@
+/* The reports of many dumps, and their findings as one ranked list. */
+#ifndef GA_QUERY_REPORTS_REPORT_SET_H
+#define GA_QUERY_REPORTS_REPORT_SET_H
+
+#include "query/reports/report.h"
+
+/* The findings, or retainers, that have one fingerprint. */
+struct ga_ranked {
+    const struct ga_finding *largest;
+    const struct ga_report *report; /* that `largest` is in */
+    uint64_t dumps;
+    /* Those in which it stands out. The runtime keeps a few bytes in every collection, and that
+     * must not pass for a leak that recurs. */
+    uint64_t notable_dumps;
+    uint64_t total_bytes;
+};
+
+typedef GA_ARRAY(struct ga_ranked) ga_ranking;
+
+struct ga_unreadable {
+    const char *path;
+    const char *message; /* names the path */
+};
+
+struct ga_fleet {
+    GA_ARRAY(struct ga_report) reports;
+    GA_ARRAY(struct ga_unreadable) unreadable;
+    ga_ranking findings; /* what recurs first, then by size; the normal ones last */
+    ga_ranking retainers;
+    struct ga_names names;
+};
+
+/* Each is false only when memory runs out: a dump that cannot be read is added to `unreadable`.
+ * In a folder, the dumps are the files genaware.*.db and any other *.db that is one; a spool
+ * without its dump counts as unreadable. */
+bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path);
+bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder);
+bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message);
+
+/* Whether start-up used up the captures: the reports from `first` on are all of start-up, though
+ * their processes went on to make more collections, this many in all. */
+bool ga_fleet_saw_only_start_up(const struct ga_fleet *fleet, size_t first, uint64_t collections);
+
+/* Folds every chain; see ga_fold_chain. */
+void ga_fleet_fold(struct ga_fleet *fleet);
+
+/* Fills the two rankings. Call it once, after the last dump is added. */
+bool ga_fleet_rank(struct ga_fleet *fleet);
+
+void ga_fleet_free(struct ga_fleet *fleet);
+
+#endif

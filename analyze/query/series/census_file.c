@@ -1,0 +1,124 @@
+#include "query/series/census_file.h"
+
+#include "base/unicode.h"
+#include "input/common/encoding.h"
+
+#include <string.h>
+
+/* So that no sum over a census overflows. */
+#define FIGURE_LIMIT ((uint64_t)1 << 52)
+#define MOST_WARNINGS 1000
+#define MOST_FIGURES 100
+
+struct decoder {
+    struct ga_reader in;
+    struct ga_census_list *list;
+    ga_name_list texts;
+    bool out_of_memory;
+};
+
+static bool is_well(const struct decoder *decoder) {
+    return decoder->in.problem == NULL && !decoder->out_of_memory;
+}
+
+static uint64_t read_below(struct decoder *decoder, uint64_t limit) {
+    return ga_reader_varint_below(&decoder->in, limit, "a value is out of range");
+}
+
+static const char *read_text(struct decoder *decoder) {
+    uint64_t number = read_below(decoder, decoder->texts.count + 2);
+    if (number > decoder->texts.count) {
+        size_t length;
+        const char *bytes = ga_encoding_read_text(&decoder->in, &length);
+        char text[3 * GA_SPOOL_TEXT_MAX + 1];
+        ga_unicode_repair(bytes, length, text);
+        const char *pooled = ga_names_add(&decoder->list->names, text);
+        decoder->out_of_memory |= pooled == NULL || !ga_array_push(&decoder->texts, pooled);
+    }
+    return number > 0 && number <= decoder->texts.count ? decoder->texts.items[number - 1] : NULL;
+}
+
+static const char *read_required_text(struct decoder *decoder) {
+    const char *text = read_text(decoder);
+    if (text == NULL)
+        ga_reader_fail(&decoder->in, "a name is missing");
+    return text;
+}
+
+static void read_node(struct decoder *decoder, ga_chain_tree *tree) {
+    struct ga_chain_node node = {.start = (uint32_t)tree->count};
+    node.parent = (uint32_t)read_below(decoder, tree->count + 1) - 1;
+    node.flags = (uint32_t)read_below(decoder, UINT32_MAX);
+    node.repeat = (uint32_t)read_below(decoder, UINT32_MAX);
+    node.owners = read_below(decoder, node.parent == GA_NONE ? 1 : FIGURE_LIMIT);
+    node.objects = read_below(decoder, FIGURE_LIMIT);
+    node.bytes = read_below(decoder, FIGURE_LIMIT);
+    node.spare_bytes = read_below(decoder, node.bytes + 1);
+    node.promoted_bytes = read_below(decoder, FIGURE_LIMIT);
+    for (size_t i = 0; i < GA_NODE_TEXT_COUNT; i++)
+        *ga_chain_node_text(&node, i) =
+            i < GA_NODE_REQUIRED_TEXTS ? read_required_text(decoder) : read_text(decoder);
+    decoder->out_of_memory |= !ga_array_push(tree, node);
+}
+
+static void read_census(struct decoder *decoder) {
+    struct ga_census_list *list = decoder->list;
+    struct ga_census census = {0};
+    uint64_t figures[MOST_FIGURES];
+    uint64_t count = read_below(decoder, MOST_FIGURES + 1);
+    for (size_t i = 0; i < MOST_FIGURES; i++)
+        figures[i] = i < count ? ga_reader_varint(&decoder->in) - 1 : GA_UNKNOWN;
+    memcpy(&census.figures, figures, sizeof census.figures);
+    if (census.figures.time_us >= FIGURE_LIMIT || census.figures.live_bytes >= FIGURE_LIMIT ||
+        (list->censuses.count > 0 &&
+         census.figures.time_us < list->censuses.items[list->censuses.count - 1].figures.time_us))
+        ga_reader_fail(&decoder->in, "a census has an impossible time or size");
+    count = read_below(decoder, GA_CENSUS_MOST_NODES + 1);
+    for (uint64_t i = 0; i < count && is_well(decoder); i++)
+        read_node(decoder, &census.tree);
+    if (!ga_array_push(&list->censuses, census)) {
+        decoder->out_of_memory = true;
+        ga_array_free(&census.tree);
+    }
+}
+
+static void read_list(struct decoder *decoder) {
+    struct ga_census_list *list = decoder->list;
+    list->pid = ga_reader_varint(&decoder->in);
+    list->native = read_below(decoder, 2);
+    list->leak_dumps = ga_reader_varint(&decoder->in);
+    list->leak_collection = ga_reader_varint(&decoder->in);
+    uint64_t leak_flags = read_below(decoder, 4);
+    list->has_dumped_leak = leak_flags & 1;
+    list->has_told_of_leak = leak_flags & 2;
+    list->command = read_text(decoder);
+    list->runtime = read_text(decoder);
+    for (uint64_t left = read_below(decoder, MOST_WARNINGS); left > 0 && is_well(decoder); left--)
+        decoder->out_of_memory |= !ga_array_push(&list->warnings, read_required_text(decoder));
+    for (uint64_t left = read_below(decoder, GA_CENSUS_MOST_KEPT + 1); left > 0 && is_well(decoder);
+         left--)
+        read_census(decoder);
+    if (ga_reader_left(&decoder->in) > 0)
+        ga_reader_fail(&decoder->in, "there is data after its end");
+}
+
+bool ga_census_file_parse(const struct ga_input_file *file, struct ga_census_list *list,
+                          struct ga_error *error) {
+    struct decoder decoder = {.list = list};
+    if (!ga_encoding_has_magic(file, GA_CENSUS_MAGIC))
+        return ga_fail(error, "%s is not a file of genaware's censuses", file->path);
+    if (!ga_encoding_begin(file, GA_CENSUS_MAGIC, GA_CENSUS_VERSION, &decoder.in, error))
+        return false;
+    read_list(&decoder);
+    ga_array_free(&decoder.texts);
+    list->path = ga_names_add(&list->names, file->path);
+    return ((!decoder.out_of_memory && list->path != NULL) || ga_fail_memory(error)) &&
+           ga_encoding_check(file, &decoder.in, "censuses", error);
+}
+
+bool ga_census_file_read(const char *path, struct ga_census_list *list, struct ga_error *error) {
+    struct ga_input_file file = {0};
+    bool ok = ga_input_file_open(path, &file, error) && ga_census_file_parse(&file, list, error);
+    ga_input_file_close(&file);
+    return ok;
+}

@@ -1,0 +1,255 @@
+#include "query/series/processes.h"
+
+#include "base/files.h"
+#include "base/text.h"
+#include "query/folder.h"
+#include "query/objects/chain_tree.h"
+#include "query/series/census_file.h"
+#include "spool/format.h"
+#include "spool/history.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PREFIX "genaware."
+
+struct path {
+    char text[PATH_MAX + 16];
+};
+
+/* "<folder>/genaware.<pid>" of any of a process's files, and then this ending. */
+static struct path sibling(const char *path, const char *ending) {
+    const char *name = basename(path);
+    size_t length = strlen(path);
+    if (ga_starts_with(name, PREFIX))
+        length = (size_t)(name - path) + strlen(PREFIX) + strcspn(name + strlen(PREFIX), ".");
+    else if (strrchr(name, '.') != NULL)
+        length = (size_t)(strrchr(name, '.') - path);
+    struct path result;
+    snprintf(result.text, sizeof result.text, "%.*s%s", (int)length, path, ending);
+    return result;
+}
+
+static bool has_magic(const char *path, const char *magic) {
+    char start[16] = "";
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        ga_files_read_small(path, start, sizeof start);
+    return ga_starts_with(start, magic);
+}
+
+bool ga_processes_is_census_file(const char *path) {
+    return ga_ends_with(path, ".census") || ga_ends_with(path, ".census.gz") ||
+           has_magic(path, GA_CENSUS_MAGIC);
+}
+
+static bool add_unreadable(struct ga_processes *processes, const char *path,
+                           const struct ga_error *error) {
+    struct ga_unreadable unreadable = {ga_names_add(&processes->names, path),
+                                       ga_names_add(&processes->names, error->text)};
+    return unreadable.path && unreadable.message &&
+           ga_array_push(&processes->unreadable, unreadable);
+}
+
+static bool read_history(const char *path, struct ga_process *process, struct ga_error *error) {
+    struct ga_history history = {0};
+    GA_ARRAY(struct ga_point) heap = {0};
+    bool ok = ga_history_read(path, &history, error);
+    for (size_t i = 0; ok && i < history.collections.count; i++) {
+        const struct ga_collection *row = &history.collections.items[i];
+        if (row->gen == GA_UNKNOWN || row->background == 1 || row->time_us == GA_UNKNOWN ||
+            row->time_us < process->last_collection_us)
+            continue;
+        process->last_collection_us = row->time_us;
+        struct ga_point point = {row->time_us, row->time_us, row->heap_bytes, row->heap_bytes};
+        ok = row->heap_bytes == GA_UNKNOWN || ga_array_push(&heap, point) || ga_fail_memory(error);
+    }
+    process->collections = history.summary.collections;
+    process->censuses_due = history.summary.censuses_due;
+    process->heap_growth = ga_growth_judge(heap.items, heap.count, 2);
+    if (process->list.censuses.count == 0)
+        process->list.pid = history.summary.pid;
+    ga_array_free(&heap);
+    ga_history_free(&history);
+    return ok;
+}
+
+static bool find_leak_dump(struct ga_processes *processes, struct ga_process *process) {
+    struct ga_census_list *list = &process->list;
+    char ending[32];
+    snprintf(ending, sizeof ending, ".%" PRIu64 ".db", list->leak_collection);
+    struct path dump = sibling(list->path, ending);
+    return list->leak_dumps == 0 || access(dump.text, F_OK) != 0 ||
+           (process->leak_dump = ga_names_add(&processes->names, dump.text)) != NULL;
+}
+
+/* Either path may be NULL. */
+static bool add_process(struct ga_processes *processes, const char *censuses, const char *history) {
+    struct ga_process process = {.collections = GA_UNKNOWN};
+    struct ga_error error;
+    bool has_censuses = censuses == NULL || ga_census_file_read(censuses, &process.list, &error);
+    bool readable = has_censuses && (history == NULL || read_history(history, &process, &error));
+    if (censuses == NULL)
+        process.list.path = ga_names_add(&process.list.names, history);
+    if (readable && process.list.path != NULL && find_leak_dump(processes, &process) &&
+        ga_array_push(&processes->all, process))
+        return true;
+    ga_census_list_free(&process.list);
+    return !readable && add_unreadable(processes, has_censuses ? history : censuses, &error);
+}
+
+static const char *if_there(const struct path *path) {
+    return access(path->text, F_OK) == 0 ? path->text : NULL;
+}
+
+static bool add_census_file(struct ga_processes *processes, const char *path) {
+    struct path history = sibling(path, ".history");
+    return add_process(processes, path, if_there(&history));
+}
+
+static bool add_history(struct ga_processes *processes, const char *path) {
+    struct path censuses = sibling(path, ".census");
+    return add_process(processes, if_there(&censuses), path);
+}
+
+bool ga_processes_add_censuses_of(struct ga_processes *processes, const char *path) {
+    struct path censuses = sibling(path, ".census");
+    return if_there(&censuses) == NULL || add_census_file(processes, censuses.text);
+}
+
+/* The process of an earlier dump, or of a history that has no censuses, or else a new one. NULL
+ * when memory runs out. */
+static struct ga_process *process_of_dump(struct ga_processes *processes, size_t first,
+                                          uint64_t pid) {
+    for (size_t i = first; i < processes->all.count; i++) {
+        struct ga_census_list *list = &processes->all.items[i].list;
+        if (list->pid == pid && (list->of_dumps || list->censuses.count == 0))
+            return &processes->all.items[i];
+    }
+    struct ga_process fresh = {.list.pid = pid, .collections = GA_UNKNOWN};
+    return ga_array_push(&processes->all, fresh) ? &processes->all.items[processes->all.count - 1]
+                                                 : NULL;
+}
+
+static bool has_censuses(const struct ga_processes *processes, size_t first, uint64_t pid) {
+    for (size_t i = first; i < processes->all.count; i++) {
+        const struct ga_census_list *list = &processes->all.items[i].list;
+        if (list->pid == pid && !list->of_dumps && list->censuses.count > 0)
+            return true;
+    }
+    return false;
+}
+
+/* A dump with no time comes a second after the one that was added before it. */
+static bool add_tree(const struct ga_dump *dump, struct ga_rows *row, struct ga_census_list *list,
+                     struct ga_error *error) {
+    struct ga_census_figures figures = {.collection = ga_rows_number(row),
+                                        .rss_bytes = GA_UNKNOWN,
+                                        .pause_us = GA_UNKNOWN,
+                                        .promoted_bytes = GA_UNKNOWN,
+                                        .usage = GA_USAGE_UNKNOWN};
+    figures.time_us = ga_rows_milliseconds(row);
+    figures.heap_bytes = ga_rows_number(row);
+    row->names = &list->names;
+    list->command = ga_rows_text(row);
+    list->runtime = ga_rows_text(row);
+    list->path = ga_names_add(&list->names, dump->path);
+    list->of_dumps = true;
+    list->leak_collection = figures.collection;
+    list->lacks_times |= figures.time_us == GA_UNKNOWN;
+    size_t count = list->censuses.count;
+    if (figures.time_us == GA_UNKNOWN)
+        figures.time_us = count ? list->censuses.items[count - 1].figures.time_us + 1000000 : 0;
+    struct ga_names names = {0};
+    ga_chain_tree tree = {0};
+    bool ok =
+        ga_chain_tree_read(dump, &names, &tree, error) &&
+        ((list->path != NULL && ga_census_add(list, figures, &tree)) || ga_fail_memory(error));
+    ga_array_free(&tree);
+    ga_names_free(&names);
+    return ok;
+}
+
+/* With `in_folder`, it is among the processes from `first` on, which are that folder's. */
+static bool add_dump(struct ga_processes *processes, const char *path, size_t first,
+                     bool in_folder) {
+    struct ga_dump dump;
+    struct ga_error error;
+    bool ok = ga_dump_open(path, &dump, &error);
+    if (ok) {
+        struct ga_rows row = ga_rows_open(
+            &dump, NULL,
+            "SELECT pid, collection, round((julianday(time) - 2440587.5) * 86400000), bytes,"
+            " command, runtime, trigger_kind = 'snapshot' FROM capture");
+        uint64_t pid = ga_rows_next(&row) ? ga_rows_number(&row) : GA_UNKNOWN;
+        if (!row.failed && !(in_folder && has_censuses(processes, first, pid))) {
+            struct ga_process *process = process_of_dump(processes, first, pid);
+            ok = ga_rows_keep(&row, process != NULL) && process != NULL &&
+                 add_tree(&dump, &row, &process->list, &error);
+            if (ok)
+                process->leak_dump = process->list.path;
+            /* A trigger picks the moments at which the heap is high. */
+            if (ok && in_folder && ga_rows_count(&row) == 0)
+                process->list.of_triggers = true;
+        }
+        ok = ga_rows_close(&row, &error) && ok;
+    }
+    ga_dump_close(&dump);
+    return ok || add_unreadable(processes, path, &error);
+}
+
+bool ga_processes_add_census_files(struct ga_processes *processes, const char *folder) {
+    struct ga_folder files = {0};
+    struct ga_error error;
+    bool ok = ga_folder_list(folder, "*.census", &files, &error) ||
+              add_unreadable(processes, folder, &error);
+    for (size_t i = 0; ok && i < files.paths.count; i++)
+        ok = add_census_file(processes, files.paths.items[i]);
+    ga_folder_free(&files);
+    return ok;
+}
+
+static bool add_folder(struct ga_processes *processes, const char *folder) {
+    struct ga_folder files = {0};
+    struct ga_error error;
+    size_t first = processes->all.count;
+    bool ok = ga_folder_list(folder, "*", &files, &error)
+                  ? ga_processes_add_census_files(processes, folder)
+                  : add_unreadable(processes, folder, &error);
+    for (size_t i = 0; ok && i < files.paths.count; i++) {
+        const char *path = files.paths.items[i];
+        struct path censuses = sibling(path, ".census");
+        if (ga_starts_with(basename(path), PREFIX) && ga_ends_with(path, ".history") &&
+            if_there(&censuses) == NULL)
+            ok = add_history(processes, path);
+    }
+    for (size_t i = 0; ok && i < files.paths.count; i++) {
+        const char *path = files.paths.items[i];
+        struct path censuses = sibling(path, ".census");
+        if (ga_ends_with(path, ".db") && if_there(&censuses) == NULL && ga_dump_is_dump(path))
+            ok = add_dump(processes, path, first, true);
+    }
+    ga_folder_free(&files);
+    return ok;
+}
+
+bool ga_processes_add(struct ga_processes *processes, const char *path) {
+    if (ga_folder_exists(path))
+        return add_folder(processes, path);
+    if (ga_processes_is_census_file(path))
+        return add_census_file(processes, path);
+    if (has_magic(path, GA_HISTORY_MAGIC))
+        return add_history(processes, path);
+    return add_dump(processes, path, 0, false);
+}
+
+void ga_processes_free(struct ga_processes *processes) {
+    for (size_t i = 0; i < processes->all.count; i++)
+        ga_census_list_free(&processes->all.items[i].list);
+    ga_array_free(&processes->all);
+    ga_array_free(&processes->unreadable);
+    ga_names_free(&processes->names);
+}

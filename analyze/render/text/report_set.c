@@ -1,0 +1,231 @@
+#include "render/text/report.h"
+
+#include "render/text/sampling.h"
+#include "verdict/holder.h"
+
+enum {
+    MOST_SHOWN = 10,
+    MOST_SUSPECTS = 3,
+    SUSPECT_FRACTION = 10, /* of the first, below which another is a distraction */
+    INDENT = 3
+};
+
+static bool is_suspect(const struct ga_ranked *ranked) {
+    return ranked->notable_dumps > 0 && !ga_finding_is_normal(ranked->largest);
+}
+
+static bool has_warning(const struct ga_report *report, const char *text) {
+    for (size_t i = 0; i < report->warnings.count; i++) {
+        if (strcmp(report->warnings.items[i], text) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Each text once, with the dump that has it or the number of them. */
+static void add_warnings(struct ga_page *page, const struct ga_fleet *fleet) {
+    struct ga_names seen = {0};
+    for (size_t i = 0; i < fleet->reports.count; i++) {
+        const struct ga_report *report = &fleet->reports.items[i];
+        for (size_t j = 0; j < report->warnings.count; j++) {
+            const char *text = report->warnings.items[j];
+            size_t known = seen.strings.count;
+            page->text.failed |= ga_names_add(&seen, text) == NULL;
+            if (seen.strings.count == known)
+                continue;
+            size_t dumps = 0;
+            for (size_t k = i; k < fleet->reports.count; k++)
+                dumps += has_warning(&fleet->reports.items[k], text);
+            ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
+            if (fleet->reports.count == 1)
+                ga_page_wrap(page, strlen("Warning: "), "%s", text);
+            else if (dumps == 1)
+                ga_page_wrap(page, strlen("Warning: "), "%s (%s)", text, report->path);
+            else
+                ga_page_wrap(page, strlen("Warning: "), "%s (%zu dumps)", text, dumps);
+        }
+    }
+    ga_names_free(&seen);
+}
+
+static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
+                        const struct ga_ranked *ranked, size_t number, bool is_retainer,
+                        struct ga_detail detail) {
+    ga_page_gap(page);
+    ga_page_add(page, "%zu. ", number);
+    ga_render_headline(page, ranked->largest, is_retainer, 0);
+    ga_page_end_line(page);
+    ga_page_add(page, "%*sIn %s of ", INDENT, "", ga_units_count(ranked->dumps).text);
+    ga_page_count(page, fleet->reports.count, "dump");
+    if (ranked->dumps > 1 && !is_retainer)
+        ga_page_add(page, ", %s in all", ga_units_size(ranked->total_bytes).text);
+    ga_page_line(page, "%s %s", ranked->dumps > 1 ? "; shown at its largest, in" : ":",
+                 ranked->report->path);
+    ga_render_finding_body(page, ranked->largest, ranked->report->path, detail);
+}
+
+static void add_findings(struct ga_page *page, const struct ga_fleet *fleet,
+                         struct ga_detail detail) {
+    size_t shown = 0;
+    size_t small = 0;
+    uint64_t small_bytes = 0;
+    uint64_t stack_bytes = 0;
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        const struct ga_ranked *ranked = &fleet->findings.items[i];
+        bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
+        bool is_normal = ga_finding_is_normal(ranked->largest);
+        stack_bytes += on_stack ? ranked->total_bytes : 0;
+        if (detail.all ||
+            (!is_normal && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
+            (is_suspect(ranked) && shown < MOST_SHOWN)) {
+            add_section(page, fleet, ranked, ++shown, false, detail);
+        } else if (!on_stack) {
+            small++;
+            small_bytes += ranked->total_bytes;
+        }
+    }
+    ga_page_gap(page);
+    if (small > 0) {
+        ga_page_count(page, small, "other finding");
+        ga_page_line(page, ": %s in all (--all lists every one).", ga_units_size(small_bytes).text);
+    }
+    if (stack_bytes > 0)
+        ga_page_line(page, "In flight on stacks: %s in all (normal).",
+                     ga_units_size(stack_bytes).text);
+}
+
+static bool is_worth_showing(const struct ga_ranked *retainer) {
+    return retainer->notable_dumps > 0 && (retainer->report->capture.gen == GA_GEN_OLDEST ||
+                                           ga_report_leads_with_retainers(retainer->report));
+}
+
+static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
+                            struct ga_detail detail) {
+    size_t shown = 0;
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (!detail.all && (!is_worth_showing(ranked) || shown == MOST_SHOWN))
+            continue;
+        if (shown == 0)
+            ga_page_heading(page, "The largest retainers of whole heaps:");
+        add_section(page, fleet, ranked, ++shown, true, detail);
+    }
+    return shown;
+}
+
+static bool leads_with_retainers(const struct ga_fleet *fleet) {
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (ga_report_leads_with_retainers(ranked->report) && ranked->notable_dumps > 0)
+            return true;
+    }
+    return fleet->findings.count == 0;
+}
+
+void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct ga_detail detail) {
+    uint64_t promoted = 0;
+    uint64_t kept = 0;
+    for (size_t i = 0; i < fleet->reports.count; i++) {
+        promoted += fleet->reports.items[i].survivor_bytes;
+        kept += fleet->reports.items[i].kept_bytes;
+    }
+    ga_page_add(page, "In ");
+    ga_page_count(page, fleet->reports.count, "dump");
+    ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
+                 ga_units_size(promoted).text, ga_units_size(kept).text);
+    ga_page_gap(page);
+    add_warnings(page, fleet);
+
+    bool retainers_lead = leads_with_retainers(fleet);
+    if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0)
+        ga_page_heading(page, "What the collections promoted:");
+    add_findings(page, fleet, detail);
+    if (!retainers_lead)
+        add_retainers(page, fleet, detail);
+    ga_page_trim(page);
+}
+
+struct suspects {
+    const struct ga_ranked *items[MOST_SUSPECTS];
+    bool is_retainer[MOST_SUSPECTS];
+    size_t count;
+};
+
+static const char *first_holder(const struct ga_ranked *ranked) {
+    return ranked->largest->holders.count > 0 ? ranked->largest->holders.items[0] : "";
+}
+
+static void name_suspect(struct suspects *suspects, const struct ga_ranked *ranked,
+                         bool is_retainer) {
+    if (suspects->count > 0 &&
+        ranked->largest->bytes < suspects->items[0]->largest->bytes / SUSPECT_FRACTION)
+        return;
+    for (size_t i = 0; i < suspects->count; i++) {
+        if (strcmp(first_holder(suspects->items[i]), first_holder(ranked)) == 0)
+            return;
+    }
+    if (suspects->count < MOST_SUSPECTS) {
+        suspects->is_retainer[suspects->count] = is_retainer;
+        suspects->items[suspects->count++] = ranked;
+    }
+}
+
+/* What the heap grew by is surer evidence than what one collection kept, so it comes first. */
+static struct suspects choose_suspects(const struct ga_fleet *fleet) {
+    struct suspects suspects = {0};
+    for (size_t i = 0; i < fleet->retainers.count; i++) {
+        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+        if (ga_report_blames_retainer(ranked->report, ranked->largest))
+            name_suspect(&suspects, ranked, true);
+    }
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        if (is_suspect(&fleet->findings.items[i]))
+            name_suspect(&suspects, &fleet->findings.items[i], false);
+    }
+    return suspects;
+}
+
+static void add_suspects(struct ga_page *page, const struct ga_fleet *fleet,
+                         const struct suspects *suspects, const char *heading) {
+    ga_page_heading(page, "%s", heading);
+    for (size_t i = 0; i < suspects->count; i++) {
+        const struct ga_ranked *ranked = suspects->items[i];
+        ga_page_add(page, "%zu. ", i + 1);
+        ga_render_headline(page, ranked->largest, suspects->is_retainer[i], 0);
+        if (fleet->reports.count > 1 && !suspects->is_retainer[i])
+            ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
+                        fleet->reports.count);
+        ga_page_end_line(page);
+        ga_render_declarations(page, ranked->largest);
+        ga_render_methods(page, ranked->largest, 2);
+        ga_render_origins(page, ranked->largest, 1, 0);
+        if (ranked->largest->advice != NULL)
+            ga_page_wrap(page, INDENT, "%s", ranked->largest->advice);
+    }
+}
+
+void ga_render_suspects(struct ga_page *page, const struct ga_fleet *fleet) {
+    add_warnings(page, fleet);
+    ga_page_gap(page);
+    struct suspects suspects = choose_suspects(fleet);
+    if (suspects.count == 0)
+        ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
+                           "small.");
+    else
+        add_suspects(page, fleet, &suspects,
+                     "What the captures held, which may or may not be a leak:");
+}
+
+void ga_render_needless_spikes(struct ga_page *page, const struct ga_fleet *fleet) {
+    struct suspects suspects = {0};
+    for (size_t i = 0; i < fleet->findings.count; i++) {
+        const struct ga_ranked *ranked = &fleet->findings.items[i];
+        if (is_suspect(ranked) && ga_verdict_is_needless(ranked->largest->pattern))
+            name_suspect(&suspects, ranked, false);
+    }
+    if (suspects.count > 0) {
+        add_suspects(page, fleet, &suspects,
+                     "A spike of promotion, which is no leak but costs a pause:");
+        ga_page_gap(page);
+    }
+}

@@ -1,0 +1,154 @@
+#include "store/sqlite/atomic_file.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PRIVATE_MODE 0600
+
+static const char *advice_for(int cause) {
+    switch (cause) {
+    case EEXIST:
+        return "it already exists; remove it or choose another name";
+    case ENOENT:
+        return "its folder does not exist; create it or choose another";
+    case ENOSPC:
+        return "the disk is full; free some space or choose another folder";
+    case EDQUOT:
+        return "the disk quota is used up; free some space or choose another folder";
+    case EFBIG:
+        return "the file is too large for its filesystem or for `ulimit -f`";
+    case EACCES:
+        return "permission denied; choose a folder that you can write to";
+    case EROFS:
+        return "the filesystem is read-only; choose another folder";
+    default:
+        return strerror(cause);
+    }
+}
+
+static bool fail_with(const struct ga_draft *draft, int cause, struct ga_error *error) {
+    return ga_fail(error, "cannot write %s: %s", draft->path, advice_for(cause));
+}
+
+static bool open_nameless(struct ga_draft *draft, const char *folder) {
+    draft->fd = openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
+    if (draft->fd < 0)
+        return false;
+    /* Such a file can be named only through /proc, which may not be mounted. */
+    if (access(ga_files_path_of(draft->fd).text, F_OK) == 0)
+        return true;
+    close(draft->fd);
+    return false;
+}
+
+static bool open_hidden(struct ga_draft *draft, const char *folder, struct ga_error *error) {
+    char *path = NULL;
+    if (asprintf(&path, "%s/.genaware.XXXXXX", folder) < 0)
+        return ga_fail_memory(error);
+    draft->fd = mkostemp(path, O_CLOEXEC);
+    if (draft->fd < 0) {
+        int cause = errno;
+        free(path);
+        return fail_with(draft, cause, error);
+    }
+    draft->temporary_path = path;
+    return true;
+}
+
+bool ga_draft_open(struct ga_draft *draft, const char *path, struct ga_error *error) {
+    *draft = (struct ga_draft){.path = path, .fd = -1};
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return fail_with(draft, EEXIST, error);
+    if (errno != ENOENT)
+        return fail_with(draft, errno, error);
+    char *copy = strdup(path);
+    if (copy == NULL)
+        return ga_fail_memory(error);
+    const char *folder = dirname(copy);
+    bool ok = open_nameless(draft, folder) || open_hidden(draft, folder, error);
+    free(copy);
+    return ok;
+}
+
+bool ga_draft_write(const struct ga_draft *draft, const void *bytes, size_t length, uint64_t offset,
+                    struct ga_error *error) {
+    for (size_t done = 0; done < length;) {
+        ssize_t count = pwrite(draft->fd, (const char *)bytes + done, length - done, offset + done);
+        if (count > 0)
+            done += count;
+        else if (count == 0 || errno != EINTR)
+            return fail_with(draft, count == 0 ? ENOSPC : errno, error);
+    }
+    return true;
+}
+
+bool ga_draft_read(const struct ga_draft *draft, void *bytes, size_t length, uint64_t offset,
+                   struct ga_error *error) {
+    memset(bytes, 0, length);
+    for (size_t done = 0; done < length;) {
+        ssize_t count = pread(draft->fd, (char *)bytes + done, length - done, offset + done);
+        if (count == 0)
+            break;
+        if (count > 0)
+            done += count;
+        else if (errno != EINTR)
+            return fail_with(draft, errno, error);
+    }
+    return true;
+}
+
+/* For a filesystem with no hard links either. The empty file keeps others from taking the name. */
+static bool reserve_and_rename(const char *from, const char *to) {
+    int fd = openat(AT_FDCWD, to, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
+    if (fd < 0)
+        return false;
+    close(fd);
+    if (rename(from, to) == 0)
+        return true;
+    int cause = errno;
+    unlink(to);
+    errno = cause;
+    return false;
+}
+
+/* Each way fails on an existing name, so it is safe to go on to the next after any failure. */
+static bool rename_without_replacing(const char *from, const char *to) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return true;
+    if (link(from, to) != 0)
+        return reserve_and_rename(from, to);
+    unlink(from);
+    return true;
+}
+
+bool ga_draft_publish(struct ga_draft *draft, struct ga_error *error) {
+    /* EINVAL is a filesystem that has nothing to flush. */
+    if (fsync(draft->fd) != 0 && errno != EINVAL)
+        return fail_with(draft, errno, error);
+    bool named = draft->temporary_path
+                     ? rename_without_replacing(draft->temporary_path, draft->path)
+                     : linkat(AT_FDCWD, ga_files_path_of(draft->fd).text, AT_FDCWD, draft->path,
+                              AT_SYMLINK_FOLLOW) == 0;
+    if (!named)
+        return fail_with(draft, errno, error);
+    free(draft->temporary_path);
+    draft->temporary_path = NULL;
+    return true;
+}
+
+void ga_draft_close(struct ga_draft *draft) {
+    close(draft->fd);
+    if (draft->temporary_path != NULL)
+        unlink(draft->temporary_path);
+    free(draft->temporary_path);
+    *draft = (struct ga_draft){.fd = -1};
+}

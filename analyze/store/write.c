@@ -1,0 +1,51 @@
+#include "store/write.h"
+
+#include "store/finding_tables.h"
+#include "store/heap_tables.h"
+#include "store/profile_tables.h"
+#include "store/schema.h"
+
+static bool create_schema(const struct ga_draft *draft, struct ga_large_tables *large,
+                          struct ga_error *error) {
+    struct ga_inserter inserter;
+    ga_inserter_open(&inserter, draft);
+    char marks[96];
+    sqlite3_snprintf(sizeof marks, marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                     GA_DUMP_APPLICATION_ID, GA_DUMP_VERSION);
+    ga_inserter_execute(&inserter, marks);
+    for (const char *const *statement = ga_dump_schema; *statement != NULL; statement++)
+        ga_inserter_execute(&inserter, *statement);
+    ga_large_tables_locate(large, &inserter);
+    return ga_inserter_close(&inserter, error);
+}
+
+static bool write_small_tables(const struct ga_draft *draft, const struct ga_heap *heap,
+                               const struct ga_analysis *analysis,
+                               const struct ga_large_tables *large, struct ga_error *error) {
+    struct ga_inserter inserter;
+    ga_inserter_open(&inserter, draft);
+    ga_heap_tables_insert(&inserter, heap, analysis, large);
+    ga_finding_tables_insert(&inserter, analysis);
+    ga_profile_tables_insert(&inserter, &heap->profile);
+    return ga_inserter_close(&inserter, error);
+}
+
+bool ga_dump_fill(const struct ga_draft *draft, const struct ga_heap *heap,
+                  const struct ga_analysis *analysis, struct ga_error *error) {
+    struct ga_large_tables large = {0};
+    bool ok = create_schema(draft, &large, error) &&
+              ga_large_tables_write(&large, draft, heap, analysis, error) &&
+              write_small_tables(draft, heap, analysis, &large, error);
+    ga_large_tables_free(&large);
+    return ok;
+}
+
+bool ga_dump_write(const char *path, const struct ga_heap *heap, const struct ga_analysis *analysis,
+                   struct ga_error *error) {
+    struct ga_draft draft;
+    if (!ga_draft_open(&draft, path, error))
+        return false;
+    bool ok = ga_dump_fill(&draft, heap, analysis, error) && ga_draft_publish(&draft, error);
+    ga_draft_close(&draft);
+    return ok;
+}

@@ -1,0 +1,14 @@
+/* After an attach: finds the classes and threads that were there before the callbacks began. */
+#ifndef GA_CLR_ATTACH_ATTACH_SCAN_H
+#define GA_CLR_ATTACH_ATTACH_SCAN_H
+
+#include "clr/profiler/registry.h"
+
+/* Returns the number of modules. The classes come from each Module's private tables, which are
+ * found by their content; a table that is not found counts as lost in the registry. */
+size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_registry *registry);
+
+/* A module that is about to unload waits here, so that no census reads it while it is freed. */
+void ga_clr_census_await(void);
+
+#endif

@@ -1,0 +1,58 @@
+/* What the runtime reports about the captured collection, gathered in the pause for the walk. */
+#ifndef GA_CLR_PROFILER_GC_STATE_H
+#define GA_CLR_PROFILER_GC_STATE_H
+
+#include "clr/profiler/info.h"
+#include "spool/writer.h"
+
+struct ga_clr_root {
+    uint64_t address;
+    ga_clr_function function; /* of a stack root, or 0 */
+    enum ga_root_kind kind;
+};
+
+struct ga_clr_dependent {
+    uint64_t key;
+    uint64_t value;
+};
+
+struct ga_clr_weak_root {
+    uint64_t handle;
+    uint64_t address;
+};
+
+/* The caller provides the locking. Running out of memory is remembered in `incomplete`. */
+struct ga_clr_moment {
+    struct ga_pages regions_before; /* struct ga_spool_region */
+    struct ga_pages regions;        /* the same after the collection, in order of address */
+    struct ga_pages survivors;      /* struct ga_spool_survivors */
+    struct ga_pages roots;          /* struct ga_clr_root */
+    struct ga_pages dependents;     /* struct ga_clr_dependent */
+    struct ga_pages frames;         /* struct ga_clr_frame, of the thread that collects */
+    struct ga_pages weak_roots;     /* struct ga_clr_weak_root, if they are wanted */
+    bool wants_weak_roots;
+    ga_clr_thread thread;
+    bool incomplete;
+};
+
+/* Before objects move. */
+void ga_clr_moment_begin(struct ga_clr_moment *moment, struct ga_com *info);
+
+/* With the arguments of the runtime's callbacks. */
+void ga_clr_moment_add_survivors(struct ga_clr_moment *moment, uint32_t count,
+                                 const uint64_t *old_starts, const uint64_t *new_starts,
+                                 const uint64_t *lengths);
+void ga_clr_moment_add_roots(struct ga_clr_moment *moment, uint32_t count, const uint64_t *objects,
+                             const uint32_t *kinds, const uint32_t *flags, const uint64_t *ids);
+void ga_clr_moment_add_dependents(struct ga_clr_moment *moment, uint32_t count,
+                                  const uint64_t *keys, const uint64_t *values);
+
+/* When the collection has finished. */
+void ga_clr_moment_end(struct ga_clr_moment *moment, struct ga_com *info);
+
+/* Whether the address is in the heap after the collection. */
+bool ga_clr_moment_in_heap(const struct ga_clr_moment *moment, uint64_t address);
+
+void ga_clr_moment_free(struct ga_clr_moment *moment);
+
+#endif
