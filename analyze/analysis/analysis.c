@@ -9,15 +9,15 @@
 
 #include <inttypes.h>
 
-static bool explain_survivors(struct ga_sites *sites, struct ga_analysis *analysis) {
+static bool explain_survivors(struct ga_holder_paths *holder_paths, struct ga_analysis *analysis) {
     struct ga_survivors survivors = {0};
     struct ga_blame blame = {0};
     struct ga_shares shares = {0};
-    bool ok = ga_survivors_compute(sites->holders->study, &survivors) &&
-              ga_blame_compute(sites, &survivors, &blame) &&
+    bool ok = ga_survivors_compute(holder_paths->holders->context, &survivors) &&
+              ga_blame_compute(holder_paths, &survivors, &blame) &&
               ga_attribution_run(&survivors, &blame, &shares) &&
               ga_scanned_list(&survivors, &blame, &analysis->conclusions) &&
-              ga_describe_shares(sites, &shares, &analysis->conclusions.findings);
+              ga_describe_shares(holder_paths, &shares, &analysis->conclusions.findings);
     analysis->finding_of = shares.of_object;
     shares.of_object = NULL;
     ga_shares_free(&shares);
@@ -26,22 +26,23 @@ static bool explain_survivors(struct ga_sites *sites, struct ga_analysis *analys
     return ok;
 }
 
-static bool list_retainers(struct ga_sites *sites, struct ga_analysis *analysis) {
+static bool list_retainers(struct ga_holder_paths *holder_paths, struct ga_analysis *analysis) {
     struct ga_shares shares = {0};
-    bool ok = ga_retainers_find(sites, &analysis->dominators, &shares) &&
-              ga_describe_shares(sites, &shares, &analysis->conclusions.retainers) &&
-              ga_origins_find(sites->holders->study->heap, shares.of_object, NULL,
+    bool ok = ga_retainers_find(holder_paths, &analysis->dominators, &shares) &&
+              ga_describe_shares(holder_paths, &shares, &analysis->conclusions.retainers) &&
+              ga_origins_find(holder_paths->holders->context->heap, shares.of_object, NULL,
                               &analysis->conclusions.retainers);
     ga_shares_free(&shares);
     return ok;
 }
 
-static bool warn_of_shortened_paths(struct ga_heap *heap, const struct ga_sites *sites) {
-    return sites->shortened == 0 ||
+static bool warn_of_shortened_paths(struct ga_heap *heap,
+                                    const struct ga_holder_paths *holder_paths) {
+    return holder_paths->shortened == 0 ||
            ga_heap_warn(heap,
                         "The heap has too many different paths to keep them all. For %" PRIu64
                         " references, a root may be named as the holder in place of a field.",
-                        sites->shortened);
+                        holder_paths->shortened);
 }
 
 bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct ga_error *error) {
@@ -50,23 +51,24 @@ bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct 
     if (!ga_paths_compute(heap, &analysis->paths, error) ||
         !ga_dominators_compute(heap, &analysis->paths, &analysis->dominators, error))
         return false;
-    struct ga_study study = {
+    struct ga_analysis_context context = {
         .heap = heap, .paths = &analysis->paths, .names = &analysis->conclusions.names};
     struct ga_holders holders = {0};
-    struct ga_sites sites = {0};
-    bool ok = ga_traits_compute(heap, &study.traits) &&
-              ga_routes_init(heap, study.paths, &study.routes) &&
-              ga_holders_init(&study, &holders) && ga_sites_init(&holders, &sites) &&
-              ga_groups_compute(&sites, &analysis->groups) &&
-              ga_headlines_add(&sites, &analysis->groups) && explain_survivors(&sites, analysis) &&
-              list_retainers(&sites, analysis) &&
-              ga_origins_find(heap, analysis->finding_of, analysis->groups.of_object,
-                              &analysis->conclusions.findings) &&
-              warn_of_shortened_paths(heap, &sites) && !holders.failed;
-    ga_sites_free(&sites);
+    struct ga_holder_paths holder_paths = {0};
+    bool ok =
+        ga_traits_compute(heap, &context.traits) &&
+        ga_retention_paths_init(heap, context.paths, &context.retention_paths) &&
+        ga_holders_init(&context, &holders) && ga_holder_paths_init(&holders, &holder_paths) &&
+        ga_groups_compute(&holder_paths, &analysis->groups) &&
+        ga_headlines_add(&holder_paths, &analysis->groups) &&
+        explain_survivors(&holder_paths, analysis) && list_retainers(&holder_paths, analysis) &&
+        ga_origins_find(heap, analysis->finding_of, analysis->groups.of_object,
+                        &analysis->conclusions.findings) &&
+        warn_of_shortened_paths(heap, &holder_paths) && !holders.failed;
+    ga_holder_paths_free(&holder_paths);
     ga_holders_free(&holders);
-    ga_routes_free(&study.routes);
-    ga_traits_free(&study.traits);
+    ga_retention_paths_free(&context.retention_paths);
+    ga_traits_free(&context.traits);
     return ok || ga_fail(error, "out of memory while analysing %u objects", heap->object_count);
 }
 

@@ -8,16 +8,16 @@
 
 #include <string.h>
 
-struct ga_study {
+struct ga_analysis_context {
     struct ga_heap *heap;
-    const struct ga_paths *paths; /* NULL in a census, which has no routes either */
+    const struct ga_paths *paths; /* NULL in a census, which has no retention paths either */
     struct ga_traits traits;
-    struct ga_routes routes;
+    struct ga_retention_paths retention_paths;
     struct ga_names *names; /* the conclusions' */
 };
 
 /* An array of ids that are all GA_NONE, or NULL when memory runs out. */
-static inline uint32_t *ga_study_new_ids(size_t count) {
+static inline uint32_t *ga_analysis_context_new_ids(size_t count) {
     uint32_t *ids = ga_column_new(count, sizeof *ids);
     return ids ? memset(ids, 0xFF, count * sizeof *ids) : NULL;
 }

@@ -40,14 +40,14 @@ static bool write_to(const char *path, int flags, const struct ga_text *result) 
 }
 
 static bool replace(const char *path, const struct ga_text *result, struct ga_error *error) {
-    char *draft;
-    if (asprintf(&draft, "%s.%d.new", path, (int)getpid()) < 0)
+    char *file;
+    if (asprintf(&file, "%s.%d.new", path, (int)getpid()) < 0)
         return ga_fail_memory(error);
-    bool ok = (write_to(draft, O_CREAT | O_EXCL, result) && rename(draft, path) == 0) ||
+    bool ok = (write_to(file, O_CREAT | O_EXCL, result) && rename(file, path) == 0) ||
               ga_fail_errno(error, "cannot write %s", path);
     if (!ok)
-        unlink(draft);
-    free(draft);
+        unlink(file);
+    free(file);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-/* SIGINT, SIGTERM and SIGHUP during a visit to a running process. They are counted, so that each
+/* SIGINT, SIGTERM and SIGHUP during an attach to a running process. They are counted, so that each
  * wait can decide how many it takes to end it. */
 #ifndef GA_PROCESS_INTERRUPTS_H
 #define GA_PROCESS_INTERRUPTS_H

@@ -9,8 +9,8 @@
 struct conversion {
     char *path; /* NULL in an unused one */
     bool only_collections;
-    struct ga_draft draft;
-    struct ga_draft_vfs vfs;
+    struct ga_atomic_file file;
+    struct ga_atomic_file_vfs vfs;
 };
 
 static struct conversion conversions[GA_CONVERT_KEPT];
@@ -19,8 +19,8 @@ static size_t conversion_count;
 static void forget(struct conversion *conversion) {
     if (conversion->path == NULL)
         return;
-    ga_draft_vfs_unregister(&conversion->vfs);
-    ga_draft_close(&conversion->draft);
+    ga_atomic_file_vfs_unregister(&conversion->vfs);
+    ga_atomic_file_close(&conversion->file);
     free(conversion->path);
     *conversion = (struct conversion){0};
 }
@@ -31,10 +31,10 @@ static bool fill(struct conversion *conversion, struct ga_error *error) {
     struct ga_analysis analysis = {0};
     bool ok =
         ga_input_read(conversion->path, choice, &heap, error) &&
-        (conversion->draft.fd = ga_input_temporary_file(error)) >= 0 &&
+        (conversion->file.fd = ga_input_temporary_file(error)) >= 0 &&
         ga_analysis_run(&heap, &analysis, error) &&
-        ga_dump_fill(&conversion->draft, &heap, &analysis, error) &&
-        (ga_draft_vfs_register(&conversion->vfs, &conversion->draft) || ga_fail_memory(error));
+        ga_dump_fill(&conversion->file, &heap, &analysis, error) &&
+        (ga_atomic_file_vfs_register(&conversion->vfs, &conversion->file) || ga_fail_memory(error));
     ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;
@@ -51,7 +51,7 @@ const char *ga_convert(const char *path, bool only_collections, struct ga_error 
     forget(conversion);
     conversion->path = strdup(path);
     conversion->only_collections = only_collections;
-    conversion->draft = (struct ga_draft){.path = "a temporary dump in TMPDIR", .fd = -1};
+    conversion->file = (struct ga_atomic_file){.path = "a temporary dump in TMPDIR", .fd = -1};
     if ((conversion->path != NULL || ga_fail_memory(error)) && fill(conversion, error))
         return conversion->vfs.name;
     forget(conversion);

@@ -150,12 +150,12 @@ void ga_large_tables_locate(struct ga_large_tables *tables, struct ga_inserter *
         tables->root_pages[i] = ga_inserter_root_page(inserter, trees[i].name);
 }
 
-bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_draft *draft,
+bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_atomic_file *file,
                            const struct ga_heap *heap, const struct ga_analysis *analysis,
                            struct ga_error *error) {
     struct writer writer = {.heap = heap, .analysis = analysis, .tables = tables};
     struct ga_pager pages;
-    ga_pager_open(&pages, draft);
+    ga_pager_open(&pages, file);
     bool had_memory = true;
     for (size_t i = 0; had_memory && !pages.failed && i < GA_LARGE_TREE_COUNT; i++) {
         ga_btree_begin(&writer.tree, &pages, trees[i].kind, tables->root_pages[i]);

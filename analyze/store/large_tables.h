@@ -19,8 +19,8 @@ struct ga_large_tables {
 /* Finds the empty trees, once the schema is there. */
 void ga_large_tables_locate(struct ga_large_tables *tables, struct ga_inserter *inserter);
 
-/* Fills them. No inserter may be open on the draft. */
-bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_draft *draft,
+/* Fills them. No inserter may be open on the atomic file. */
+bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_atomic_file *file,
                            const struct ga_heap *heap, const struct ga_analysis *analysis,
                            struct ga_error *error);
 

@@ -10,8 +10,8 @@
 bool ga_dump_write(const char *path, const struct ga_heap *heap, const struct ga_analysis *analysis,
                    struct ga_error *error);
 
-/* Only writes, to an empty draft. */
-bool ga_dump_fill(const struct ga_draft *draft, const struct ga_heap *heap,
+/* Only writes, to an empty atomic file. */
+bool ga_dump_fill(const struct ga_atomic_file *file, const struct ga_heap *heap,
                   const struct ga_analysis *analysis, struct ga_error *error);
 
 #endif

@@ -37,8 +37,8 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
             "the trigger fired, but %s lacks %s of the dumps: a capture failed, is still "
             "being written, or was removed",
             folder, ga_units_count(total.triggered - dumps).text);
-    if (ga_fleet_saw_only_start_up(&gate->fleet, gate->fleet.reports.count - dumps,
-                                   total.collections))
+    if (ga_report_set_saw_only_start_up(&gate->set, gate->set.reports.count - dumps,
+                                        total.collections))
         return ga_fail(error,
                        "%s has a dump only of the first of %s collections, so start-up may have "
                        "hidden a leak: run again with --after 10",
@@ -60,15 +60,15 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
 }
 
 /* No trigger asked for the dump of a leak, and its growth is judged from the censuses. */
-static void drop_leak_dumps(struct ga_fleet *fleet, size_t first) {
+static void drop_leak_dumps(struct ga_report_set *set, size_t first) {
     size_t kept = first;
-    for (size_t i = first; i < fleet->reports.count; i++) {
-        if (ga_report_is_of_leak(&fleet->reports.items[i]))
-            ga_report_free(&fleet->reports.items[i]);
+    for (size_t i = first; i < set->reports.count; i++) {
+        if (ga_report_is_of_leak(&set->reports.items[i]))
+            ga_report_free(&set->reports.items[i]);
         else
-            fleet->reports.items[kept++] = fleet->reports.items[i];
+            set->reports.items[kept++] = set->reports.items[i];
     }
-    fleet->reports.count = kept;
+    set->reports.count = kept;
 }
 
 static bool have_enough_censuses(const struct ga_processes *processes, size_t first) {
@@ -79,23 +79,23 @@ static bool have_enough_censuses(const struct ga_processes *processes, size_t fi
 }
 
 bool ga_gate_add(struct ga_gate *gate, const char *path) {
-    struct ga_fleet *fleet = &gate->fleet;
+    struct ga_report_set *set = &gate->set;
     struct ga_processes *processes = &gate->leaks.processes;
     size_t watched = processes->all.count;
     if (gate->max_bytes == GA_UNKNOWN || ga_processes_is_census_file(path))
         return ga_processes_add(processes, path);
     if (!ga_folder_exists(path))
-        return ga_fleet_add_dump(fleet, path);
-    size_t reports = fleet->reports.count;
-    size_t unreadable = fleet->unreadable.count;
-    if (!ga_fleet_add_folder(fleet, path) || !ga_processes_add(processes, path))
+        return ga_report_set_add_dump(set, path);
+    size_t reports = set->reports.count;
+    size_t unreadable = set->unreadable.count;
+    if (!ga_report_set_add_folder(set, path) || !ga_processes_add(processes, path))
         return false;
-    drop_leak_dumps(fleet, reports);
+    drop_leak_dumps(set, reports);
     struct ga_error error;
-    return fleet->unreadable.count > unreadable ||
-           check_histories(gate, path, fleet->reports.count - reports,
+    return set->unreadable.count > unreadable ||
+           check_histories(gate, path, set->reports.count - reports,
                            have_enough_censuses(processes, watched), &error) ||
-           ga_fleet_add_unreadable(fleet, path, error.text);
+           ga_report_set_add_unreadable(set, path, error.text);
 }
 
 static bool is_accepted(const struct ga_gate *gate, const struct ga_finding *finding) {
@@ -134,7 +134,7 @@ static int compare_excesses(const void *left, const void *right) {
 }
 
 /* A file that could not have shown a leak must not pass for one that shows none. */
-static bool doubt(struct ga_fleet *fleet, const struct ga_report *report) {
+static bool doubt(struct ga_report_set *set, const struct ga_report *report) {
     struct ga_error error = {{0}};
     if (ga_report_is_only_a_heap(report))
         ga_error_set(&error,
@@ -145,16 +145,16 @@ static bool doubt(struct ga_fleet *fleet, const struct ga_report *report) {
         if (ga_starts_with(report->warnings.items[i], GA_LOSS))
             ga_error_set(&error, "%s: %s", report->path, report->warnings.items[i]);
     }
-    return error.text[0] == '\0' || ga_fleet_add_unreadable(fleet, report->path, error.text);
+    return error.text[0] == '\0' || ga_report_set_add_unreadable(set, report->path, error.text);
 }
 
 static bool weigh_dumps(struct ga_gate *gate) {
     bool ok = true;
-    for (size_t i = 0; ok && i < gate->fleet.reports.count; i++) {
-        const struct ga_report *report = &gate->fleet.reports.items[i];
+    for (size_t i = 0; ok && i < gate->set.reports.count; i++) {
+        const struct ga_report *report = &gate->set.reports.items[i];
         const ga_finding_list *findings = &report->conclusions.findings;
         const ga_finding_list *retainers = &report->conclusions.retainers;
-        ok = doubt(&gate->fleet, report);
+        ok = doubt(&gate->set, report);
         for (size_t j = 0; ok && j < findings->count; j++) {
             if (!ga_finding_is_normal(&findings->items[j]))
                 ok = weigh(gate, (struct ga_excess){&findings->items[j], report, false});
@@ -185,7 +185,7 @@ static bool doubt_unexplained_growth(struct ga_gate *gate, const struct ga_proce
         "%s shows a heap that grew steadily by %s, and no census tells what holds that, if "
         "anything does: run again with no threshold",
         process->list.path, ga_units_size(growth->grown_bytes).text);
-    return ga_fleet_add_unreadable(&gate->fleet, process->list.path, error.text);
+    return ga_report_set_add_unreadable(&gate->set, process->list.path, error.text);
 }
 
 /* Censuses see a leak that no one collection shows, so a limit is not met without those. */
@@ -198,12 +198,12 @@ static bool doubt_missing_censuses(struct ga_gate *gate, const struct ga_process
                  "%s lacks censuses that were due, so growth may have gone unseen: `genaware "
                  "leaks` says more",
                  path);
-    return ga_fleet_add_unreadable(&gate->fleet, path, error.text);
+    return ga_report_set_add_unreadable(&gate->set, path, error.text);
 }
 
-static bool is_known_unreadable(const struct ga_fleet *fleet, struct ga_unreadable file) {
-    for (size_t i = 0; i < fleet->unreadable.count; i++) {
-        if (strcmp(fleet->unreadable.items[i].message, file.message) == 0)
+static bool is_known_unreadable(const struct ga_report_set *set, struct ga_unreadable file) {
+    for (size_t i = 0; i < set->unreadable.count; i++) {
+        if (strcmp(set->unreadable.items[i].message, file.message) == 0)
             return true;
     }
     return false;
@@ -215,8 +215,8 @@ bool ga_gate_judge(struct ga_gate *gate) {
     bool ok = weigh_dumps(gate);
     for (size_t i = 0; ok && i < leaks->processes.unreadable.count; i++) {
         struct ga_unreadable file = leaks->processes.unreadable.items[i];
-        ok = is_known_unreadable(&gate->fleet, file) ||
-             ga_fleet_add_unreadable(&gate->fleet, file.path, file.message);
+        ok = is_known_unreadable(&gate->set, file) ||
+             ga_report_set_add_unreadable(&gate->set, file.path, file.message);
     }
     bool fails = has_limit ? gate->excesses.count > 0 : leaks->verdict == GA_RUN_LEAKING;
     for (size_t i = 0; i < leaks->holders.count; i++)
@@ -225,7 +225,7 @@ bool ga_gate_judge(struct ga_gate *gate) {
         ok = doubt_unexplained_growth(gate, &leaks->processes.all.items[i]) &&
              (!has_limit || doubt_missing_censuses(gate, &leaks->verdicts[i]));
     bool is_undecided =
-        gate->fleet.unreadable.count > 0 || (!has_limit && leaks->verdict == GA_RUN_UNDECIDED);
+        gate->set.unreadable.count > 0 || (!has_limit && leaks->verdict == GA_RUN_UNDECIDED);
     gate->result = fails ? GA_GATE_FAILED : (is_undecided ? GA_GATE_UNDECIDED : GA_GATE_PASSED);
     return ok;
 }
@@ -233,6 +233,6 @@ bool ga_gate_judge(struct ga_gate *gate) {
 void ga_gate_free(struct ga_gate *gate) {
     ga_acceptance_free(&gate->acceptance);
     ga_leaks_free(&gate->leaks);
-    ga_fleet_free(&gate->fleet);
+    ga_report_set_free(&gate->set);
     ga_array_free(&gate->excesses);
 }

@@ -25,7 +25,7 @@ struct ga_gate {
     enum ga_gate_result result;
 
     /* A folder that shows nothing either way is among the unreadable. */
-    struct ga_fleet fleet;
+    struct ga_report_set set;
     uint64_t quiet_collections; /* watched in folders that have no dump */
     uint64_t largest_bytes;
     GA_ARRAY(struct ga_excess) excesses; /* largest first */

@@ -19,7 +19,7 @@ struct ga_watch *ga_watch_start(const struct ga_runtime *runtime,
 void ga_watch_announce(struct ga_watch *watch);
 
 /* Its folder, journal and names, which last as long as the watch. */
-const struct ga_site *ga_watch_site(const struct ga_watch *watch);
+const struct ga_capture_setup *ga_watch_setup(const struct ga_watch *watch);
 
 /* A reading of ga_clock_us as a collection's time_us. */
 uint64_t ga_watch_time(const struct ga_watch *watch, uint64_t clock_us);

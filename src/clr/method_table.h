@@ -49,11 +49,11 @@ static inline bool ga_clr_is_free_space(ga_clr_class class) {
     return ga_clr_component_size(class) != 0 && ga_clr_table(class)->parent == 0;
 }
 
-/* Calls `visit` with the offset of each reference slot of an object of this size. The slots are
+/* Calls `service` with the offset of each reference slot of an object of this size. The slots are
  * listed in a descriptor below the table: a count, then runs of {length - object size, offset}; or,
  * for an array of structs, a negative count, an offset, and a repeating {slots, bytes to skip}. */
 static inline void ga_clr_for_each_slot(ga_clr_class class, uint64_t size,
-                                        void (*visit)(void *context, uint64_t offset),
+                                        void (*service)(void *context, uint64_t offset),
                                         void *context) {
     if (!(ga_clr_table(class)->flags & GA_CLR_HAS_REFERENCES))
         return;
@@ -63,14 +63,14 @@ static inline void ga_clr_for_each_slot(ga_clr_class class, uint64_t size,
         uint64_t offset = words[-2 - 2 * run];
         for (uint64_t end = offset + words[-3 - 2 * run] + size; offset < end;
              offset += GA_CLR_WORD)
-            visit(context, offset);
+            service(context, offset);
     }
     /* An object's size includes the header word of the next. */
     for (uint64_t offset = words[-2]; count < 0 && offset + GA_CLR_WORD < size;) {
         for (int64_t run = 0; run < -count; run++) {
             uint64_t pattern = words[-3 - run];
             for (uint32_t slot = 0; slot < (uint32_t)pattern; slot++, offset += GA_CLR_WORD)
-                visit(context, offset);
+                service(context, offset);
             offset += pattern >> 32;
         }
     }

@@ -125,8 +125,8 @@ static void write_slot(void *context, uint64_t offset) {
     ga_spool_add_field(naming->out, &field);
 }
 
-static void for_each_field(struct slots *slots, void (*visit)(void *, uint64_t)) {
-    ga_clr_for_each_slot(slots->holder, ga_clr_table(slots->holder)->base_size, visit, slots);
+static void for_each_field(struct slots *slots, void (*service)(void *, uint64_t)) {
+    ga_clr_for_each_slot(slots->holder, ga_clr_table(slots->holder)->base_size, service, slots);
 }
 
 static void write_array(struct naming *naming, uint32_t number, ga_clr_class class,

@@ -153,8 +153,8 @@ bool ga_clr_objects_write(struct ga_clr_scan *scan, struct ga_error *error) {
         return ga_fail_memory(error);
     walker->scan = scan;
     walker->spool = &scan->walk->spool;
-    const struct ga_spool_region *regions = scan->moment->regions.bytes;
-    size_t count = GA_PAGES_COUNT(&scan->moment->regions, *regions);
+    const struct ga_spool_region *regions = scan->gc_state->regions.bytes;
+    size_t count = GA_PAGES_COUNT(&scan->gc_state->regions, *regions);
     bool ok = true;
     ga_spool_begin_objects(walker->spool);
     for (size_t i = 0; ok && i < count && walker->spool->failure == 0; i++)

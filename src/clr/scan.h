@@ -20,7 +20,7 @@ enum ga_clr_key_kind {
 
 struct ga_clr_scan {
     struct ga_walk *walk;
-    const struct ga_clr_moment *moment;
+    const struct ga_clr_gc_state *gc_state;
     const struct ga_clr_registry *registry;
     unsigned version; /* the runtime's major one */
     struct ga_peek peek;
@@ -54,7 +54,7 @@ static inline uint64_t ga_clr_scan_word(struct ga_clr_scan *scan, uint64_t addre
 /* The object that the word at an address refers to, or 0 if that is not in the heap. */
 static inline uint64_t ga_clr_scan_object(struct ga_clr_scan *scan, uint64_t address) {
     uint64_t object = ga_clr_scan_word(scan, address);
-    return ga_clr_moment_in_heap(scan->moment, object) ? object : 0;
+    return ga_clr_gc_state_in_heap(scan->gc_state, object) ? object : 0;
 }
 
 #endif

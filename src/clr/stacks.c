@@ -57,10 +57,10 @@ static struct span find_managed_stack(struct ga_clr_scan *scan, ga_clr_thread th
 
 /* A register keeps its value through the frames that do not use it, so it belongs to the outermost
  * that has it. A word that is in no register belongs to the frame that it lies in. */
-static ga_clr_function find_owner(const struct ga_clr_moment *moment, uint64_t address,
+static ga_clr_function find_owner(const struct ga_clr_gc_state *gc_state, uint64_t address,
                                   uint64_t value) {
-    const struct ga_clr_frame *frames = moment->frames.bytes;
-    size_t count = GA_PAGES_COUNT(&moment->frames, *frames);
+    const struct ga_clr_frame *frames = gc_state->frames.bytes;
+    size_t count = GA_PAGES_COUNT(&gc_state->frames, *frames);
     for (size_t i = count; i-- > 0;) {
         for (size_t r = 0; r < GA_COUNT_OF(frames[i].registers); r++) {
             if (frames[i].registers[r] == value)
@@ -74,9 +74,9 @@ static ga_clr_function find_owner(const struct ga_clr_moment *moment, uint64_t a
     return 0;
 }
 
-static bool has_managed_frames(const struct ga_clr_moment *moment) {
-    const struct ga_clr_root *roots = moment->roots.bytes;
-    for (size_t i = 0; i < GA_PAGES_COUNT(&moment->roots, *roots); i++) {
+static bool has_managed_frames(const struct ga_clr_gc_state *gc_state) {
+    const struct ga_clr_root *roots = gc_state->roots.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->roots, *roots); i++) {
         if (roots[i].function != 0)
             return true;
     }
@@ -85,7 +85,7 @@ static bool has_managed_frames(const struct ga_clr_moment *moment) {
 
 void ga_clr_stacks_write(struct ga_clr_scan *scan) {
     bool found_any = false;
-    const struct ga_clr_moment *moment = scan->moment;
+    const struct ga_clr_gc_state *gc_state = scan->gc_state;
     const ga_clr_thread *threads = scan->registry->threads.bytes;
     for (size_t i = 0; i < GA_PAGES_COUNT(&scan->registry->threads, *threads); i++) {
         struct span span = find_managed_stack(scan, threads[i]);
@@ -97,12 +97,12 @@ void ga_clr_stacks_write(struct ga_clr_scan *scan) {
             if (value == 0)
                 continue;
             ga_clr_function owner =
-                threads[i] == moment->thread ? find_owner(moment, address, value) : 0;
+                threads[i] == gc_state->thread ? find_owner(gc_state, address, value) : 0;
             ga_spool_add_stack_word(&scan->walk->spool, value,
                                     ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, owner));
         }
     }
-    if (!found_any && has_managed_frames(moment))
+    if (!found_any && has_managed_frames(gc_state))
         ga_spool_add_warning(&scan->walk->spool,
                              "The threads' stacks were not found, so an old object that only a "
                              "stack points into may show as garbage.");

@@ -31,7 +31,7 @@ struct statics {
 static void write_slot(struct statics *statics, ga_clr_class class, uint64_t bits, uint64_t base) {
     struct ga_clr_scan *scan = statics->scan;
     uint64_t slot = base + FIELD_OFFSET(bits);
-    if (base == 0 || !ga_clr_moment_in_heap(scan->moment, slot) ||
+    if (base == 0 || !ga_clr_gc_state_in_heap(scan->gc_state, slot) ||
         ga_clr_scan_object(scan, slot) == 0)
         return;
     struct ga_key key = {class, GA_CLR_KEY_STATIC, FIELD_TOKEN | FIELD_ROW(bits)};

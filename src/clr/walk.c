@@ -13,23 +13,23 @@ static void write_regions(struct ga_spool_writer *spool, bool after, const struc
         ga_spool_add_region(spool, after, &regions[i]);
 }
 
-static void write_moment(struct ga_clr_scan *scan) {
-    const struct ga_clr_moment *moment = scan->moment;
+static void write_gc_state(struct ga_clr_scan *scan) {
+    const struct ga_clr_gc_state *gc_state = scan->gc_state;
     struct ga_spool_writer *spool = &scan->walk->spool;
-    write_regions(spool, false, &moment->regions_before);
-    write_regions(spool, true, &moment->regions);
+    write_regions(spool, false, &gc_state->regions_before);
+    write_regions(spool, true, &gc_state->regions);
 
-    const struct ga_spool_survivors *runs = moment->survivors.bytes;
-    for (size_t i = 0; i < GA_PAGES_COUNT(&moment->survivors, *runs); i++)
+    const struct ga_spool_survivors *runs = gc_state->survivors.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->survivors, *runs); i++)
         ga_spool_add_survivors(spool, &runs[i]);
 
-    const struct ga_clr_dependent *dependents = moment->dependents.bytes;
-    for (size_t i = 0; i < GA_PAGES_COUNT(&moment->dependents, *dependents); i++)
+    const struct ga_clr_dependent *dependents = gc_state->dependents.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->dependents, *dependents); i++)
         ga_spool_add_dependent(spool, dependents[i].key, dependents[i].value);
 
     /* From .NET 9 on, a thread's array of statics comes as a stack root of an unrelated method. */
-    const struct ga_clr_root *roots = moment->roots.bytes;
-    for (size_t i = 0; i < GA_PAGES_COUNT(&moment->roots, *roots); i++) {
+    const struct ga_clr_root *roots = gc_state->roots.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->roots, *roots); i++) {
         if (ga_keys_find(&scan->thread_storage, (struct ga_key){.value = roots[i].address}) !=
             GA_NONE)
             ga_spool_add_root(spool, GA_ROOT_THREAD_STATIC, roots[i].address, GA_NONE);
@@ -57,15 +57,15 @@ static void write_loaders(struct ga_clr_scan *scan) {
                              ga_units_count(missing).text);
 }
 
-bool ga_clr_walk(unsigned version, const struct ga_clr_moment *moment,
+bool ga_clr_walk(unsigned version, const struct ga_clr_gc_state *gc_state,
                  const struct ga_clr_registry *registry, struct ga_walk *walk,
                  struct ga_error *error) {
     struct ga_clr_scan scan = {
-        .walk = walk, .moment = moment, .registry = registry, .version = version};
+        .walk = walk, .gc_state = gc_state, .registry = registry, .version = version};
     ga_clr_loaders_find(&scan);
     ga_clr_statics_write(&scan);
     ga_clr_stacks_write(&scan);
-    write_moment(&scan);
+    write_gc_state(&scan);
     bool ok = ga_clr_objects_write(&scan, error);
     write_loaders(&scan);
     ga_keys_free(&scan.loader_modules);

@@ -6,7 +6,7 @@
 #include "clr/profiler/gc_state.h"
 #include "clr/profiler/registry.h"
 
-bool ga_clr_walk(unsigned version, const struct ga_clr_moment *moment,
+bool ga_clr_walk(unsigned version, const struct ga_clr_gc_state *gc_state,
                  const struct ga_clr_registry *registry, struct ga_walk *walk,
                  struct ga_error *error);
 

@@ -19,7 +19,7 @@
 /* It is never freed, because a capture may outlive genaware_stop. */
 struct genaware {
     struct genaware *next;
-    struct ga_embed_moment moment;
+    struct ga_embed_gc_state gc_state;
     struct ga_runtime runtime;
     struct ga_settings settings;
     char name[128];
@@ -83,13 +83,13 @@ static void keep_settings(struct genaware *heap, const struct ga_settings *setti
     }
     if (settings->debug_dir != NULL) {
         make_absolute(settings->debug_dir, heap->debug_dir);
-        heap->moment.debug_dir = heap->debug_dir;
+        heap->gc_state.debug_dir = heap->debug_dir;
     }
 }
 
 static bool adopt_host(struct genaware *heap, const struct genaware_host *given,
                        struct ga_error *error) {
-    struct genaware_host *host = &heap->moment.host;
+    struct genaware_host *host = &heap->gc_state.host;
     size_t first_version = offsetof(struct genaware_host, walk_roots) + sizeof host->walk_roots;
     if (!ga_sized_copy(host, sizeof *host, given, first_version))
         return ga_fail(error, "genaware_start needs a struct genaware_host with its struct_size");
@@ -97,7 +97,7 @@ static bool adopt_host(struct genaware *heap, const struct genaware_host *given,
         return ga_fail(error, "genaware_start needs walk_objects, walk_references and walk_roots");
     snprintf(heap->name, sizeof heap->name, "%s", host->name ? host->name : "unnamed runtime");
     heap->runtime =
-        (struct ga_runtime){.context = &heap->moment,
+        (struct ga_runtime){.context = &heap->gc_state,
                             .name = heap->name,
                             .syntax = GA_SPOOL_SYNTAX_PLAIN,
                             .walks_in_process = host->flags & GENAWARE_HOST_WALK_IN_PROCESS,
@@ -212,7 +212,7 @@ static void record(struct genaware *heap, const struct genaware_collection *give
     uint64_t now_us = ga_clock_us();
     struct ga_collection collection = describe(heap, &known, now_us);
     if (ga_watch_decide(heap->watch, &collection)) {
-        heap->moment.gen = (uint32_t)collection.gen;
+        heap->gc_state.gen = (uint32_t)collection.gen;
         ga_watch_capture(heap->watch, &collection, now_us);
     }
     ga_watch_record(heap->watch, &collection);
@@ -222,7 +222,7 @@ void genaware_collected(struct genaware *heap, const struct genaware_collection 
     if (heap == NULL || atomic_load(&heap->stopped))
         return;
     /* A callback that allocates may start a collection, inside the one that is being captured. */
-    if (heap->moment.walking)
+    if (heap->gc_state.walking)
         return;
     int host_errno = errno;
     if (heap->forks != forks)
@@ -237,7 +237,7 @@ void genaware_stop(struct genaware *heap) {
         return;
     int host_errno = errno;
     /* A callback that calls exit() in the process still holds the watch's lock. */
-    if (heap->watch != NULL && heap->pid == getpid() && !heap->moment.walking)
+    if (heap->watch != NULL && heap->pid == getpid() && !heap->gc_state.walking)
         ga_watch_exit(heap->watch);
     errno = host_errno;
 }

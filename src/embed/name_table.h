@@ -8,7 +8,7 @@
 #include "embed/genaware.h"
 #include "spool/writer.h"
 
-struct ga_lexicon {
+struct ga_name_table {
     struct ga_keys types;
     struct ga_keys labels;
     struct ga_keys fields;
@@ -19,21 +19,23 @@ struct ga_lexicon {
     struct ga_spool_writer writer;
 };
 
-/* On a zeroed lexicon. `host_address` is one in the host's code. */
-void ga_lexicon_open(struct ga_lexicon *lexicon, uint64_t host_address);
+/* On a zeroed name table. `host_address` is one in the host's code. */
+void ga_name_table_open(struct ga_name_table *name_table, uint64_t host_address);
 
-uint32_t ga_lexicon_type(struct ga_lexicon *lexicon, const struct genaware_object *object);
+uint32_t ga_name_table_type(struct ga_name_table *name_table, const struct genaware_object *object);
 
 /* These two give a label, or GA_NONE if there is nothing to name it by. */
-uint32_t ga_lexicon_function(struct ga_lexicon *lexicon, const struct genaware_object *object);
-uint32_t ga_lexicon_root(struct ga_lexicon *lexicon, const void *variable, const char *name);
+uint32_t ga_name_table_function(struct ga_name_table *name_table,
+                                const struct genaware_object *object);
+uint32_t ga_name_table_root(struct ga_name_table *name_table, const void *variable,
+                            const char *name);
 
 /* The offset that stands for this name in objects of the type. */
-uint64_t ga_lexicon_field(struct ga_lexicon *lexicon, uint32_t type, const char *name);
+uint64_t ga_name_table_field(struct ga_name_table *name_table, uint32_t type, const char *name);
 
 /* False, with errno set, if the records could not be kept. */
-bool ga_lexicon_write(struct ga_lexicon *lexicon, struct ga_spool_writer *spool);
+bool ga_name_table_write(struct ga_name_table *name_table, struct ga_spool_writer *spool);
 
-void ga_lexicon_free(struct ga_lexicon *lexicon);
+void ga_name_table_free(struct ga_name_table *name_table);
 
 #endif

@@ -4,22 +4,22 @@
 #define REPEATS_MAX 4
 
 /* Brent's method: a cycle of any length comes back to one of the remembered addresses. */
-bool ga_census_add(struct ga_census *census, const struct ga_census_entry *entry) {
-    size_t count = ga_census_count(census);
-    if (entry->address == census->remembered) {
-        census->repeats++;
+bool ga_object_list_add(struct ga_object_list *objects, const struct ga_object_list_entry *entry) {
+    size_t count = ga_object_list_count(objects);
+    if (entry->address == objects->remembered) {
+        objects->repeats++;
     } else if ((count & (count - 1)) == 0) {
-        census->remembered = entry->address;
-        census->repeats = 0;
+        objects->remembered = entry->address;
+        objects->repeats = 0;
     }
-    return ga_pages_append(&census->entries, entry, sizeof *entry);
+    return ga_pages_append(&objects->entries, entry, sizeof *entry);
 }
 
-bool ga_census_is_cycling(const struct ga_census *census) {
-    return census->repeats > REPEATS_MAX;
+bool ga_object_list_is_cycling(const struct ga_object_list *objects) {
+    return objects->repeats > REPEATS_MAX;
 }
 
-static size_t end_of_run(const struct ga_census_entry *entries, size_t start, size_t count) {
+static size_t end_of_run(const struct ga_object_list_entry *entries, size_t start, size_t count) {
     size_t end = start < count ? start + 1 : count;
     while (end < count && entries[end - 1].address <= entries[end].address)
         end++;
@@ -27,7 +27,7 @@ static size_t end_of_run(const struct ga_census_entry *entries, size_t start, si
 }
 
 /* Merges each two ascending runs into one, and returns how many are left. */
-static size_t merge_runs(const struct ga_census_entry *from, struct ga_census_entry *to,
+static size_t merge_runs(const struct ga_object_list_entry *from, struct ga_object_list_entry *to,
                          size_t count) {
     size_t runs = 0;
     for (size_t out = 0; out < count; runs++) {
@@ -45,51 +45,52 @@ static size_t merge_runs(const struct ga_census_entry *from, struct ga_census_en
 }
 
 /* qsort may call malloc. A heap is mostly walked in a few long runs, which suits a merge. */
-bool ga_census_sort(struct ga_census *census) {
-    size_t count = ga_census_count(census);
-    if (end_of_run(census->entries.bytes, 0, count) == count)
+bool ga_object_list_sort(struct ga_object_list *objects) {
+    size_t count = ga_object_list_count(objects);
+    if (end_of_run(objects->entries.bytes, 0, count) == count)
         return true;
     struct ga_pages other = {0};
-    if (ga_pages_extend(&other, census->entries.length) == NULL)
+    if (ga_pages_extend(&other, objects->entries.length) == NULL)
         return false;
     for (size_t runs = count; runs > 1;) {
-        runs = merge_runs(census->entries.bytes, other.bytes, count);
+        runs = merge_runs(objects->entries.bytes, other.bytes, count);
         struct ga_pages merged = other;
-        other = census->entries;
-        census->entries = merged;
+        other = objects->entries;
+        objects->entries = merged;
     }
     ga_pages_free(&other);
     return true;
 }
 
-static bool covers(const struct ga_census_entry *entry, const struct ga_census_entry *later) {
+static bool covers(const struct ga_object_list_entry *entry,
+                   const struct ga_object_list_entry *later) {
     return later->address - entry->address < entry->size;
 }
 
 /* Of two that overlap, the one that ends last is dropped. So one wrong size loses one object, and
  * not all those that it covers. */
-uint64_t ga_census_drop_overlaps(struct ga_census *census) {
-    struct ga_census_entry *entries = census->entries.bytes;
-    size_t count = ga_census_count(census);
+uint64_t ga_object_list_drop_overlaps(struct ga_object_list *objects) {
+    struct ga_object_list_entry *entries = objects->entries.bytes;
+    size_t count = ga_object_list_count(objects);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        struct ga_census_entry *last = &entries[kept > 0 ? kept - 1 : 0];
+        struct ga_object_list_entry *last = &entries[kept > 0 ? kept - 1 : 0];
         if (kept == 0 || !covers(last, &entries[i]))
             entries[kept++] = entries[i];
         else if (entries[i].address + entries[i].size < last->address + last->size)
             *last = entries[i];
     }
-    ga_pages_truncate(&census->entries, kept * sizeof *entries);
+    ga_pages_truncate(&objects->entries, kept * sizeof *entries);
     return count - kept;
 }
 
 /* The spool is told that nothing moved, so that one range serves for before and after. */
-void ga_census_write_ages(const struct ga_census *census, uint32_t gen,
-                          struct ga_spool_writer *spool) {
-    const struct ga_census_entry *entries = census->entries.bytes;
-    size_t count = ga_census_count(census);
+void ga_object_list_write_ages(const struct ga_object_list *objects, uint32_t gen,
+                               struct ga_spool_writer *spool) {
+    const struct ga_object_list_entry *entries = objects->entries.bytes;
+    size_t count = ga_object_list_count(objects);
     for (size_t i = 0; i < count;) {
-        const struct ga_census_entry *first = &entries[i];
+        const struct ga_object_list_entry *first = &entries[i];
         while (i < count && entries[i].gen_before == first->gen_before &&
                entries[i].gen == first->gen)
             i++;

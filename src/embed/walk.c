@@ -44,10 +44,10 @@ struct genaware_walk {
     volatile uint64_t progress;
     const char *failure; /* what the current callback did that ends the capture */
     uint64_t nonsense[NONSENSE_COUNT];
-    struct ga_census census;
-    const struct ga_census_entry *current; /* the object whose references are being walked */
+    struct ga_object_list objects;
+    const struct ga_object_list_entry *current; /* the object whose references are being walked */
 
-    struct ga_lexicon lexicon;
+    struct ga_name_table name_table;
 };
 
 /* In a clone this does not return, since the host's loop may never end. */
@@ -91,15 +91,16 @@ void genaware_add_object(struct genaware_walk *walk, const struct genaware_objec
     }
     walk->progress++;
     int host_errno = errno;
-    struct ga_census_entry entry = {.address = address,
-                                    .size = object.bytes,
-                                    .type = ga_lexicon_type(&walk->lexicon, &object),
-                                    .label = ga_lexicon_function(&walk->lexicon, &object),
-                                    .gen_before = as_gen(object.gen_before),
-                                    .gen = as_gen(object.gen)};
-    if (!ga_census_add(&walk->census, &entry))
+    struct ga_object_list_entry entry = {.address = address,
+                                         .size = object.bytes,
+                                         .type = ga_name_table_type(&walk->name_table, &object),
+                                         .label =
+                                             ga_name_table_function(&walk->name_table, &object),
+                                         .gen_before = as_gen(object.gen_before),
+                                         .gen = as_gen(object.gen)};
+    if (!ga_object_list_add(&walk->objects, &entry))
         fail(walk, "reported more objects than there is memory for");
-    if (ga_census_is_cycling(&walk->census))
+    if (ga_object_list_is_cycling(&walk->objects))
         fail(walk, "reports the same objects over and over");
     errno = host_errno;
 }
@@ -113,7 +114,8 @@ void genaware_add_reference(struct genaware_walk *walk, size_t offset, const voi
         name = "(outside the object)";
     }
     int host_errno = errno;
-    uint64_t place = name ? ga_lexicon_field(&walk->lexicon, walk->current->type, name) : offset;
+    uint64_t place =
+        name ? ga_name_table_field(&walk->name_table, walk->current->type, name) : offset;
     ga_spool_add_ref(walk->spool, place, (uintptr_t)target);
     errno = host_errno;
     check_spool(walk);
@@ -131,17 +133,17 @@ void genaware_add_root(struct genaware_walk *walk, uint32_t kind, const void *va
     bool known = kind < GA_COUNT_OF(kinds);
     walk->nonsense[NONSENSE_ROOT_KIND] += !known;
     uint32_t label =
-        ga_lexicon_root(&walk->lexicon, kind == GENAWARE_ROOT_GLOBAL ? variable : NULL, name);
+        ga_name_table_root(&walk->name_table, kind == GENAWARE_ROOT_GLOBAL ? variable : NULL, name);
     ga_spool_add_root(walk->spool, known ? kinds[kind] : GA_ROOT_OTHER, (uintptr_t)target, label);
     errno = host_errno;
     check_spool(walk);
 }
 
 static void write_objects(struct genaware_walk *walk) {
-    const struct ga_census_entry *entries = walk->census.entries.bytes;
+    const struct ga_object_list_entry *entries = walk->objects.entries.bytes;
     ga_spool_begin_objects(walk->spool);
-    for (size_t i = 0; i < ga_census_count(&walk->census) && walk->spool->failure == 0; i++) {
-        const struct ga_census_entry *entry = &entries[i];
+    for (size_t i = 0; i < ga_object_list_count(&walk->objects) && walk->spool->failure == 0; i++) {
+        const struct ga_object_list_entry *entry = &entries[i];
         walk->current = entry;
         walk->progress++;
         ga_spool_begin_object(walk->spool, entry->address, entry->size, entry->type, entry->label);
@@ -173,27 +175,27 @@ static bool run_phase(struct genaware_walk *walk, enum phase phase, const struct
                             walk);
     if (walk->failure != NULL)
         return ga_fail(error, "the host's %s %s", callback_names[phase], walk->failure);
-    return !walk->lexicon.failed ||
+    return !walk->name_table.failed ||
            ga_fail(error, "there is no memory for the names, or there are more than 16,777,216");
 }
 
-static bool describe_heap(struct genaware_walk *walk, const struct ga_embed_moment *moment,
+static bool describe_heap(struct genaware_walk *walk, const struct ga_embed_gc_state *gc_state,
                           const struct ga_walk *capture, struct ga_error *error) {
     if (!run_phase(walk, PHASE_OBJECTS, capture, error))
         return false;
-    if (!ga_census_sort(&walk->census))
+    if (!ga_object_list_sort(&walk->objects))
         return ga_fail_memory(error);
-    walk->nonsense[NONSENSE_OVERLAP] = ga_census_drop_overlaps(&walk->census);
-    ga_census_write_ages(&walk->census, moment->gen, walk->spool);
+    walk->nonsense[NONSENSE_OVERLAP] = ga_object_list_drop_overlaps(&walk->objects);
+    ga_object_list_write_ages(&walk->objects, gc_state->gen, walk->spool);
     if (!run_phase(walk, PHASE_REFERENCES, capture, error) ||
         !run_phase(walk, PHASE_ROOTS, capture, error))
         return false;
-    if (!ga_lexicon_write(&walk->lexicon, walk->spool))
+    if (!ga_name_table_write(&walk->name_table, walk->spool))
         return ga_fail_errno(error, "cannot store the names");
-    if (walk->lexicon.needs_modules)
+    if (walk->name_table.needs_modules)
         ga_modules_write(walk->spool);
-    if (moment->debug_dir != NULL)
-        ga_spool_add_debug_folder(walk->spool, moment->debug_dir);
+    if (gc_state->debug_dir != NULL)
+        ga_spool_add_debug_folder(walk->spool, gc_state->debug_dir);
     for (size_t i = 0; i < NONSENSE_COUNT; i++) {
         if (walk->nonsense[i] > 0)
             ga_spool_add_warning(walk->spool, "%s: %s.", nonsense_texts[i],
@@ -203,19 +205,19 @@ static bool describe_heap(struct genaware_walk *walk, const struct ga_embed_mome
 }
 
 bool ga_embed_walk(void *context, struct ga_walk *capture, struct ga_error *error) {
-    struct ga_embed_moment *moment = context;
+    struct ga_embed_gc_state *gc_state = context;
     struct ga_pages pages = {0};
     struct genaware_walk *walk = ga_pages_extend(&pages, sizeof *walk);
     if (walk == NULL)
         return ga_fail_memory(error);
-    walk->host = &moment->host;
+    walk->host = &gc_state->host;
     walk->spool = &capture->spool;
-    ga_lexicon_open(&walk->lexicon, (uintptr_t)moment->host.walk_objects);
-    moment->walking = true;
-    bool ok = describe_heap(walk, moment, capture, error);
-    moment->walking = false;
-    ga_lexicon_free(&walk->lexicon);
-    ga_pages_free(&walk->census.entries);
+    ga_name_table_open(&walk->name_table, (uintptr_t)gc_state->host.walk_objects);
+    gc_state->walking = true;
+    bool ok = describe_heap(walk, gc_state, capture, error);
+    gc_state->walking = false;
+    ga_name_table_free(&walk->name_table);
+    ga_pages_free(&walk->objects.entries);
     ga_pages_free(&pages);
     return ok;
 }

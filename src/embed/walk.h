@@ -6,7 +6,7 @@
 #include "embed/genaware.h"
 
 /* The context of the two functions below. */
-struct ga_embed_moment {
+struct ga_embed_gc_state {
     struct genaware_host host;
     const char *debug_dir; /* may be NULL */
     uint32_t gen;          /* of the collection that is being captured */

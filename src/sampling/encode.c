@@ -3,9 +3,9 @@
 #include <string.h>
 
 /* Ids are numbers plus one, which is also how an optional one is stored. */
-static void put_sum(struct ga_spool_writer *out, const struct ga_ledger_sum *sum, uint64_t age,
-                    uint64_t handle) {
-    const struct ga_ledger_key *key = &sum->key;
+static void put_sum(struct ga_spool_writer *out, const struct ga_sample_store_sum *sum,
+                    uint64_t age, uint64_t handle) {
+    const struct ga_sample_store_key *key = &sum->key;
     GA_SPOOL_PUT_ALL(out, key->kind, key->node, key->thread, key->label, key->detail, key->note,
                      (uint64_t)(sum->value + 0.5), (uint64_t)(sum->count + 0.5), sum->samples, age,
                      handle);
@@ -36,20 +36,20 @@ static void put_stacks(struct ga_spool_writer *out, const struct ga_stacks *stac
     }
 }
 
-static void put_sums(struct ga_spool_writer *out, const struct ga_ledger *ledger) {
-    for (uint32_t number = 0; number < ledger->sums.capacity; number++) {
-        if (!ga_set_has(&ledger->sums, number))
+static void put_sums(struct ga_spool_writer *out, const struct ga_sample_store *store) {
+    for (uint32_t number = 0; number < store->sums.capacity; number++) {
+        if (!ga_set_has(&store->sums, number))
             continue;
         ga_spool_put(out, GA_PROFILE_SAMPLES);
-        put_sum(out, ga_set_item(&ledger->sums, number), 0, 0);
+        put_sum(out, ga_set_item(&store->sums, number), 0, 0);
     }
     for (uint32_t kind = 0; kind < GA_SAMPLE_KIND_COUNT; kind++) {
-        const struct ga_loss *lost = &ledger->lost[kind];
-        const struct ga_loss *trimmed = &ledger->trimmed[kind];
-        struct ga_ledger_sum rest = {{.kind = kind},
-                                     lost->value + trimmed->value,
-                                     lost->count + trimmed->count,
-                                     lost->samples + trimmed->samples};
+        const struct ga_loss *lost = &store->lost[kind];
+        const struct ga_loss *trimmed = &store->trimmed[kind];
+        struct ga_sample_store_sum rest = {{.kind = kind},
+                                           lost->value + trimmed->value,
+                                           lost->count + trimmed->count,
+                                           lost->samples + trimmed->samples};
         if (rest.samples == 0)
             continue;
         GA_SPOOL_PUT_ALL(out, GA_PROFILE_LOSSES, kind, lost->samples, trimmed->samples,
@@ -58,29 +58,29 @@ static void put_sums(struct ga_spool_writer *out, const struct ga_ledger *ledger
     }
 }
 
-static void put_objects(struct ga_spool_writer *out, const struct ga_ledger *ledger,
+static void put_objects(struct ga_spool_writer *out, const struct ga_sample_store *store,
                         const struct ga_profile_facts *facts) {
-    for (uint32_t i = 0; i < ledger->object_count; i++) {
-        const struct ga_ledger_object *object = &ga_ledger_objects(ledger)[i];
+    for (uint32_t i = 0; i < store->object_count; i++) {
+        const struct ga_sample_store_object *object = &ga_sample_store_objects(store)[i];
         uint64_t age =
             facts->collections > object->collections ? facts->collections - object->collections : 0;
         /* A handle that is newer than the capture may have had another object then. */
         bool counts = facts->captured_us
                           ? object->time_us < facts->captured_us &&
                                 facts->was_alive(facts->context, object->handle)
-                          : age > 0 && ledger->host.is_alive(ledger->host.context, object->handle);
+                          : age > 0 && store->host.is_alive(store->host.context, object->handle);
         if (!counts)
             continue;
         ga_spool_put(out, GA_PROFILE_SAMPLES);
-        put_sum(out, &(struct ga_ledger_sum){object->key, object->value, object->count, 1}, age,
-                facts->captured_us ? object->handle : 0);
+        put_sum(out, &(struct ga_sample_store_sum){object->key, object->value, object->count, 1},
+                age, facts->captured_us ? object->handle : 0);
     }
 }
 
-static void put_recent(struct ga_spool_writer *out, const struct ga_ledger *ledger,
+static void put_recent(struct ga_spool_writer *out, const struct ga_sample_store *store,
                        uint64_t captured_us) {
-    for (size_t i = 0; i < GA_LEDGER_RECENT; i++) {
-        const struct ga_ledger_recent *recent = &ledger->recent[i];
+    for (size_t i = 0; i < GA_SAMPLE_STORE_RECENT; i++) {
+        const struct ga_sample_store_recent *recent = &store->recent[i];
         if (recent->time_us == 0 || recent->time_us > captured_us ||
             captured_us - recent->time_us > GA_RECENT_US)
             continue;
@@ -89,12 +89,12 @@ static void put_recent(struct ga_spool_writer *out, const struct ga_ledger *ledg
     }
 }
 
-void ga_ledger_encode(const struct ga_ledger *ledger, const struct ga_profile_facts *facts,
-                      struct ga_spool_writer *out) {
+void ga_sample_store_encode(const struct ga_sample_store *store,
+                            const struct ga_profile_facts *facts, struct ga_spool_writer *out) {
     put_header(out, facts);
-    put_stacks(out, &ledger->stacks);
-    put_sums(out, ledger);
-    put_objects(out, ledger, facts);
-    put_recent(out, ledger, facts->captured_us);
+    put_stacks(out, &store->stacks);
+    put_sums(out, store);
+    put_objects(out, store, facts);
+    put_recent(out, store, facts->captured_us);
     ga_spool_put(out, GA_PROFILE_END);
 }

@@ -1,4 +1,4 @@
-/* Writes a ledger as a profile (spool/profile.h). */
+/* Writes a sample store as a profile (spool/profile.h). */
 #ifndef GA_SAMPLING_ENCODE_H
 #define GA_SAMPLING_ENCODE_H
 
@@ -32,7 +32,7 @@ struct ga_profile_facts {
 };
 
 /* The caller flushes the writer. */
-void ga_ledger_encode(const struct ga_ledger *ledger, const struct ga_profile_facts *facts,
-                      struct ga_spool_writer *out);
+void ga_sample_store_encode(const struct ga_sample_store *store,
+                            const struct ga_profile_facts *facts, struct ga_spool_writer *out);
 
 #endif

@@ -13,10 +13,10 @@
 
 #include <stdatomic.h>
 
-#define GA_LEDGER_RECENT 4096
+#define GA_SAMPLE_STORE_RECENT 4096
 
-/* What the ledger needs of a runtime. */
-struct ga_ledger_host {
+/* What the sample store needs of a runtime. */
+struct ga_sample_store_host {
     void *context;
     /* Writes the text of a frame or of a type, as spool/profile.h describes it. */
     void (*name)(void *context, uint64_t id, bool is_type, char text[GA_STACK_TEXT_MAX]);
@@ -24,7 +24,7 @@ struct ga_ledger_host {
     void (*release)(void *context, uint64_t handle);
 };
 
-struct ga_ledger_key {
+struct ga_sample_store_key {
     ga_node_id node;
     uint32_t kind;
     ga_text_id thread;
@@ -33,15 +33,15 @@ struct ga_ledger_key {
     ga_text_id note;
 };
 
-struct ga_ledger_sum {
-    struct ga_ledger_key key;
+struct ga_sample_store_sum {
+    struct ga_sample_store_key key;
     double value;
     double count;
     uint64_t samples;
 };
 
-struct ga_ledger_object {
-    struct ga_ledger_key key;
+struct ga_sample_store_object {
+    struct ga_sample_store_key key;
     float value;
     float count;
     uint64_t handle;
@@ -49,52 +49,53 @@ struct ga_ledger_object {
     uint64_t time_us;
 };
 
-struct ga_ledger_recent {
-    struct ga_ledger_sum sum;
+struct ga_sample_store_recent {
+    struct ga_sample_store_sum sum;
     uint64_t time_us; /* 0 in an empty one */
 };
 
-struct ga_ledger {
-    struct ga_ledger_host host;
+struct ga_sample_store {
+    struct ga_sample_store_host host;
     struct ga_stacks stacks;
     struct ga_set sums;
     struct ga_map frame_texts; /* a cache, by the runtime's id */
     struct ga_loss lost[GA_SAMPLE_KIND_COUNT];
     struct ga_loss trimmed[GA_SAMPLE_KIND_COUNT];
 
-    struct ga_pages objects; /* struct ga_ledger_object */
+    struct ga_pages objects; /* struct ga_sample_store_object */
     uint32_t object_count;
     _Atomic double follow_chance; /* for new samples; this one may be read without the lock */
     _Atomic uint64_t random;
 
-    struct ga_ledger_recent recent[GA_LEDGER_RECENT];
+    struct ga_sample_store_recent recent[GA_SAMPLE_STORE_RECENT];
     uint64_t recent_count;
 };
 
-/* The ledger must be zeroed, and be freed even after a failure. */
-bool ga_ledger_create(struct ga_ledger *ledger, struct ga_ledger_host host, uint32_t stack_budget,
-                      uint32_t object_budget);
+/* The sample store must be zeroed, and be freed even after a failure. */
+bool ga_sample_store_create(struct ga_sample_store *store, struct ga_sample_store_host host,
+                            uint32_t stack_budget, uint32_t object_budget);
 
 /* It takes over the samples' handles. */
-void ga_ledger_add(struct ga_ledger *ledger, const struct ga_sample *sample);
-void ga_ledger_add_batch(struct ga_ledger *ledger, const struct ga_batch *batch);
+void ga_sample_store_add(struct ga_sample_store *store, const struct ga_sample *sample);
+void ga_sample_store_add_batch(struct ga_sample_store *store, const struct ga_batch *batch);
 
 /* Adding does this when it has to. */
-void ga_ledger_trim(struct ga_ledger *ledger);
+void ga_sample_store_trim(struct ga_sample_store *store);
 
 /* Lets go of the objects that have died. */
-void ga_ledger_sweep_objects(struct ga_ledger *ledger);
+void ga_sample_store_sweep_objects(struct ga_sample_store *store);
 
 /* For when the runtime may use its ids again, for other methods. */
-void ga_ledger_forget_ids(struct ga_ledger *ledger);
+void ga_sample_store_forget_ids(struct ga_sample_store *store);
 
 /* Starts the sums anew, for the next interval. */
-void ga_ledger_reset(struct ga_ledger *ledger);
+void ga_sample_store_reset(struct ga_sample_store *store);
 
-void ga_ledger_free(struct ga_ledger *ledger);
+void ga_sample_store_free(struct ga_sample_store *store);
 
-static inline struct ga_ledger_object *ga_ledger_objects(const struct ga_ledger *ledger) {
-    return ledger->objects.bytes;
+static inline struct ga_sample_store_object *
+ga_sample_store_objects(const struct ga_sample_store *store) {
+    return store->objects.bytes;
 }
 
 #endif

@@ -132,9 +132,9 @@ static void read_spool(struct ga_clr_heap *heap, struct ga_reader spool) {
 bool ga_clr_heap_walk(struct ga_clr_heap *heap) {
     static struct ga_walk walk;
     struct ga_pages spool = {0};
-    struct ga_clr_moment moment = {.regions = {&heap->region, sizeof heap->region, 0}};
+    struct ga_clr_gc_state gc_state = {.regions = {&heap->region, sizeof heap->region, 0}};
     struct ga_clr_scan scan = {
-        .walk = &walk, .moment = &moment, .registry = &heap->registry, .version = 10};
+        .walk = &walk, .gc_state = &gc_state, .registry = &heap->registry, .version = 10};
     walk.in_clone = heap->in_clone;
     ga_spool_open_memory(&walk.spool, &spool, UINT64_MAX);
     bool ok = ga_clr_objects_write(&scan, &heap->error);

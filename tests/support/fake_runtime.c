@@ -10,7 +10,7 @@ static struct ga_fake_runtime fake;
 struct ga_fake_runtime *ga_fake_runtime_start(unsigned version) {
     fake = (struct ga_fake_runtime){
         .collections = {.registry = &fake.registry, .runtime = &fake.runtime},
-        .probes = {.roster = &fake.roster,
+        .probes = {.thread_table = &fake.thread_table,
                    .queue = &fake.queue,
                    .follow_chance = &fake.follow_chance,
                    .kinds = UINT32_MAX},
@@ -19,7 +19,7 @@ struct ga_fake_runtime *ga_fake_runtime_start(unsigned version) {
     };
     struct ga_settings settings = ga_settings_none();
     ga_clr_collections_start(&fake.collections, (struct ga_watch *)&fake, &settings);
-    ga_clr_probes_prepare(&fake.probes, version);
+    ga_clr_event_sampler_prepare(&fake.probes, version);
     if (!ga_queue_create(&fake.queue, QUEUE_SIZE))
         abort();
     return &fake;
@@ -34,15 +34,15 @@ void ga_fake_runtime_send(uint32_t id, const uint8_t *bytes, size_t length) {
     uint8_t *copy = length > 0 ? malloc(length) : NULL;
     if (copy != NULL)
         memcpy(copy, bytes, length);
-    ga_clr_probes_event(&fake.probes, id, copy, length);
+    ga_clr_event_sampler_event(&fake.probes, id, copy, length);
     ga_clr_collections_event(&fake.collections, id, copy, length);
     free(copy);
 }
 
 void ga_fake_runtime_finish(void) {
     if (fake.monitors > 0)
-        ga_clr_moment_add_roots(&fake.collections.moment, 1, &(uint64_t){HEAP_START},
-                                &(uint32_t){0}, &(uint32_t){0}, &(uint64_t){0});
+        ga_clr_gc_state_add_roots(&fake.collections.gc_state, 1, &(uint64_t){HEAP_START},
+                                  &(uint32_t){0}, &(uint32_t){0}, &(uint64_t){0});
     ga_clr_collections_finished(&fake.collections);
     fake.probes.collections++;
 }

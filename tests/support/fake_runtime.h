@@ -10,8 +10,8 @@ struct ga_fake_runtime {
     struct ga_clr_collections collections;
     struct ga_clr_registry registry;
     struct ga_runtime runtime;
-    struct ga_clr_probes probes;
-    struct ga_clr_roster roster;
+    struct ga_clr_event_sampler probes;
+    struct ga_clr_thread_table thread_table;
     struct ga_queue queue;
     _Atomic double follow_chance;
 

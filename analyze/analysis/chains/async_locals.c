@@ -9,13 +9,14 @@ static bool has_type(const struct ga_heap *heap, const struct ga_link *link, con
     return link->type != GA_NONE && strcmp(heap->types.items[link->type].name, name) == 0;
 }
 
-size_t ga_async_locals_current_context(const struct ga_heap *heap, const struct ga_trail *trail) {
-    for (size_t i = 1; i < trail->count; i++) {
-        if (has_type(heap, &trail->links[i], "System.Threading.ExecutionContext") &&
-            has_type(heap, &trail->links[i - 1], "System.Threading.Thread"))
+size_t ga_async_locals_current_context(const struct ga_heap *heap,
+                                       const struct ga_chain_builder *builder) {
+    for (size_t i = 1; i < builder->count; i++) {
+        if (has_type(heap, &builder->links[i], "System.Threading.ExecutionContext") &&
+            has_type(heap, &builder->links[i - 1], "System.Threading.Thread"))
             return i;
     }
-    return trail->count;
+    return builder->count;
 }
 
 /* "_key2" is the key of "_value2", "_item0.key" of "_item0.value", and "key" of "value". */
@@ -28,7 +29,7 @@ static bool is_key_of(const char *key, const char *value) {
            strcmp(key + before + strlen("key"), word + strlen("value")) == 0;
 }
 
-/* A key lies before its value, so in an array it is the last one seen. In the trail of a group, the
+/* A key lies before its value, so in an array it is the last one seen. In the chain of a group, the
  * * value may be another object of the same type. */
 static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *link,
                              ga_object_id value) {
@@ -64,8 +65,8 @@ static bool mark_async_locals(const struct ga_heap *heap, uint64_t *marks) {
 
 /* Each keeps the first holder that is found, and statics are searched first. */
 static bool list_holders(struct ga_async_locals *locals) {
-    const struct ga_study *study = locals->holders->study;
-    const struct ga_heap *heap = study->heap;
+    const struct ga_analysis_context *context = locals->holders->context;
+    const struct ga_heap *heap = context->heap;
     uint64_t *unnamed = ga_bits_new(heap->object_count);
     bool ok = unnamed != NULL && mark_async_locals(heap, unnamed);
     for (ga_root_id id = 0; ok && id < heap->roots.count; id++) {
@@ -81,7 +82,7 @@ static bool list_holders(struct ga_async_locals *locals) {
              ref++) {
             ga_object_id target = heap->ref_target[ref];
             if (!ga_bits_get(unnamed, target) ||
-                !ga_traits_can_hold(heap, &study->traits, source, heap->ref_field[ref]))
+                !ga_traits_can_hold(heap, &context->traits, source, heap->ref_field[ref]))
                 continue;
             ga_bits_clear(unnamed, target);
             ok = ga_map_put(&locals->holder_of, target,
@@ -92,14 +93,15 @@ static bool list_holders(struct ga_async_locals *locals) {
     return ok;
 }
 
-ga_holder_id ga_async_locals_holder(struct ga_async_locals *locals, const struct ga_trail *trail) {
-    const struct ga_heap *heap = locals->holders->study->heap;
-    size_t context = ga_async_locals_current_context(heap, trail);
+ga_holder_id ga_async_locals_holder(struct ga_async_locals *locals,
+                                    const struct ga_chain_builder *builder) {
+    const struct ga_heap *heap = locals->holders->context->heap;
+    size_t context = ga_async_locals_current_context(heap, builder);
     ga_object_id key = GA_NONE;
     for (size_t i = context + 1;
-         key == GA_NONE && i <= context + DEEPEST_VALUE && i + 1 < trail->count; i++) {
-        if (trail->links[i].object != GA_NONE)
-            key = find_key(heap, &trail->links[i], trail->links[i + 1].object);
+         key == GA_NONE && i <= context + DEEPEST_VALUE && i + 1 < builder->count; i++) {
+        if (builder->links[i].object != GA_NONE)
+            key = find_key(heap, &builder->links[i], builder->links[i + 1].object);
     }
     if (key == GA_NONE)
         return GA_NONE;

@@ -16,72 +16,73 @@ static bool repeats(const struct ga_link *earlier, const struct ga_link *later, 
            (earlier->flags | later->flags) == 0;
 }
 
-static bool fold(struct ga_trail *trail, size_t period) {
-    struct ga_link *later = &trail->links[trail->count - period];
+static bool fold(struct ga_chain_builder *builder, size_t period) {
+    struct ga_link *later = &builder->links[builder->count - period];
     struct ga_link *earlier = later - period;
     for (size_t i = 0; i < period; i++) {
         if (!repeats(&earlier[i], &later[i], period, earlier))
             return false;
     }
     for (size_t i = 0; i < period; i++) {
-        if (trail->upward)
+        if (builder->upward)
             earlier[i].object = later[i].object;
         earlier[i].repeat++;
         earlier[i].period = period;
     }
-    trail->count -= period;
+    builder->count -= period;
     return true;
 }
 
-static void append(struct ga_trail *trail, struct ga_link link) {
-    if (trail->count == GA_TRAIL_CAPACITY)
-        ga_trail_shorten(trail);
-    trail->links[trail->count++] = link;
+static void append(struct ga_chain_builder *builder, struct ga_link link) {
+    if (builder->count == GA_CHAIN_BUILDER_CAPACITY)
+        ga_chain_builder_shorten(builder);
+    builder->links[builder->count++] = link;
 }
 
-void ga_trail_add(struct ga_trail *trail, ga_object_id object, ga_type_id type, ga_field_id field,
-                  uint32_t flags) {
-    append(trail, (struct ga_link){object, type, field, flags, 1, 0});
-    for (size_t period = 1; period <= MAX_PERIOD && 2 * period <= trail->count; period++) {
-        if (fold(trail, period))
+void ga_chain_builder_add(struct ga_chain_builder *builder, ga_object_id object, ga_type_id type,
+                          ga_field_id field, uint32_t flags) {
+    append(builder, (struct ga_link){object, type, field, flags, 1, 0});
+    for (size_t period = 1; period <= MAX_PERIOD && 2 * period <= builder->count; period++) {
+        if (fold(builder, period))
             break;
     }
 }
 
-void ga_trail_add_end(struct ga_trail *trail, ga_object_id object, ga_type_id type) {
-    append(trail, (struct ga_link){object, type, GA_NONE, 0, 1, 0});
+void ga_chain_builder_add_end(struct ga_chain_builder *builder, ga_object_id object,
+                              ga_type_id type) {
+    append(builder, (struct ga_link){object, type, GA_NONE, 0, 1, 0});
 }
 
-void ga_trail_add_gap(struct ga_trail *trail) {
-    append(trail, gap);
+void ga_chain_builder_add_gap(struct ga_chain_builder *builder) {
+    append(builder, gap);
 }
 
-void ga_trail_reverse(struct ga_trail *trail) {
-    trail->upward = false;
-    for (size_t i = 0; i < trail->count / 2; i++) {
-        struct ga_link link = trail->links[i];
-        trail->links[i] = trail->links[trail->count - 1 - i];
-        trail->links[trail->count - 1 - i] = link;
+void ga_chain_builder_reverse(struct ga_chain_builder *builder) {
+    builder->upward = false;
+    for (size_t i = 0; i < builder->count / 2; i++) {
+        struct ga_link link = builder->links[i];
+        builder->links[i] = builder->links[builder->count - 1 - i];
+        builder->links[builder->count - 1 - i] = link;
     }
 }
 
-void ga_trail_shorten(struct ga_trail *trail) {
-    if (trail->count <= SHORT_ENOUGH)
+void ga_chain_builder_shorten(struct ga_chain_builder *builder) {
+    if (builder->count <= SHORT_ENOUGH)
         return;
-    bool keep[GA_TRAIL_CAPACITY] = {false};
-    for (size_t i = 0; i < trail->count; i++) {
-        keep[i] |= i < KEPT_AT_ENDS || i + KEPT_AT_ENDS >= trail->count;
-        if (trail->links[i].flags == 0)
+    bool keep[GA_CHAIN_BUILDER_CAPACITY] = {false};
+    for (size_t i = 0; i < builder->count; i++) {
+        keep[i] |= i < KEPT_AT_ENDS || i + KEPT_AT_ENDS >= builder->count;
+        if (builder->links[i].flags == 0)
             continue;
         size_t first = i > KEPT_AROUND_FLAGS ? i - KEPT_AROUND_FLAGS : 0;
-        for (size_t near = first; near <= i + KEPT_AROUND_FLAGS && near < trail->count; near++)
+        for (size_t near = first; near <= i + KEPT_AROUND_FLAGS && near < builder->count; near++)
             keep[near] = true;
     }
     size_t count = 0;
-    for (size_t i = 0; i < trail->count; i++) {
-        struct ga_link link = keep[i] ? trail->links[i] : gap;
-        if (link.object != GA_NONE || count == 0 || trail->links[count - 1].object != GA_NONE)
-            trail->links[count++] = link;
+    for (size_t i = 0; i < builder->count; i++) {
+        struct ga_link link = keep[i] ? builder->links[i] : gap;
+        if (link.object != GA_NONE || count == 0 || builder->links[count - 1].object != GA_NONE)
+            builder->links[count++] = link;
     }
-    trail->count = count;
+    builder->count = count;
 }

@@ -5,7 +5,7 @@
 
 #include "analysis/finding.h"
 
-#define GA_TRAIL_CAPACITY 128
+#define GA_CHAIN_BUILDER_CAPACITY 128
 
 struct ga_link {
     ga_object_id object; /* the topmost of those it stands for; GA_NONE for a gap */
@@ -16,22 +16,23 @@ struct ga_link {
     uint32_t period; /* the length of the cycle that it is part of, or 0 */
 };
 
-struct ga_trail {
-    struct ga_link links[GA_TRAIL_CAPACITY];
+struct ga_chain_builder {
+    struct ga_link links[GA_CHAIN_BUILDER_CAPACITY];
     size_t count;
     bool upward; /* links are being added from the bottom up */
 };
 
-/* At most two links of a trail have flags. */
-void ga_trail_add(struct ga_trail *trail, ga_object_id object, ga_type_id type, ga_field_id field,
-                  uint32_t flags);
-void ga_trail_add_end(struct ga_trail *trail, ga_object_id object, ga_type_id type);
-void ga_trail_add_gap(struct ga_trail *trail);
+/* At most two links of a chain have flags. */
+void ga_chain_builder_add(struct ga_chain_builder *builder, ga_object_id object, ga_type_id type,
+                          ga_field_id field, uint32_t flags);
+void ga_chain_builder_add_end(struct ga_chain_builder *builder, ga_object_id object,
+                              ga_type_id type);
+void ga_chain_builder_add_gap(struct ga_chain_builder *builder);
 
-/* Turns a trail that was built upward, so that it can go on downward. */
-void ga_trail_reverse(struct ga_trail *trail);
+/* Turns a chain that was built upward, so that it can go on downward. */
+void ga_chain_builder_reverse(struct ga_chain_builder *builder);
 
-/* Cuts a long trail down to its ends and the surroundings of the links that have flags. */
-void ga_trail_shorten(struct ga_trail *trail);
+/* Cuts a long chain down to its ends and the surroundings of the links that have flags. */
+void ga_chain_builder_shorten(struct ga_chain_builder *builder);
 
 #endif

@@ -3,15 +3,16 @@
 #define STEPS_FOR_ANY_CHAIN 200
 #define SPARE_STEPS 1000000
 
-bool ga_chains_init(struct ga_sites *sites, const struct ga_shares *shares, const uint64_t *weight,
-                    struct ga_chains *chains) {
+bool ga_chains_init(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
+                    const uint64_t *weight, struct ga_chains *chains) {
     *chains = (struct ga_chains){
-        .sites = sites,
+        .holder_paths = holder_paths,
         .shares = shares,
         .weight = weight,
-        .holder_marks = ga_study_new_ids(sites->holders->all.count),
-        .holder_count = sites->holders->all.count,
-        .steps_left = (uint64_t)sites->holders->study->heap->object_count * 2 + SPARE_STEPS,
+        .holder_marks = ga_analysis_context_new_ids(holder_paths->holders->all.count),
+        .holder_count = holder_paths->holders->all.count,
+        .steps_left =
+            (uint64_t)holder_paths->holders->context->heap->object_count * 2 + SPARE_STEPS,
     };
     return chains->holder_marks != NULL;
 }
@@ -21,8 +22,8 @@ void ga_chains_free(struct ga_chains *chains) {
     *chains = (struct ga_chains){0};
 }
 
-static const struct ga_study *study_of(const struct ga_chains *chains) {
-    return chains->sites->holders->study;
+static const struct ga_analysis_context *context_of(const struct ga_chains *chains) {
+    return chains->holder_paths->holders->context;
 }
 
 static bool may_step(struct ga_chains *chains, uint64_t steps_taken) {
@@ -34,14 +35,15 @@ static bool may_step(struct ga_chains *chains, uint64_t steps_taken) {
     return true;
 }
 
-static void add_edge(const struct ga_heap *heap, struct ga_trail *trail, struct ga_edge edge,
-                     uint32_t flags) {
-    ga_trail_add(trail, edge.source, heap->type[edge.source], heap->ref_field[edge.via], flags);
+static void add_edge(const struct ga_heap *heap, struct ga_chain_builder *builder,
+                     struct ga_edge edge, uint32_t flags) {
+    ga_chain_builder_add(builder, edge.source, heap->type[edge.source], heap->ref_field[edge.via],
+                         flags);
 }
 
 static bool is_holder(const struct ga_chains *chains, uint32_t share, struct ga_edge edge) {
-    const struct ga_holders *holders = chains->sites->holders;
-    const struct ga_heap *heap = holders->study->heap;
+    const struct ga_holders *holders = chains->holder_paths->holders;
+    const struct ga_heap *heap = holders->context->heap;
     ga_field_id field = heap->ref_field[edge.via];
     bool named = field != GA_NONE && heap->fields.items[field].owner != GA_NONE;
     ga_holder_id id = named ? holders->by_field[field] : holders->by_type[heap->type[edge.source]];
@@ -50,38 +52,38 @@ static bool is_holder(const struct ga_chains *chains, uint32_t share, struct ga_
 
 /* Climbs the survivors' tree to the entry above an object. False if that is too far. */
 static bool climb_survivors(struct ga_chains *chains, ga_object_id *object, struct ga_edge *entry,
-                            struct ga_trail *trail) {
-    const struct ga_heap *heap = study_of(chains)->heap;
+                            struct ga_chain_builder *builder) {
+    const struct ga_heap *heap = context_of(chains)->heap;
     const struct ga_paths *tree = chains->shares->tree;
     for (uint64_t steps = 0; may_step(chains, steps); steps++) {
         *entry = (struct ga_edge){tree->parent[*object], tree->via[*object]};
         if (entry->source == GA_NONE || !heap->age[entry->source].survivor)
             return true;
-        add_edge(heap, trail, *entry, 0);
+        add_edge(heap, builder, *entry, 0);
         *object = entry->source;
     }
     return false;
 }
 
 static void skip_to_root(struct ga_chains *chains, ga_object_id object, struct ga_shape *shape) {
-    const struct ga_study *study = study_of(chains);
-    ga_trail_add_gap(&shape->trail);
-    if (!ga_paths_is_live(study->paths, object))
+    const struct ga_analysis_context *context = context_of(chains);
+    ga_chain_builder_add_gap(&shape->builder);
+    if (!ga_paths_is_live(context->paths, object))
         return;
-    ga_site_id site = ga_sites_of_object(chains->sites, object);
-    ga_root_id root = chains->sites->all.items[site].root;
-    shape->root = root == GA_NONE ? NULL : &study->heap->roots.items[root];
+    ga_holder_path_id path = ga_holder_paths_of_object(chains->holder_paths, object);
+    ga_root_id root = chains->holder_paths->all.items[path].root;
+    shape->root = root == GA_NONE ? NULL : &context->heap->roots.items[root];
 }
 
 static void climb(struct ga_chains *chains, uint32_t share, ga_object_id object,
                   struct ga_shape *shape) {
-    const struct ga_study *study = study_of(chains);
-    const struct ga_heap *heap = study->heap;
-    struct ga_edge edge = ga_routes_up(&study->routes, object);
+    const struct ga_analysis_context *context = context_of(chains);
+    const struct ga_heap *heap = context->heap;
+    struct ga_edge edge = ga_retention_paths_up(&context->retention_paths, object);
     /* The flags that the chain has yet to place. */
     uint32_t wanted = GA_STEP_HOLDER;
-    if (chains->shares->tree != study->paths) {
-        if (!climb_survivors(chains, &object, &edge, &shape->trail)) {
+    if (chains->shares->tree != context->paths) {
+        if (!climb_survivors(chains, &object, &edge, &shape->builder)) {
             skip_to_root(chains, object, shape);
             return;
         }
@@ -98,8 +100,8 @@ static void climb(struct ga_chains *chains, uint32_t share, ga_object_id object,
         if (wanted & GA_STEP_HOLDER && is_holder(chains, share, edge))
             flags |= GA_STEP_HOLDER;
         wanted &= ~flags;
-        add_edge(heap, &shape->trail, edge, flags);
-        edge = ga_routes_up(&study->routes, edge.source);
+        add_edge(heap, &shape->builder, edge, flags);
+        edge = ga_retention_paths_up(&context->retention_paths, edge.source);
     }
     if (edge.via != GA_NONE) {
         shape->root = &heap->roots.items[edge.via];
@@ -124,7 +126,7 @@ static bool is_link(const struct ga_heap *heap, struct ga_edge edge, ga_field_id
  * leads by that field to the same type is left out, and returned. */
 static struct branch weigh_branches(const struct ga_chains *chains, ga_object_id object,
                                     const ga_field_id *link, struct branch *heaviest) {
-    const struct ga_heap *heap = study_of(chains)->heap;
+    const struct ga_heap *heap = context_of(chains)->heap;
     const struct ga_shares *shares = chains->shares;
     struct branch next = no_branch;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
@@ -141,8 +143,8 @@ static struct branch weigh_branches(const struct ga_chains *chains, ga_object_id
 }
 
 static bool reaches_oldest(struct ga_chains *chains, ga_object_id node, ga_field_id link) {
-    const struct ga_heap *heap = study_of(chains)->heap;
-    const struct ga_paths *paths = study_of(chains)->paths;
+    const struct ga_heap *heap = context_of(chains)->heap;
+    const struct ga_paths *paths = context_of(chains)->paths;
     for (uint64_t steps = 0; heap->age[node].gen_before != GA_GEN_OLDEST; steps++) {
         ga_ref_id ref = heap->first_ref[node];
         ga_ref_id end = heap->first_ref[node + 1];
@@ -159,20 +161,20 @@ static bool reaches_oldest(struct ga_chains *chains, ga_object_id node, ga_field
 /* Follows a list to its end, so that the chain tells its whole length. Returns its last node, and
  * the heaviest branch of any of its nodes. */
 static ga_object_id follow_list(struct ga_chains *chains, ga_object_id node, ga_field_id link,
-                                struct ga_trail *trail, struct branch *heaviest) {
-    const struct ga_heap *heap = study_of(chains)->heap;
+                                struct ga_chain_builder *builder, struct branch *heaviest) {
+    const struct ga_heap *heap = context_of(chains)->heap;
     *heaviest = no_branch;
     for (;;) {
         struct branch next = weigh_branches(chains, node, &link, heaviest);
         if (next.weight == 0)
             return node;
-        add_edge(heap, trail, next.edge, 0);
+        add_edge(heap, builder, next.edge, 0);
         node = heap->ref_target[next.edge.via];
     }
 }
 
 static void descend(struct ga_chains *chains, ga_object_id head, struct ga_shape *shape) {
-    const struct ga_heap *heap = study_of(chains)->heap;
+    const struct ga_heap *heap = context_of(chains)->heap;
     ga_object_id object = head;
     for (;;) {
         struct branch branch = no_branch;
@@ -182,29 +184,30 @@ static void descend(struct ga_chains *chains, ga_object_id head, struct ga_shape
         ga_field_id field = heap->ref_field[branch.edge.via];
         if (is_link(heap, branch.edge, field)) {
             bool at_head = object == head;
-            object = follow_list(chains, object, field, &shape->trail, &branch);
+            object = follow_list(chains, object, field, &shape->builder, &branch);
             if (at_head && heap->age[head].survivor)
                 shape->extends_old_list = reaches_oldest(chains, object, field);
             if (branch.weight == 0)
                 break;
         }
-        add_edge(heap, &shape->trail, branch.edge, 0);
+        add_edge(heap, &shape->builder, branch.edge, 0);
         object = heap->ref_target[branch.edge.via];
     }
-    ga_trail_add_end(&shape->trail, object, heap->type[object]);
+    ga_chain_builder_add_end(&shape->builder, object, heap->type[object]);
 }
 
 void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head,
                      struct ga_shape *shape) {
     const struct ga_share *known = &chains->shares->all.items[share];
     for (size_t i = 0; i < known->holders.count; i++)
-        chains->holder_marks[chains->sites->holders->all.items[known->holders.items[i]].base] =
+        chains
+            ->holder_marks[chains->holder_paths->holders->all.items[known->holders.items[i]].base] =
             share;
-    *shape = (struct ga_shape){.trail.upward = true};
+    *shape = (struct ga_shape){.builder.upward = true};
     climb(chains, share, head, shape);
-    ga_trail_reverse(&shape->trail);
+    ga_chain_builder_reverse(&shape->builder);
     descend(chains, head, shape);
-    ga_trail_shorten(&shape->trail);
+    ga_chain_builder_shorten(&shape->builder);
 }
 
 static struct ga_step write_link(const struct ga_heap *heap, const struct ga_link *link) {
@@ -228,26 +231,26 @@ static struct ga_step write_link(const struct ga_heap *heap, const struct ga_lin
 }
 
 /* The last step is always shown: it is what weighs most. */
-static void mark_internals(const struct ga_study *study, const struct ga_trail *trail,
-                           struct ga_step *steps) {
-    const struct ga_link *links = trail->links;
+static void mark_internals(const struct ga_analysis_context *context,
+                           const struct ga_chain_builder *builder, struct ga_step *steps) {
+    const struct ga_link *links = builder->links;
     size_t container = 0;
-    for (size_t i = 1; i + 1 < trail->count; i++) {
+    for (size_t i = 1; i + 1 < builder->count; i++) {
         bool inside = steps[i - 1].flags & GA_STEP_INTERNAL;
         if (links[i - 1].object == GA_NONE || links[i].object == GA_NONE ||
             links[i].flags & GA_STEP_HOLDER ||
-            !ga_traits_is_internal(study->heap, &study->traits, links[i - 1].type, inside,
+            !ga_traits_is_internal(context->heap, &context->traits, links[i - 1].type, inside,
                                    links[i - 1].field, links[i].type)) {
             container = i;
             continue;
         }
         steps[i].flags |= GA_STEP_INTERNAL;
         steps[container].folded_field =
-            ga_traits_folded_field(study->heap, links[container].type, links[i].field);
+            ga_traits_folded_field(context->heap, links[container].type, links[i].field);
     }
 }
 
-bool ga_chains_write(const struct ga_study *study, const struct ga_shape *shape,
+bool ga_chains_write(const struct ga_analysis_context *context, const struct ga_shape *shape,
                      enum ga_finding_kind kind, ga_chain *chain) {
     struct ga_step root = {
         .type = kind == GA_FINDING_DEAD_HOLDER || kind == GA_FINDING_STACK ? "no root"
@@ -258,13 +261,13 @@ bool ga_chains_write(const struct ga_study *study, const struct ga_shape *shape,
         .flags = GA_STEP_ROOT | shape->root_flags,
     };
     if (shape->root != NULL)
-        root.type = ga_root_describe(shape->root, study->names);
+        root.type = ga_root_describe(shape->root, context->names);
     if (root.type == NULL || !ga_array_push(chain, root))
         return false;
-    for (size_t i = 0; i < shape->trail.count; i++) {
-        if (!ga_array_push(chain, write_link(study->heap, &shape->trail.links[i])))
+    for (size_t i = 0; i < shape->builder.count; i++) {
+        if (!ga_array_push(chain, write_link(context->heap, &shape->builder.links[i])))
             return false;
     }
-    mark_internals(study, &shape->trail, &chain->items[chain->count - shape->trail.count]);
+    mark_internals(context, &shape->builder, &chain->items[chain->count - shape->builder.count]);
     return true;
 }

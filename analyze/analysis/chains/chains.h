@@ -10,14 +10,14 @@
 struct ga_shape {
     const struct ga_root *root; /* NULL when there is none */
     uint32_t root_flags;        /* GA_STEP_CROSSES, GA_STEP_HOLDER */
-    struct ga_trail trail;
+    struct ga_chain_builder builder;
     /* The objects directly below the holder are the newest of a list that goes on into the oldest
      * generation. */
     bool extends_old_list;
 };
 
 struct ga_chains {
-    struct ga_sites *sites;
+    struct ga_holder_paths *holder_paths;
     const struct ga_shares *shares;
     const uint64_t *weight; /* by object: its size, with that of its share's objects below it */
     uint32_t *holder_marks; /* by holder: the last share that was seen to have it */
@@ -27,8 +27,8 @@ struct ga_chains {
     uint64_t steps_left;
 };
 
-bool ga_chains_init(struct ga_sites *sites, const struct ga_shares *shares, const uint64_t *weight,
-                    struct ga_chains *chains);
+bool ga_chains_init(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
+                    const uint64_t *weight, struct ga_chains *chains);
 void ga_chains_free(struct ga_chains *chains);
 
 /* Traces the chain that passes through `head`, one of the share's objects. */
@@ -36,7 +36,7 @@ void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head
                      struct ga_shape *shape);
 
 /* Appends the shape's steps. False when memory runs out. */
-bool ga_chains_write(const struct ga_study *study, const struct ga_shape *shape,
+bool ga_chains_write(const struct ga_analysis_context *context, const struct ga_shape *shape,
                      enum ga_finding_kind kind, ga_chain *chain);
 
 #endif

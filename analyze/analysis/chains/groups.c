@@ -32,8 +32,8 @@ struct arrival {
 };
 
 struct grouping {
-    struct ga_sites *sites;
-    struct ga_study *study;
+    struct ga_holder_paths *holder_paths;
+    struct ga_analysis_context *context;
     struct ga_groups *groups;
 
     GA_ARRAY(struct move) moves;
@@ -57,9 +57,10 @@ static uint32_t add_group(struct grouping *work, struct ga_chain_node node,
                           struct ga_group_example example) {
     uint32_t index = node.start = work->groups->tree.count;
     if (node.holder == NULL) {
-        const struct ga_sites *sites = work->sites;
+        const struct ga_holder_paths *holder_paths = work->holder_paths;
         const struct ga_holder *holder =
-            &sites->holders->all.items[ga_sites_holder(sites, example.site, NULL, NULL)];
+            &holder_paths->holders->all
+                 .items[ga_holder_paths_holder(holder_paths, example.path, NULL, NULL)];
         node.holder = holder->name;
         node.flags |= holder->users ? GA_NODE_USERS_HOLDER : 0;
     }
@@ -75,7 +76,7 @@ static uint32_t root_group(struct grouping *work, struct ga_chain_node node,
         return index;
     node.parent = example.type = GA_NONE;
     if (node.holder == NULL)
-        example.site = ga_sites_of_edge(work->sites, example.edge);
+        example.path = ga_holder_paths_of_edge(work->holder_paths, example.edge);
     index = add_group(work, node, example);
     return index != GA_NONE && ga_map_put(&work->root_groups, (uintptr_t)node.type, index)
                ? index
@@ -85,8 +86,8 @@ static uint32_t root_group(struct grouping *work, struct ga_chain_node node,
 static uint32_t group_of_root(struct grouping *work, ga_object_id object, struct ga_edge edge) {
     struct ga_chain_node node = {.type = "no root", .flags = GA_NODE_GARBAGE};
     if (edge.via != GA_NONE) {
-        const struct ga_root *root = &work->study->heap->roots.items[edge.via];
-        node.type = ga_root_describe(root, work->study->names);
+        const struct ga_root *root = &work->context->heap->roots.items[edge.via];
+        node.type = ga_root_describe(root, work->context->names);
         node.flags = (root->kind == GA_ROOT_STACK ? GA_NODE_ON_STACK : 0) |
                      (root->kind == GA_ROOT_FINALIZER ? GA_NODE_FINALIZER : 0);
     }
@@ -100,15 +101,15 @@ static uint32_t overflow_group(struct grouping *work, const struct arrival *arri
     struct ga_chain_node node = {.type = description, .holder = description};
     struct ga_group_example example = {arrival->type, arrival->object, {GA_NONE, GA_NONE}, 0};
     node.parent = work->overflow_root = root_group(work, node, example);
-    node.type = work->study->heap->types.items[arrival->type].name;
+    node.type = work->context->heap->types.items[arrival->type].name;
     if (node.parent != GA_NONE)
         work->overflow_of[arrival->type] = add_group(work, node, example);
     return work->overflow_of[arrival->type];
 }
 
 static uint32_t child_group(struct grouping *work, const struct arrival *arrival) {
-    const struct ga_heap *heap = work->study->heap;
-    const struct ga_traits *traits = &work->study->traits;
+    const struct ga_heap *heap = work->context->heap;
+    const struct ga_traits *traits = &work->context->traits;
     const struct ga_chain_node *parent = &work->groups->tree.items[arrival->from];
     const struct ga_group_example *above = &work->groups->examples.items[arrival->from];
     struct ga_chain_node node = {.parent = arrival->from,
@@ -125,22 +126,23 @@ static uint32_t child_group(struct grouping *work, const struct arrival *arrival
     }
     if (traits->types[arrival->type].origin == GA_ORIGIN_USER)
         node.flags |= GA_NODE_USERS_TYPE;
-    ga_site_id site = above->type == GA_NONE
-                          ? ga_sites_of_edge(work->sites, arrival->edge)
-                          : ga_sites_below(work->sites, above->site, arrival->edge);
-    if (work->sites->all.items[site].parent == GA_NONE)
+    ga_holder_path_id path =
+        above->type == GA_NONE
+            ? ga_holder_paths_of_edge(work->holder_paths, arrival->edge)
+            : ga_holder_paths_below(work->holder_paths, above->path, arrival->edge);
+    if (work->holder_paths->all.items[path].parent == GA_NONE)
         node.flags |= parent->flags & (GA_NODE_ON_STACK | GA_NODE_FINALIZER);
     return add_group(
-        work, node, (struct ga_group_example){arrival->type, arrival->object, arrival->edge, site});
+        work, node, (struct ga_group_example){arrival->type, arrival->object, arrival->edge, path});
 }
 
 /* The group that this step leads back to, or GA_NONE. The base library's types turn up inside each
  * other by chance, so they repeat only with the same field. */
 static uint32_t find_repeated(const struct grouping *work, const struct arrival *arrival,
                               const char *field) {
-    const struct ga_study *study = work->study;
-    const struct ga_type_traits *traits = &study->traits.types[arrival->type];
-    bool is_array = study->heap->types.items[arrival->type].flags & GA_TYPE_ARRAY;
+    const struct ga_analysis_context *context = work->context;
+    const struct ga_type_traits *traits = &context->traits.types[arrival->type];
+    bool is_array = context->heap->types.items[arrival->type].flags & GA_TYPE_ARRAY;
     bool telling = traits->origin != GA_ORIGIN_SYSTEM && !is_array;
     /* An array belongs to the collection above it, and repeats only when that does. */
     int period = is_array ? 1 : MAX_PERIOD;
@@ -168,7 +170,7 @@ static void close_cycle(struct grouping *work, uint32_t from, uint32_t top, cons
 }
 
 static bool plan_move(struct grouping *work, const struct arrival *arrival, struct move *move) {
-    const char *name = ga_heap_field_name(work->study->heap, arrival->field);
+    const char *name = ga_heap_field_name(work->context->heap, arrival->field);
     *move = (struct move){.group = find_repeated(work, arrival, name), .folds = true};
     if (move->group != GA_NONE) {
         close_cycle(work, arrival->from, move->group, name);
@@ -186,18 +188,18 @@ static uint32_t kind_of(struct grouping *work, const struct arrival *arrival) {
         return arrival->type;
     uint64_t key = ga_map_hash((uintptr_t)arrival->method) + arrival->type;
     uint32_t caller = ga_map_number(&work->callers, key);
-    return caller == GA_NONE ? GA_NONE : (uint32_t)work->study->heap->types.count + caller;
+    return caller == GA_NONE ? GA_NONE : (uint32_t)work->context->heap->types.count + caller;
 }
 
 /* Each copy of an assembly has fields of its own, which count as one. */
 static uint32_t step_of(struct grouping *work, ga_field_id id, uint32_t kind) {
-    const struct ga_study *study = work->study;
+    const struct ga_analysis_context *context = work->context;
     uint64_t key = 0;
     if (id != GA_NONE) {
-        const struct ga_field *field = &study->heap->fields.items[id];
+        const struct ga_field *field = &context->heap->fields.items[id];
         key = ga_map_hash((uintptr_t)field->name) +
               (field->owner == GA_NONE ? (uint64_t)id << 32
-                                       : study->traits.types[field->owner].namesake);
+                                       : context->traits.types[field->owner].namesake);
     }
     uint32_t number = ga_map_number(&work->fields, key);
     return number == GA_NONE ? GA_NONE : ga_map_number(&work->steps, ga_map_pair(number, kind));
@@ -206,7 +208,7 @@ static uint32_t step_of(struct grouping *work, ga_field_id id, uint32_t kind) {
 static bool find_move(struct grouping *work, const struct arrival *arrival, struct move *move) {
     uint32_t from = arrival->from;
     uint32_t kind = kind_of(work, arrival);
-    size_t field = arrival->field == GA_NONE ? work->study->heap->fields.count : arrival->field;
+    size_t field = arrival->field == GA_NONE ? work->context->heap->fields.count : arrival->field;
     struct recent_move *recent = &work->recent[field];
     if (recent->from == from && recent->kind == kind) {
         *move = work->moves.items[recent->move];
@@ -242,11 +244,11 @@ static void count_lap(struct grouping *work, ga_object_id object, uint32_t index
         node->repeat++;
         return;
     }
-    const struct ga_routes *routes = &work->study->routes;
+    const struct ga_retention_paths *retention_paths = &work->context->retention_paths;
     const uint32_t *group_of = work->groups->of_object;
-    ga_object_id above = ga_routes_up(routes, object).source;
+    ga_object_id above = ga_retention_paths_up(retention_paths, object).source;
     for (int distance = 1; distance < 2 * MAX_PERIOD && group_of[above] != index; distance++) {
-        ga_object_id next = ga_routes_up(routes, above).source;
+        ga_object_id next = ga_retention_paths_up(retention_paths, above).source;
         if (next == GA_NONE)
             break;
         above = next;
@@ -266,24 +268,24 @@ static void add_size(struct ga_chain_node *node, const struct ga_heap *heap, ga_
     node->spare_bytes += ga_heap_spare_bytes(heap, object, size);
 }
 
-static bool place(void *context, ga_object_id object, struct ga_edge edge) {
-    struct grouping *work = context;
-    struct ga_study *study = work->study;
-    const struct ga_heap *heap = study->heap;
+static bool place(void *argument, ga_object_id object, struct ga_edge edge) {
+    struct grouping *work = argument;
+    struct ga_analysis_context *context = work->context;
+    const struct ga_heap *heap = context->heap;
     bool is_top = edge.source == GA_NONE;
     struct arrival arrival = {.object = object,
                               .edge = edge,
                               .from = is_top ? group_of_root(work, object, edge)
                                              : work->groups->of_object[edge.source],
                               .field = is_top ? GA_NONE : heap->ref_field[edge.via],
-                              .type = study->traits.types[heap->type[object]].namesake};
+                              .type = context->traits.types[heap->type[object]].namesake};
     if (heap->types.items[arrival.type].flags & GA_TYPE_DELEGATE)
         arrival.method = ga_heap_call_method(heap, object);
     struct move move;
     if (arrival.from == GA_NONE || !find_move(work, &arrival, &move))
         return false;
-    if (study->paths != NULL)
-        ga_routes_set(&study->routes, object, edge);
+    if (context->paths != NULL)
+        ga_retention_paths_set(&context->retention_paths, object, edge);
     else
         add_size(&work->groups->tree.items[move.group], heap, object,
                  ga_size_of_short(work->groups->of_object[object]));
@@ -302,40 +304,43 @@ static void count_owners(const struct grouping *work) {
         struct ga_chain_node *node = &nodes[i];
         if (work->laps == NULL && node->repeat > 0)
             node->repeat /= node->objects - node->repeat;
-        if (node->parent == GA_NONE || work->sites->all.items[examples[i].site].parent == GA_NONE)
+        if (node->parent == GA_NONE ||
+            work->holder_paths->all.items[examples[i].path].parent == GA_NONE)
             continue;
         /* A collection among the entries of another stands for its own owner. */
         const struct ga_chain_node *parent = &nodes[node->parent];
         ga_type_id above = examples[node->parent].type;
         bool is_entry =
-            above != GA_NONE && work->study->heap->types.items[above].element != GA_NONE;
+            above != GA_NONE && work->context->heap->types.items[above].element != GA_NONE;
         node->owners = is_entry ? node->objects : parent->objects;
         if (node->flags & GA_NODE_GARBAGE && nodes[parent->parent].parent == GA_NONE)
             node->owners = 0;
     }
 }
 
-bool ga_groups_compute(struct ga_sites *sites, struct ga_groups *groups) {
-    struct ga_study *study = sites->holders->study;
-    const struct ga_heap *heap = study->heap;
-    bool has_routes = study->paths != NULL;
+bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *groups) {
+    struct ga_analysis_context *context = holder_paths->holders->context;
+    const struct ga_heap *heap = context->heap;
+    bool has_retention_paths = context->paths != NULL;
     struct grouping work = {
-        .sites = sites,
-        .study = study,
+        .holder_paths = holder_paths,
+        .context = context,
         .groups = groups,
         .recent = reallocarray(NULL, heap->fields.count + 1, sizeof *work.recent),
         .overflow_root = GA_NONE,
-        .overflow_of = ga_study_new_ids(heap->types.count),
-        .laps = has_routes ? ga_column_new(heap->object_count, sizeof *work.laps) : NULL,
+        .overflow_of = ga_analysis_context_new_ids(heap->types.count),
+        .laps = has_retention_paths ? ga_column_new(heap->object_count, sizeof *work.laps) : NULL,
     };
-    groups->of_object = has_routes ? ga_study_new_ids(heap->object_count) : heap->short_size;
-    study->heap->short_size = NULL;
+    groups->of_object =
+        has_retention_paths ? ga_analysis_context_new_ids(heap->object_count) : heap->short_size;
+    context->heap->short_size = NULL;
     bool ok = work.recent != NULL && work.overflow_of != NULL && groups->of_object != NULL &&
-              (work.laps != NULL || !has_routes) && ga_array_reserve(&work.moves, 1);
+              (work.laps != NULL || !has_retention_paths) && ga_array_reserve(&work.moves, 1);
     for (size_t i = 0; ok && i <= heap->fields.count; i++)
         work.recent[i] = (struct recent_move){GA_NONE, GA_NONE, GA_NONE};
-    ok = ok && ga_search_run(study, !has_routes, place, &work);
-    for (ga_object_id object = 0; ok && has_routes && object < heap->object_count; object++) {
+    ok = ok && ga_search_run(context, !has_retention_paths, place, &work);
+    for (ga_object_id object = 0; ok && has_retention_paths && object < heap->object_count;
+         object++) {
         if (groups->of_object[object] != GA_NONE)
             add_size(&groups->tree.items[groups->of_object[object]], heap, object,
                      heap->size[object]);
@@ -343,7 +348,7 @@ bool ga_groups_compute(struct ga_sites *sites, struct ga_groups *groups) {
     if (ok)
         count_owners(&work);
     if (ok && work.merged_objects > 0)
-        ok = ga_heap_warn(study->heap,
+        ok = ga_heap_warn(context->heap,
                           "The heap has more than %d different paths. `why` lists the %" PRIu64
                           " objects on the longest of them by type only, under \"(other paths)\".",
                           GA_GROUPS_LIMIT, work.merged_objects);

@@ -12,21 +12,21 @@ struct ga_group_example {
     ga_type_id type; /* GA_NONE for a root */
     ga_object_id object;
     struct ga_edge edge;
-    ga_site_id site;
+    ga_holder_path_id path;
 };
 
 struct ga_groups {
-    ga_chain_tree tree;                         /* its names are the heap's and the study's */
+    ga_chain_tree tree;                         /* its names are the heap's and the context's */
     GA_ARRAY(struct ga_group_example) examples; /* one for each node */
     uint32_t *of_object;                        /* GA_NONE for a dead one */
 };
 
-/* Fills all but what ga_headlines_add gives. With the study's paths it also fills its
- * routes. Without them, for a census, it takes in the dead holders, `of_object` takes over the
- * memory of the heap's short sizes and means nothing for a dead object, and a repeat is only an
+/* Fills all but what ga_headlines_add gives. With the context's paths it also fills its
+ * retention paths. Without them, for a census, it takes in the dead holders, `of_object` takes over
+ * the memory of the heap's short sizes and means nothing for a dead object, and a repeat is only an
  * average. Past GA_GROUPS_LIMIT, objects that would need a new group go to one for each type, with
  * a warning. False when memory runs out. */
-bool ga_groups_compute(struct ga_sites *sites, struct ga_groups *groups);
+bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *groups);
 
 void ga_groups_free(struct ga_groups *groups);
 

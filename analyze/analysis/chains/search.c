@@ -40,10 +40,10 @@ typedef GA_ARRAY(ga_object_id) object_list;
 typedef GA_ARRAY(struct step) step_list;
 
 struct search {
-    const struct ga_study *study;
+    const struct ga_analysis_context *context;
     const struct ga_heap *heap;
     ga_search_visitor *visit;
-    void *context;
+    void *argument;
     struct type_role *roles; /* by type */
     uint64_t *seen;
     object_list level; /* the objects at one distance, whose references are being followed */
@@ -66,7 +66,7 @@ static void assign_roles(struct search *search) {
         const struct ga_type *type = &search->heap->types.items[id];
         struct type_role *role = &search->roles[id];
         role->users_class = !(type->flags & GA_TYPE_ARRAY) &&
-                            search->study->traits.types[id].origin == GA_ORIGIN_USER;
+                            search->context->traits.types[id].origin == GA_ORIGIN_USER;
         for (size_t i = 0; i < GA_COUNT_OF(owned_lists); i++) {
             if (has_shape(type->name, owned_lists[i].owner))
                 role->owns = &owned_lists[i];
@@ -100,7 +100,7 @@ static void reach(struct search *search, struct step step) {
         return;
     }
     ga_bits_set(search->seen, step.object);
-    search->failed = !search->visit(search->context, step.object, step.edge) ||
+    search->failed = !search->visit(search->argument, step.object, step.edge) ||
                      !ga_array_push(&search->next, step.object);
 }
 
@@ -194,8 +194,8 @@ static unsigned seniority(const struct ga_heap *heap, ga_object_id object) {
 /* The likeliest owner comes first: an older object before its enumerator, one of the user's classes
  * before its list, and the one service before one of its thousand rows. Of the frames that point at
  * one object, the outermost of the user's, which is listed last, is the same in every capture. */
-static int compare_stack_roots(const void *left, const void *right, void *context) {
-    const struct search *search = context;
+static int compare_stack_roots(const void *left, const void *right, void *argument) {
+    const struct search *search = argument;
     const struct ga_heap *heap = search->heap;
     uint64_t keys[2][7];
     for (int side = 0; side < 2; side++) {
@@ -254,14 +254,14 @@ static void spread_from_dead_holders(struct search *search) {
     spread(search);
 }
 
-bool ga_search_run(const struct ga_study *study, bool dead_holders, ga_search_visitor *visit,
-                   void *context) {
+bool ga_search_run(const struct ga_analysis_context *context, bool dead_holders,
+                   ga_search_visitor *visit, void *argument) {
     const unsigned statics = 1U << GA_ROOT_STATIC | 1U << GA_ROOT_THREAD_STATIC;
-    const struct ga_heap *heap = study->heap;
-    struct search search = {.study = study,
+    const struct ga_heap *heap = context->heap;
+    struct search search = {.context = context,
                             .heap = heap,
                             .visit = visit,
-                            .context = context,
+                            .argument = argument,
                             .roles = calloc(heap->types.count + 1, sizeof *search.roles),
                             .seen = ga_bits_new(heap->object_count)};
     search.failed = search.roles == NULL || search.seen == NULL;

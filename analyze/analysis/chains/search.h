@@ -6,12 +6,12 @@
 #include "analysis/analysis_context.h"
 
 /* False stops the search. */
-typedef bool ga_search_visitor(void *context, ga_object_id object, struct ga_edge edge);
+typedef bool ga_search_visitor(void *argument, ga_object_id object, struct ga_edge edge);
 
 /* Visits each live object once, after the source of its edge. With `dead_holders` it goes on to the
  * old garbage that points at survivors, which has no edge, and to those survivors. It uses neither
  * sizes nor paths, and borrows a bit an object. False when memory runs out or the visitor stops. */
-bool ga_search_run(const struct ga_study *study, bool dead_holders, ga_search_visitor *visit,
-                   void *context);
+bool ga_search_run(const struct ga_analysis_context *context, bool dead_holders,
+                   ga_search_visitor *visit, void *argument);
 
 #endif

@@ -10,40 +10,40 @@ struct attribution {
     const struct ga_survivors *survivors;
     const struct ga_blame *blame;
     struct ga_shares *shares;
-    struct ga_labels labels;
-    ga_label_id *label; /* by object; later this memory is shares->of_object */
-    bool *settled;      /* by object: its label has been passed on */
+    struct ga_holder_sets sets;
+    ga_holder_set_id *set; /* by object; later this memory is shares->of_object */
+    bool *settled;         /* by object: its set has been passed on */
     GA_ARRAY(ga_object_id) unsettled;
-    struct ga_map share_of_label; /* by kind and label */
+    struct ga_map share_of_set; /* by kind and set */
 };
 
-static void label_entries(struct attribution *work) {
+static void seed_sets(struct attribution *work) {
     struct ga_entry_cursor cursor = {0};
     struct ga_entry entry;
     while (ga_survivors_next_entry(work->survivors, &cursor, &entry)) {
-        ga_label_id *label = &work->label[entry.target];
-        if (entry.kind == GA_FINDING_STACK && *label != GA_NONE)
+        ga_holder_set_id *set = &work->set[entry.target];
+        if (entry.kind == GA_FINDING_STACK && *set != GA_NONE)
             continue;
         ga_holder_id holder = ga_blame_holder(work->blame, entry.edge);
-        *label = ga_labels_union(&work->labels, *label, ga_labels_single(&work->labels, holder));
+        *set = ga_holder_sets_union(&work->sets, *set, ga_holder_sets_single(&work->sets, holder));
     }
 }
 
 static bool pass_on(struct attribution *work, ga_object_id object) {
     const struct ga_heap *heap = work->heap;
     const uint8_t *kind = work->survivors->kind;
-    ga_label_id label = work->label[object];
+    ga_holder_set_id set = work->set[object];
     work->settled[object] = true;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
         ga_object_id target = heap->ref_target[ref];
-        ga_label_id before = work->label[target];
-        if (before == label || kind[target] != kind[object] || !ga_heap_ref_counts(heap, ref))
+        ga_holder_set_id before = work->set[target];
+        if (before == set || kind[target] != kind[object] || !ga_heap_ref_counts(heap, ref))
             continue;
         /* Work in flight goes to the nearest method. Which others see it is of no interest. */
         if (kind[object] == GA_FINDING_STACK && before != GA_NONE)
             continue;
-        work->label[target] = ga_labels_union(&work->labels, before, label);
-        if (before != GA_NONE && work->label[target] != before && work->settled[target]) {
+        work->set[target] = ga_holder_sets_union(&work->sets, before, set);
+        if (before != GA_NONE && work->set[target] != before && work->settled[target]) {
             work->settled[target] = false;
             if (!ga_array_push(&work->unsettled, target))
                 return false;
@@ -52,10 +52,10 @@ static bool pass_on(struct attribution *work, ga_object_id object) {
     return true;
 }
 
-static bool spread_labels(struct attribution *work) {
+static bool spread_sets(struct attribution *work) {
     const struct ga_paths *tree = &work->survivors->tree;
     for (uint32_t i = 0; i < tree->live_count; i++) {
-        ga_survivors_look_ahead(work->survivors, i, work->label, sizeof *work->label);
+        ga_survivors_look_ahead(work->survivors, i, work->set, sizeof *work->set);
         if (!pass_on(work, tree->order[i]))
             return false;
     }
@@ -66,33 +66,34 @@ static bool spread_labels(struct attribution *work) {
     return true;
 }
 
-static uint32_t find_share(const struct attribution *work, uint32_t kind, ga_label_id label) {
-    return ga_map_get(&work->share_of_label, ga_map_pair(kind, label));
+static uint32_t find_share(const struct attribution *work, uint32_t kind, ga_holder_set_id set) {
+    return ga_map_get(&work->share_of_set, ga_map_pair(kind, set));
 }
 
-static bool add_share(struct attribution *work, enum ga_finding_kind kind, ga_label_id id) {
+static bool add_share(struct attribution *work, enum ga_finding_kind kind, ga_holder_set_id id) {
     uint32_t index = work->shares->all.count;
-    struct ga_share empty = {.kind = kind, .crowded = id == GA_LABEL_MANY, .merged_into = GA_NONE};
+    struct ga_share empty = {
+        .kind = kind, .crowded = id == GA_HOLDER_SET_MANY, .merged_into = GA_NONE};
     if (!ga_array_push(&work->shares->all, empty))
         return false;
-    const struct ga_label *label = &work->labels.all.items[id];
-    for (uint32_t i = 0; i < label->count; i++) {
-        if (!ga_array_push(&work->shares->all.items[index].holders, label->holders[i]))
+    const struct ga_holder_set *set = &work->sets.all.items[id];
+    for (uint32_t i = 0; i < set->count; i++) {
+        if (!ga_array_push(&work->shares->all.items[index].holders, set->holders[i]))
             return false;
     }
-    return ga_map_put(&work->share_of_label, ga_map_pair(kind, id), index);
+    return ga_map_put(&work->share_of_set, ga_map_pair(kind, id), index);
 }
 
-static bool replace_labels_by_shares(struct attribution *work) {
+static bool replace_sets_by_shares(struct attribution *work) {
     for (ga_object_id object = 0; object < work->heap->object_count; object++) {
-        ga_label_id label = work->label[object];
-        if (label == GA_NONE)
+        ga_holder_set_id set = work->set[object];
+        if (set == GA_NONE)
             continue;
         enum ga_finding_kind kind = work->survivors->kind[object];
-        uint32_t index = find_share(work, kind, label);
+        uint32_t index = find_share(work, kind, set);
         if (index == GA_NONE) {
             index = work->shares->all.count;
-            if (!add_share(work, kind, label))
+            if (!add_share(work, kind, set))
                 return false;
         }
         work->shares->of_object[object] = index;
@@ -103,15 +104,15 @@ static bool replace_labels_by_shares(struct attribution *work) {
 }
 
 static uint32_t own_share(const struct attribution *work, uint32_t kind, ga_holder_id holder) {
-    ga_label_id label = ga_map_get(&work->labels.by_holder, holder);
-    return find_share(work, kind, label);
+    ga_holder_set_id set = ga_map_get(&work->sets.by_holder, holder);
+    return find_share(work, kind, set);
 }
 
 /* Whether `other` sees a part of the leak of `main` only in passing: the framework at work on the
  * newest object, or the tail of a list beside its head. */
 static bool is_bystander(const struct attribution *work, uint32_t kind, ga_holder_id other,
                          ga_holder_id main) {
-    const struct ga_holder *holders = work->blame->sites->holders->all.items;
+    const struct ga_holder *holders = work->blame->holder_paths->holders->all.items;
     if (!holders[other].users)
         return true;
     return holders[other].owner != GA_NONE && holders[other].owner == holders[main].owner &&
@@ -145,7 +146,7 @@ static void merge_fringes(struct attribution *work) {
     }
 }
 
-/* A crowded share's label has lost its holders. They are found again on the edges into it. */
+/* A crowded share's set has lost its holders. They are found again on the edges into it. */
 static bool add_to_crowd(struct ga_share *crowd, struct ga_map *known, ga_holder_id holder) {
     uint64_t key = ga_map_pair(crowd->kind, holder);
     return ga_map_get(known, key) != GA_NONE ||
@@ -203,31 +204,31 @@ static bool count_refs_into_joint_shares(struct attribution *work, struct ga_map
 
 bool ga_attribution_run(const struct ga_survivors *survivors, const struct ga_blame *blame,
                         struct ga_shares *shares) {
-    const struct ga_heap *heap = survivors->study->heap;
+    const struct ga_heap *heap = survivors->context->heap;
     *shares = (struct ga_shares){.tree = &survivors->tree};
-    shares->of_object = ga_study_new_ids(heap->object_count);
+    shares->of_object = ga_analysis_context_new_ids(heap->object_count);
     struct attribution work = {
         .heap = heap,
         .survivors = survivors,
         .blame = blame,
         .shares = shares,
-        .label = shares->of_object,
+        .set = shares->of_object,
         .settled = ga_column_new(heap->object_count, sizeof *work.settled),
     };
     struct ga_map known = {0};
-    bool ok = work.label != NULL && work.settled != NULL && ga_labels_init(&work.labels);
+    bool ok = work.set != NULL && work.settled != NULL && ga_holder_sets_init(&work.sets);
     if (ok)
-        label_entries(&work);
-    ok = ok && spread_labels(&work) && !work.labels.failed && replace_labels_by_shares(&work);
+        seed_sets(&work);
+    ok = ok && spread_sets(&work) && !work.sets.failed && replace_sets_by_shares(&work);
     if (ok)
         merge_fringes(&work);
-    ok = ok && ga_shares_rank(shares, blame->sites->holders, SIZE_MAX, 0) &&
+    ok = ok && ga_shares_rank(shares, blame->holder_paths->holders, SIZE_MAX, 0) &&
          count_entries(&work, &known) &&
          (!has_joint_share(shares) || count_refs_into_joint_shares(&work, &known));
     ga_map_free(&known);
-    ga_labels_free(&work.labels);
+    ga_holder_sets_free(&work.sets);
     free(work.settled);
     ga_array_free(&work.unsettled);
-    ga_map_free(&work.share_of_label);
+    ga_map_free(&work.share_of_set);
     return ok;
 }

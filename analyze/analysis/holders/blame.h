@@ -6,16 +6,16 @@
 #include "analysis/holders/survivors.h"
 
 struct ga_blame {
-    struct ga_sites *sites;
-    ga_holder_id *holder_of; /* by site; GA_NONE for one that no entry has */
-    size_t site_count;
+    struct ga_holder_paths *holder_paths;
+    ga_holder_id *holder_of; /* by holder path; GA_NONE for one that no entry has */
+    size_t path_count;
 };
 
-bool ga_blame_compute(struct ga_sites *sites, const struct ga_survivors *survivors,
+bool ga_blame_compute(struct ga_holder_paths *holder_paths, const struct ga_survivors *survivors,
                       struct ga_blame *blame);
 void ga_blame_free(struct ga_blame *blame);
 
-/* The holder of any edge, though siblings are known only for the sites of entries. */
+/* The holder of any edge, though siblings are known only for the holder paths of entries. */
 ga_holder_id ga_blame_holder(const struct ga_blame *blame, struct ga_edge edge);
 
 #endif

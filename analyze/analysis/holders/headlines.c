@@ -17,8 +17,8 @@ struct holding {
 };
 
 struct work {
-    struct ga_sites *sites;
-    const struct ga_study *study;
+    struct ga_holder_paths *holder_paths;
+    const struct ga_analysis_context *context;
     struct ga_groups *groups;
     struct holding *holdings;
     struct ga_async_locals locals;
@@ -26,9 +26,10 @@ struct work {
 
 static const char *user_name(const struct work *work, uint32_t index, bool *is_method) {
     const struct ga_group_example *example = &work->groups->examples.items[index];
-    return example->type == GA_NONE ? NULL
-                                    : ga_traits_user_name(work->study->heap, &work->study->traits,
-                                                          example->object, is_method);
+    return example->type == GA_NONE
+               ? NULL
+               : ga_traits_user_name(work->context->heap, &work->context->traits, example->object,
+                                     is_method);
 }
 
 static void keep_heavier(const struct work *work, uint32_t *best, uint32_t other) {
@@ -79,17 +80,17 @@ static const char *subject_of(const struct work *work, uint32_t start) {
 
 /* The shape of the chain from a root, through the holder, to what weighs most below it. */
 static void trace(const struct work *work, uint32_t start, struct ga_shape *shape) {
-    const struct ga_heap *heap = work->study->heap;
+    const struct ga_heap *heap = work->context->heap;
     const struct ga_chain_node *nodes = work->groups->tree.items;
     const struct ga_group_example *examples = work->groups->examples.items;
     bool is_field = ga_chain_node_has_field_as_holder(&nodes[start]);
     uint32_t index = start;
     while (work->holdings[index].heaviest_child != GA_NONE)
         index = work->holdings[index].heaviest_child;
-    *shape = (struct ga_shape){.trail.upward = true, .root_flags = is_field ? 0 : GA_STEP_HOLDER};
+    *shape = (struct ga_shape){.builder.upward = true, .root_flags = is_field ? 0 : GA_STEP_HOLDER};
     if (examples[index].type == GA_NONE)
         return;
-    ga_trail_add_end(&shape->trail, examples[index].object, examples[index].type);
+    ga_chain_builder_add_end(&shape->builder, examples[index].object, examples[index].type);
     for (int steps = 0;; index = nodes[index].parent, steps++) {
         struct ga_edge edge = examples[index].edge;
         bool is_holder = edge.source == GA_NONE ? !is_field : is_field && index == start;
@@ -103,13 +104,14 @@ static void trace(const struct work *work, uint32_t start, struct ga_shape *shap
             break;
         }
         if (steps > LONGEST_CLIMB && is_field && index < start) {
-            ga_trail_add_gap(&shape->trail);
+            ga_chain_builder_add_gap(&shape->builder);
             break;
         }
-        ga_trail_add(&shape->trail, edge.source, heap->type[edge.source], heap->ref_field[edge.via],
-                     (is_holder ? GA_STEP_HOLDER : 0) | (crosses ? GA_STEP_CROSSES : 0));
+        ga_chain_builder_add(&shape->builder, edge.source, heap->type[edge.source],
+                             heap->ref_field[edge.via],
+                             (is_holder ? GA_STEP_HOLDER : 0) | (crosses ? GA_STEP_CROSSES : 0));
     }
-    ga_trail_reverse(&shape->trail);
+    ga_chain_builder_reverse(&shape->builder);
 }
 
 static bool describe(struct work *work, uint32_t start) {
@@ -117,15 +119,15 @@ static bool describe(struct work *work, uint32_t start) {
     const struct holding *holding = &work->holdings[start];
     struct ga_shape shape;
     trace(work, start, &shape);
-    if (shape.trail.count == 0)
+    if (shape.builder.count == 0)
         return true;
     uint32_t top = node->parent == GA_NONE ? holding->heaviest_child : start;
     struct ga_finding finding = {.kind = node->flags & GA_NODE_GARBAGE ? GA_FINDING_DEAD_HOLDER
                                                                        : GA_FINDING_HELD,
                                  .objects = holding->objects,
                                  .edges = work->groups->tree.items[top].objects};
-    ga_holder_id holder =
-        ga_sites_holder(work->sites, work->groups->examples.items[start].site, NULL, NULL);
+    ga_holder_id holder = ga_holder_paths_holder(
+        work->holder_paths, work->groups->examples.items[start].path, NULL, NULL);
     node->headline =
         ga_describe_holder(&work->locals, holder, &shape, subject_of(work, start), &finding);
     node->pattern = finding.pattern;
@@ -133,20 +135,20 @@ static bool describe(struct work *work, uint32_t start) {
     return node->headline != NULL;
 }
 
-bool ga_headlines_add(struct ga_sites *sites, struct ga_groups *groups) {
+bool ga_headlines_add(struct ga_holder_paths *holder_paths, struct ga_groups *groups) {
     const ga_chain_tree *tree = &groups->tree;
-    struct work work = {.sites = sites,
-                        .study = sites->holders->study,
+    struct work work = {.holder_paths = holder_paths,
+                        .context = holder_paths->holders->context,
                         .groups = groups,
                         .holdings = calloc(tree->count + 1, sizeof *work.holdings),
-                        .locals.holders = sites->holders};
+                        .locals.holders = holder_paths->holders};
     bool *heavy = ga_chain_tree_heavy_nodes(tree, MOST_DESCRIBED, 1);
     bool ok = work.holdings != NULL && heavy != NULL;
     if (ok)
         weigh(&work);
     for (uint32_t i = 0; ok && i < tree->count; i++) {
         /* The groups past the limit have no chain. */
-        bool has_chain = groups->examples.items[i].site != GA_SITE_UNKNOWN;
+        bool has_chain = groups->examples.items[i].path != GA_HOLDER_PATH_UNKNOWN;
         ok = !heavy[i] || !has_chain || !ga_chain_tree_begins_holder(tree, i) || describe(&work, i);
     }
     ga_async_locals_free(&work.locals);

@@ -6,6 +6,6 @@
 
 /* Sets the headline, the pattern and the advice where a holder begins, in the heaviest 10,000
  * groups. The groups have their sizes. False when memory runs out. */
-bool ga_headlines_add(struct ga_sites *sites, struct ga_groups *groups);
+bool ga_headlines_add(struct ga_holder_paths *holder_paths, struct ga_groups *groups);
 
 #endif

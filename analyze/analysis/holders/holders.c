@@ -25,7 +25,7 @@ const char *ga_root_describe(const struct ga_root *root, struct ga_names *names)
                            root->name);
 }
 
-/* The name is from the study's pool, or NULL. */
+/* The name is from the context's pool, or NULL. */
 static ga_holder_id intern(struct ga_holders *holders, struct ga_holder holder) {
     uint64_t key = (uintptr_t)holder.name;
     ga_holder_id id = ga_map_get(&holders->by_name, key);
@@ -40,11 +40,11 @@ static ga_holder_id intern(struct ga_holders *holders, struct ga_holder holder) 
     return GA_HOLDER_UNKNOWN;
 }
 
-bool ga_holders_init(struct ga_study *study, struct ga_holders *holders) {
-    *holders = (struct ga_holders){.study = study};
-    holders->by_field = ga_study_new_ids(study->heap->fields.count);
-    holders->by_type = ga_study_new_ids(study->heap->types.count);
-    const char *unknown = ga_names_add(study->names, "no reported root");
+bool ga_holders_init(struct ga_analysis_context *context, struct ga_holders *holders) {
+    *holders = (struct ga_holders){.context = context};
+    holders->by_field = ga_analysis_context_new_ids(context->heap->fields.count);
+    holders->by_type = ga_analysis_context_new_ids(context->heap->types.count);
+    const char *unknown = ga_names_add(context->names, "no reported root");
     intern(holders, (struct ga_holder){.name = unknown, .owner = GA_NONE, .vague = true});
     return holders->by_field != NULL && holders->by_type != NULL && !holders->failed;
 }
@@ -61,36 +61,37 @@ void ga_holders_free(struct ga_holders *holders) {
 
 static ga_holder_id intern_member(struct ga_holders *holders, const char *name, ga_type_id owner) {
     bool users =
-        name != NULL && ga_origin_of_name(&holders->study->heap->origins, name) == GA_ORIGIN_USER;
+        name != NULL && ga_origin_of_name(&holders->context->heap->origins, name) == GA_ORIGIN_USER;
     return intern(
         holders, (struct ga_holder){.name = name, .owner = owner, .users = users, .vague = !users});
 }
 
-static const char *name_field(const struct ga_study *study, const struct ga_field *field) {
-    const struct ga_type *owner = &study->heap->types.items[field->owner];
-    const char *hoisted = ga_traits_hoisted_name(study->heap, field);
+static const char *name_field(const struct ga_analysis_context *context,
+                              const struct ga_field *field) {
+    const struct ga_type *owner = &context->heap->types.items[field->owner];
+    const char *hoisted = ga_traits_hoisted_name(context->heap, field);
     if (hoisted != NULL)
-        return ga_names_format(study->names, "%s (state machine).%s", owner->method, hoisted);
+        return ga_names_format(context->names, "%s (state machine).%s", owner->method, hoisted);
     if (strcmp(field->name, "[]") == 0)
-        return ga_names_add(study->names, owner->name);
-    return ga_names_format(study->names, "%s.%s", owner->name, field->name);
+        return ga_names_add(context->names, owner->name);
+    return ga_names_format(context->names, "%s.%s", owner->name, field->name);
 }
 
 ga_holder_id ga_holders_of_field(struct ga_holders *holders, ga_object_id source,
                                  ga_field_id field) {
-    const struct ga_study *study = holders->study;
-    const struct ga_heap *heap = study->heap;
+    const struct ga_analysis_context *context = holders->context;
+    const struct ga_heap *heap = context->heap;
     if (field != GA_NONE && heap->fields.items[field].owner != GA_NONE) {
         const struct ga_field *known = &heap->fields.items[field];
         if (holders->by_field[field] == GA_NONE)
             holders->by_field[field] =
-                intern_member(holders, name_field(study, known), known->owner);
+                intern_member(holders, name_field(context, known), known->owner);
         return holders->by_field[field];
     }
     ga_type_id type = heap->type[source];
     if (holders->by_type[type] == GA_NONE)
-        holders->by_type[type] =
-            intern_member(holders, ga_names_add(study->names, heap->types.items[type].name), type);
+        holders->by_type[type] = intern_member(
+            holders, ga_names_add(context->names, heap->types.items[type].name), type);
     return holders->by_type[type];
 }
 
@@ -100,8 +101,8 @@ ga_holder_id ga_holders_of_collection(struct ga_holders *holders, ga_holder_id b
     if (id != GA_NONE)
         return id;
     struct ga_holder holder = holders->all.items[base];
-    holder.name = ga_names_format(holders->study->names, "%s as %s", holder.name,
-                                  holders->study->heap->types.items[type].name);
+    holder.name = ga_names_format(holders->context->names, "%s as %s", holder.name,
+                                  holders->context->heap->types.items[type].name);
     holder.owner = GA_NONE;
     id = intern(holders, holder);
     holders->failed |= !ga_map_put(&holders->by_collection, ga_map_pair(base, type), id);
@@ -109,14 +110,15 @@ ga_holder_id ga_holders_of_collection(struct ga_holders *holders, ga_holder_id b
 }
 
 /* The nearest of the user's types or methods, or else the object's own type. */
-static const char *find_telling_name(const struct ga_study *study, ga_object_id start) {
-    const struct ga_heap *heap = study->heap;
+static const char *find_telling_name(const struct ga_analysis_context *context,
+                                     ga_object_id start) {
+    const struct ga_heap *heap = context->heap;
     ga_object_id queue[SEARCH_OBJECTS] = {start};
     size_t count = 1;
     for (size_t next = 0; next < count; next++) {
         ga_object_id object = queue[next];
         bool is_method;
-        const char *name = ga_traits_user_name(heap, &study->traits, object, &is_method);
+        const char *name = ga_traits_user_name(heap, &context->traits, object, &is_method);
         if (name != NULL)
             return name;
         ga_ref_id first = heap->first_ref[object];
@@ -132,30 +134,30 @@ static const char *find_telling_name(const struct ga_study *study, ga_object_id 
 
 static ga_holder_id name_root(struct ga_holders *holders, const struct ga_root *root,
                               const char *subject) {
-    const struct ga_study *study = holders->study;
+    const struct ga_analysis_context *context = holders->context;
     if (root->name != NULL && ga_root_is_static(root)) {
         ga_type_id owner =
-            root->field == GA_NONE ? GA_NONE : study->heap->fields.items[root->field].owner;
-        return intern_member(holders, ga_names_add(study->names, root->name), owner);
+            root->field == GA_NONE ? GA_NONE : context->heap->fields.items[root->field].owner;
+        return intern_member(holders, ga_names_add(context->names, root->name), owner);
     }
     struct ga_holder holder = {.owner = GA_NONE, .vague = true};
     if (subject == root->name) {
-        const char *description = ga_root_describe(root, study->names);
-        holder.name = description ? ga_names_add(study->names, description) : NULL;
+        const char *description = ga_root_describe(root, context->names);
+        holder.name = description ? ga_names_add(context->names, description) : NULL;
     } else {
-        holder.name = ga_names_format(study->names, "%s %s %s", root_words[root->kind],
+        holder.name = ga_names_format(context->names, "%s %s %s", root_words[root->kind],
                                       ga_root_is_handle(root) ? "to" : "->", subject);
-        holder.users = ga_origin_of_name(&study->heap->origins, subject) == GA_ORIGIN_USER;
+        holder.users = ga_origin_of_name(&context->heap->origins, subject) == GA_ORIGIN_USER;
         holder.vague = !holder.users;
     }
     return intern(holders, holder);
 }
 
 ga_holder_id ga_holders_of_root(struct ga_holders *holders, ga_root_id id, ga_object_id below) {
-    const struct ga_root *root = &holders->study->heap->roots.items[id];
+    const struct ga_root *root = &holders->context->heap->roots.items[id];
     const char *subject = root->name;
     if (subject == NULL && root->kind != GA_ROOT_STACK)
-        subject = find_telling_name(holders->study, below);
+        subject = find_telling_name(holders->context, below);
     /* Addresses leave the top bits of a word free. */
     uint64_t key = ((uint64_t)(uintptr_t)subject << 5) | root->kind << 1 | (root->name != NULL);
     ga_holder_id holder = ga_map_get(&holders->by_root, key);

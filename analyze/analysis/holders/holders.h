@@ -20,7 +20,7 @@ struct ga_holder {
 };
 
 struct ga_holders {
-    struct ga_study *study;
+    struct ga_analysis_context *context;
     GA_ARRAY(struct ga_holder) all;
     struct ga_map by_name;
     struct ga_map by_root;       /* by a root's kind, and the name that it has or leads to */
@@ -30,7 +30,7 @@ struct ga_holders {
     bool failed;
 };
 
-bool ga_holders_init(struct ga_study *study, struct ga_holders *holders);
+bool ga_holders_init(struct ga_analysis_context *context, struct ga_holders *holders);
 void ga_holders_free(struct ga_holders *holders);
 
 /* "Shop.Catalog._rows". Where the field is GA_NONE or has no owner, the source's type. */

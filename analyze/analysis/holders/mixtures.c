@@ -11,8 +11,8 @@ struct ga_sighting {
     bool mixed;
 };
 
-static bool is_whole_collection(const struct ga_study *study, ga_type_id type) {
-    return study->traits.types[type].collection && !study->traits.types[type].part;
+static bool is_whole_collection(const struct ga_analysis_context *context, ga_type_id type) {
+    return context->traits.types[type].collection && !context->traits.types[type].part;
 }
 
 static const char *arguments_of(const char *type) {
@@ -26,27 +26,27 @@ static bool differ(const char *a, const char *b, const char *place) {
                       strstr(place, "System.Object") != NULL);
 }
 
-static void look(const struct ga_study *study, ga_ref_id ref, ga_type_id place,
+static void look(const struct ga_analysis_context *context, ga_ref_id ref, ga_type_id place,
                  struct ga_sighting *sighting) {
-    const struct ga_type *types = study->heap->types.items;
-    ga_type_id target = study->heap->type[study->heap->ref_target[ref]];
+    const struct ga_type *types = context->heap->types.items;
+    ga_type_id target = context->heap->type[context->heap->ref_target[ref]];
     sighting->refs++;
-    if (!is_whole_collection(study, target))
+    if (!is_whole_collection(context, target))
         return;
     if (sighting->first == NULL)
         sighting->first = types[target].name;
     sighting->mixed |= differ(sighting->first, types[target].name, types[place].name);
 }
 
-bool ga_mixtures_find(const struct ga_study *study, struct ga_mixtures *mixtures) {
-    const struct ga_heap *heap = study->heap;
-    *mixtures = (struct ga_mixtures){.study = study};
+bool ga_mixtures_find(const struct ga_analysis_context *context, struct ga_mixtures *mixtures) {
+    const struct ga_heap *heap = context->heap;
+    *mixtures = (struct ga_mixtures){.context = context};
     mixtures->of_field = calloc(heap->fields.count + 1, sizeof *mixtures->of_field);
     for (ga_ref_id ref = 0; mixtures->of_field != NULL && ref < heap->ref_count; ref++) {
         ga_field_id field = heap->ref_field[ref];
         if (field != GA_NONE && mixtures->of_field[field].refs < MOST_REFS &&
             heap->fields.items[field].owner != GA_NONE)
-            look(study, ref, heap->fields.items[field].owner, &mixtures->of_field[field]);
+            look(context, ref, heap->fields.items[field].owner, &mixtures->of_field[field]);
     }
     return mixtures->of_field != NULL;
 }
@@ -60,7 +60,7 @@ void ga_mixtures_free(struct ga_mixtures *mixtures) {
 /* Arrays of one type share their field, but have nothing else in common. An entry's key and its
  * value are no mixture. */
 static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_field_id field) {
-    const struct ga_heap *heap = mixtures->study->heap;
+    const struct ga_heap *heap = mixtures->context->heap;
     ga_ref_id first = heap->first_ref[array];
     ga_ref_id count = heap->first_ref[array + 1] - first;
     uint64_t key = ga_map_pair(array, field);
@@ -70,7 +70,7 @@ static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_
     struct ga_sighting sighting = {0};
     for (ga_ref_id i = 0; i < count && i < MOST_REFS; i++) {
         if (heap->ref_field[first + i] == field)
-            look(mixtures->study, first + i, heap->type[array], &sighting);
+            look(mixtures->context, first + i, heap->type[array], &sighting);
     }
     /* With no memory for the answer, it is only found again. */
     if (count > LONG_ARRAY)
@@ -79,16 +79,16 @@ static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_
 }
 
 bool ga_mixtures_has(struct ga_mixtures *mixtures, struct ga_edge edge) {
-    const struct ga_study *study = mixtures->study;
-    const struct ga_heap *heap = study->heap;
+    const struct ga_analysis_context *context = mixtures->context;
+    const struct ga_heap *heap = context->heap;
     ga_field_id field = heap->ref_field[edge.via];
     ga_type_id source = heap->type[edge.source];
     if (field == GA_NONE || heap->fields.items[field].flags & GA_FIELD_STATIC ||
-        !is_whole_collection(study, heap->type[heap->ref_target[edge.via]]))
+        !is_whole_collection(context, heap->type[heap->ref_target[edge.via]]))
         return false;
     if (heap->types.items[source].flags & GA_TYPE_ARRAY)
         return is_mixed_array(mixtures, edge.source, field);
     /* The base library's other fields, such as a delegate's target, lead to anything. */
     return mixtures->of_field[field].mixed &&
-           (study->traits.can_hold[field] || study->traits.types[source].part);
+           (context->traits.can_hold[field] || context->traits.types[source].part);
 }

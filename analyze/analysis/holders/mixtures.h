@@ -6,13 +6,13 @@
 #include "analysis/analysis_context.h"
 
 struct ga_mixtures {
-    const struct ga_study *study;
+    const struct ga_analysis_context *context;
     struct ga_sighting *of_field;
     struct ga_map of_array; /* the answers for long arrays */
 };
 
 /* One pass over the references. False when memory runs out. */
-bool ga_mixtures_find(const struct ga_study *study, struct ga_mixtures *mixtures);
+bool ga_mixtures_find(const struct ga_analysis_context *context, struct ga_mixtures *mixtures);
 void ga_mixtures_free(struct ga_mixtures *mixtures);
 
 /* Whether a reference leads to one collection of such a mixture. */

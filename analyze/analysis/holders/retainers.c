@@ -11,26 +11,27 @@ struct census {
 };
 
 struct search {
-    struct ga_sites *sites;
+    struct ga_holder_paths *holder_paths;
     struct ga_shares *shares;
     struct census *census; /* by type */
-    struct ga_map share_of_site;
+    struct ga_map share_of_path;
     struct ga_map share_of_holder;
 };
 
 /* With no survivors to go by, a sibling is a field of one among many like objects. */
-static bool is_sibling(const struct ga_finding_site *site, const void *context) {
-    const struct census *census = &((const struct census *)context)[site->owner];
+static bool is_sibling(const struct ga_holder_path *path, const void *context) {
+    const struct census *census = &((const struct census *)context)[path->owner];
     return census->live > GA_FEW_OWNERS && (census->large == 0 || census->large > GA_FEW_OWNERS);
 }
 
 /* GA_NONE when memory runs out. */
 static uint32_t share_by_holder(struct search *search, ga_object_id object) {
-    ga_site_id site = ga_sites_of_object(search->sites, object);
-    uint32_t index = ga_map_get(&search->share_of_site, site);
+    ga_holder_path_id path = ga_holder_paths_of_object(search->holder_paths, object);
+    uint32_t index = ga_map_get(&search->share_of_path, path);
     if (index != GA_NONE)
         return index;
-    ga_holder_id holder = ga_sites_holder(search->sites, site, is_sibling, search->census);
+    ga_holder_id holder =
+        ga_holder_paths_holder(search->holder_paths, path, is_sibling, search->census);
     index = ga_map_get(&search->share_of_holder, holder);
     if (index == GA_NONE) {
         index = search->shares->all.count;
@@ -40,12 +41,12 @@ static uint32_t share_by_holder(struct search *search, ga_object_id object) {
             !ga_map_put(&search->share_of_holder, holder, index))
             return GA_NONE;
     }
-    return ga_map_put(&search->share_of_site, site, index) ? index : GA_NONE;
+    return ga_map_put(&search->share_of_path, path, index) ? index : GA_NONE;
 }
 
-static uint64_t take_census(const struct ga_study *study, const struct ga_dominators *dominators,
-                            struct census *census) {
-    const struct ga_heap *heap = study->heap;
+static uint64_t take_census(const struct ga_analysis_context *context,
+                            const struct ga_dominators *dominators, struct census *census) {
+    const struct ga_heap *heap = context->heap;
     uint64_t live_bytes = 0;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         if (dominators->dominator[object] == GA_NONE)
@@ -53,7 +54,7 @@ static uint64_t take_census(const struct ga_study *study, const struct ga_domina
     }
     uint64_t large = live_bytes / LARGE_FRACTION + 1;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        struct census *of_type = &census[study->traits.types[heap->type[object]].namesake];
+        struct census *of_type = &census[context->traits.types[heap->type[object]].namesake];
         of_type->live += dominators->retained[object] > 0;
         of_type->large += dominators->retained[object] >= large;
     }
@@ -64,8 +65,8 @@ static uint64_t take_census(const struct ga_study *study, const struct ga_domina
  * service's two caches are two retainers, and what holds the service is left with the rest. */
 static bool share_out(struct search *search, const struct ga_dominators *dominators,
                       uint64_t large) {
-    const struct ga_study *study = search->sites->holders->study;
-    const struct ga_paths *paths = study->paths;
+    const struct ga_analysis_context *context = search->holder_paths->holders->context;
+    const struct ga_paths *paths = context->paths;
     uint32_t *share_of = search->shares->of_object;
     for (uint32_t i = 0; i < paths->live_count; i++) {
         ga_object_id object = paths->order[i];
@@ -77,7 +78,7 @@ static bool share_out(struct search *search, const struct ga_dominators *dominat
         share_of[object] = index;
         struct ga_share *share = &search->shares->all.items[index];
         share->objects++;
-        share->bytes += study->heap->size[object];
+        share->bytes += context->heap->size[object];
         if (!inherits)
             share->edges +=
                 paths->parent[object] == GA_NONE || share_of[paths->parent[object]] != index;
@@ -85,21 +86,21 @@ static bool share_out(struct search *search, const struct ga_dominators *dominat
     return true;
 }
 
-bool ga_retainers_find(struct ga_sites *sites, const struct ga_dominators *dominators,
+bool ga_retainers_find(struct ga_holder_paths *holder_paths, const struct ga_dominators *dominators,
                        struct ga_shares *shares) {
-    const struct ga_study *study = sites->holders->study;
-    *shares = (struct ga_shares){.tree = study->paths};
-    shares->of_object = ga_study_new_ids(study->heap->object_count);
-    struct search search = {.sites = sites, .shares = shares};
-    search.census = calloc(study->heap->types.count + 1, sizeof *search.census);
+    const struct ga_analysis_context *context = holder_paths->holders->context;
+    *shares = (struct ga_shares){.tree = context->paths};
+    shares->of_object = ga_analysis_context_new_ids(context->heap->object_count);
+    struct search search = {.holder_paths = holder_paths, .shares = shares};
+    search.census = calloc(context->heap->types.count + 1, sizeof *search.census);
     bool ok = shares->of_object != NULL && search.census != NULL;
     if (ok) {
-        uint64_t large = take_census(study, dominators, search.census);
+        uint64_t large = take_census(context, dominators, search.census);
         ok = share_out(&search, dominators, large) &&
-             ga_shares_rank(shares, sites->holders, MAX_RETAINERS, large);
+             ga_shares_rank(shares, holder_paths->holders, MAX_RETAINERS, large);
     }
     free(search.census);
-    ga_map_free(&search.share_of_site);
+    ga_map_free(&search.share_of_path);
     ga_map_free(&search.share_of_holder);
     return ok;
 }

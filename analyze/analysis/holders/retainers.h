@@ -7,7 +7,7 @@
 #include "graph/dominators.h"
 
 /* Gives the largest, ranked. False when memory runs out. */
-bool ga_retainers_find(struct ga_sites *sites, const struct ga_dominators *dominators,
+bool ga_retainers_find(struct ga_holder_paths *holder_paths, const struct ga_dominators *dominators,
                        struct ga_shares *shares);
 
 #endif

@@ -21,7 +21,7 @@ bool ga_shares_rank(struct ga_shares *shares, const struct ga_holders *holders, 
     size_t count = shares->all.count;
     if (count == 0)
         return true;
-    uint32_t *rank = ga_study_new_ids(count);
+    uint32_t *rank = ga_analysis_context_new_ids(count);
     if (rank == NULL)
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -49,7 +49,7 @@ bool ga_shares_rank(struct ga_shares *shares, const struct ga_holders *holders, 
         ga_array_free(&share.holders);
     }
     shares->all.count = kept;
-    for (ga_object_id object = 0; object < holders->study->heap->object_count; object++) {
+    for (ga_object_id object = 0; object < holders->context->heap->object_count; object++) {
         if (shares->of_object[object] != GA_NONE)
             shares->of_object[object] = rank[shares->of_object[object]];
     }

@@ -7,7 +7,7 @@ static bool leads_to_survivor(const struct ga_heap *heap, ga_ref_id ref) {
 }
 
 static bool find_sources(struct ga_survivors *survivors) {
-    const struct ga_heap *heap = survivors->study->heap;
+    const struct ga_heap *heap = survivors->context->heap;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         if (heap->age[object].survivor)
             continue;
@@ -20,18 +20,18 @@ static bool find_sources(struct ga_survivors *survivors) {
     return true;
 }
 
-static bool is_garbage(const struct ga_study *study, ga_object_id object) {
-    return !study->heap->age[object].survivor && !ga_paths_is_live(study->paths, object);
+static bool is_garbage(const struct ga_analysis_context *context, ga_object_id object) {
+    return !context->heap->age[object].survivor && !ga_paths_is_live(context->paths, object);
 }
 
 static bool find_lasting_garbage(struct ga_survivors *survivors) {
-    const struct ga_study *study = survivors->study;
-    const struct ga_heap *heap = study->heap;
+    const struct ga_analysis_context *context = survivors->context;
+    const struct ga_heap *heap = context->heap;
     GA_ARRAY(ga_object_id) pending = {0};
     bool ok = true;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         /* Another runtime's oldest generation may have any number. */
-        if (is_garbage(study, object) && (heap->age[object].gen >= GA_GEN_OLDEST || heap->native))
+        if (is_garbage(context, object) && (heap->age[object].gen >= GA_GEN_OLDEST || heap->native))
             ga_bits_set(survivors->lasting_garbage, object);
     }
     for (ga_object_id start = 0; ok && start < heap->object_count; start++) {
@@ -42,7 +42,7 @@ static bool find_lasting_garbage(struct ga_survivors *survivors) {
             for (ga_ref_id ref = heap->first_ref[object]; ok && ref < heap->first_ref[object + 1];
                  ref++) {
                 ga_object_id target = heap->ref_target[ref];
-                if (!is_garbage(study, target) || ga_bits_get(survivors->lasting_garbage, target))
+                if (!is_garbage(context, target) || ga_bits_get(survivors->lasting_garbage, target))
                     continue;
                 ga_bits_set(survivors->lasting_garbage, target);
                 ok = ga_array_push(&pending, target);
@@ -57,12 +57,12 @@ static bool find_lasting_garbage(struct ga_survivors *survivors) {
  * ended: it has no field to clear, and goes with the next collection of its generation. */
 static enum ga_finding_kind kind_of_source(const struct ga_survivors *survivors,
                                            ga_object_id source) {
-    const struct ga_study *study = survivors->study;
-    if (ga_paths_is_live(study->paths, source))
+    const struct ga_analysis_context *context = survivors->context;
+    if (ga_paths_is_live(context->paths, source))
         return GA_FINDING_HELD;
-    ga_type_id type = study->heap->type[source];
-    bool is_collection = study->heap->types.items[type].flags & GA_TYPE_ARRAY ||
-                         study->traits.types[type].collection || study->traits.types[type].part;
+    ga_type_id type = context->heap->type[source];
+    bool is_collection = context->heap->types.items[type].flags & GA_TYPE_ARRAY ||
+                         context->traits.types[type].collection || context->traits.types[type].part;
     return is_collection && !ga_bits_get(survivors->lasting_garbage, source)
                ? GA_FINDING_STACK
                : GA_FINDING_DEAD_HOLDER;
@@ -76,8 +76,8 @@ static enum ga_finding_kind kind_of_root(const struct ga_root *root) {
 
 static bool next_of_any_kind(const struct ga_survivors *survivors, struct ga_entry_cursor *cursor,
                              struct ga_entry *entry) {
-    const struct ga_heap *heap = survivors->study->heap;
-    const struct ga_paths *paths = survivors->study->paths;
+    const struct ga_heap *heap = survivors->context->heap;
+    const struct ga_paths *paths = survivors->context->paths;
     while (cursor->root < heap->roots.count) {
         ga_root_id id = cursor->root++;
         const struct ga_root *root = &heap->roots.items[id];
@@ -124,7 +124,7 @@ static void reach(struct ga_survivors *survivors, ga_object_id object, struct ga
 
 /* Reaches all that can be reached from tree.order[next] and those after it. */
 static void spread(struct ga_survivors *survivors, uint32_t next, enum ga_finding_kind kind) {
-    const struct ga_heap *heap = survivors->study->heap;
+    const struct ga_heap *heap = survivors->context->heap;
     for (; next < survivors->tree.live_count; next++) {
         ga_survivors_look_ahead(survivors, next, survivors->kind, sizeof *survivors->kind);
         ga_object_id object = survivors->tree.order[next];
@@ -148,7 +148,7 @@ static void reach_kind(struct ga_survivors *survivors, enum ga_finding_kind kind
 }
 
 static bool adopt_orphans(struct ga_survivors *survivors) {
-    const struct ga_heap *heap = survivors->study->heap;
+    const struct ga_heap *heap = survivors->context->heap;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         if (!heap->age[object].survivor || survivors->kind[object] != UNREACHED)
             continue;
@@ -161,9 +161,10 @@ static bool adopt_orphans(struct ga_survivors *survivors) {
     return true;
 }
 
-bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *survivors) {
-    *survivors = (struct ga_survivors){.study = study};
-    size_t count = study->heap->object_count;
+bool ga_survivors_compute(const struct ga_analysis_context *context,
+                          struct ga_survivors *survivors) {
+    *survivors = (struct ga_survivors){.context = context};
+    size_t count = context->heap->object_count;
     struct ga_paths *tree = &survivors->tree;
     tree->parent = ga_column_new(count, sizeof *tree->parent);
     tree->via = ga_column_new(count, sizeof *tree->via);
@@ -181,7 +182,7 @@ bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *sur
     if (!adopt_orphans(survivors))
         return false;
     return explained == tree->live_count ||
-           ga_heap_warn(study->heap,
+           ga_heap_warn(context->heap,
                         "No root or older object explains %u of the surviving objects. They are "
                         "listed under \"no reported root\".",
                         tree->live_count - explained);

@@ -13,7 +13,7 @@ struct ga_entry {
 };
 
 struct ga_survivors {
-    const struct ga_study *study;
+    const struct ga_analysis_context *context;
     /* Shortest paths from the entries, over the survivors alone. The parent of an entry's target is
      * the entry's source. */
     struct ga_paths tree;
@@ -24,14 +24,15 @@ struct ga_survivors {
     GA_ARRAY(ga_object_id) orphans;
 };
 
-bool ga_survivors_compute(const struct ga_study *study, struct ga_survivors *survivors);
+bool ga_survivors_compute(const struct ga_analysis_context *context,
+                          struct ga_survivors *survivors);
 void ga_survivors_free(struct ga_survivors *survivors);
 
 /* For a loop over the references of tree.order[index]: prefetches the items of `column` that
  * belong to the first targets of an object a little further on. */
 static inline void ga_survivors_look_ahead(const struct ga_survivors *survivors, uint32_t index,
                                            const void *column, size_t item_size) {
-    const struct ga_heap *heap = survivors->study->heap;
+    const struct ga_heap *heap = survivors->context->heap;
     if (survivors->tree.live_count - index <= GA_LOOKAHEAD)
         return;
     ga_object_id object = survivors->tree.order[index + GA_LOOKAHEAD];

@@ -5,32 +5,32 @@
 const struct ga_type *ga_evidence_type(const struct ga_evidence *seen, size_t i) {
     static const struct ga_type gap = {.name = ""};
     ga_type_id type = seen->links[i].type;
-    return type == GA_NONE ? &gap : &seen->study->heap->types.items[type];
+    return type == GA_NONE ? &gap : &seen->context->heap->types.items[type];
 }
 
 const struct ga_field *ga_evidence_field(const struct ga_evidence *seen, size_t i) {
     static const struct ga_field none = {.name = "", .owner = GA_NONE};
     ga_field_id field = seen->links[i].field;
-    return field == GA_NONE ? &none : &seen->study->heap->fields.items[field];
+    return field == GA_NONE ? &none : &seen->context->heap->fields.items[field];
 }
 
 static bool is_users(const struct ga_evidence *seen, size_t i) {
     bool is_method;
     return seen->links[i].object != GA_NONE &&
            !(ga_evidence_type(seen, i)->flags & GA_TYPE_ARRAY) &&
-           !seen->study->traits.types[seen->links[i].type].boxed &&
-           ga_traits_user_name(seen->study->heap, &seen->study->traits, seen->links[i].object,
+           !seen->context->traits.types[seen->links[i].type].boxed &&
+           ga_traits_user_name(seen->context->heap, &seen->context->traits, seen->links[i].object,
                                &is_method) != NULL;
 }
 
-bool ga_evidence_gather(const struct ga_study *study, const struct ga_shape *shape,
+bool ga_evidence_gather(const struct ga_analysis_context *context, const struct ga_shape *shape,
                         const struct ga_finding *finding, struct ga_evidence *seen) {
     *seen = (struct ga_evidence){
-        .study = study,
+        .context = context,
         .finding = finding,
         .shape = shape,
-        .links = shape->trail.links,
-        .count = shape->trail.count,
+        .links = shape->builder.links,
+        .count = shape->builder.count,
     };
     if (shape->root_flags & GA_STEP_HOLDER) {
         seen->root = shape->root;
@@ -76,7 +76,7 @@ bool ga_evidence_passes_event(const struct ga_evidence *seen) {
 }
 
 ga_object_id ga_evidence_follow(const struct ga_evidence *seen, size_t i, const char *field) {
-    const struct ga_heap *heap = seen->study->heap;
+    const struct ga_heap *heap = seen->context->heap;
     ga_object_id object = i < seen->count ? seen->links[i].object : GA_NONE;
     if (object == GA_NONE)
         return GA_NONE;
@@ -90,7 +90,7 @@ ga_object_id ga_evidence_follow(const struct ga_evidence *seen, size_t i, const 
 
 bool ga_evidence_calls_user(const struct ga_evidence *seen, size_t i, const char *field,
                             bool otherwise) {
-    const struct ga_heap *heap = seen->study->heap;
+    const struct ga_heap *heap = seen->context->heap;
     const char *method = ga_heap_call_method(heap, ga_evidence_follow(seen, i, field));
     return method ? ga_origin_is_users_method(&heap->origins, method) : otherwise;
 }
@@ -99,10 +99,10 @@ bool ga_evidence_holder_is_users(const struct ga_evidence *seen) {
     const struct ga_root *root = seen->root;
     if (root != NULL)
         return root->kind != GA_ROOT_OTHER && root->name != NULL &&
-               ga_origin_of_name(&seen->study->heap->origins, root->name) == GA_ORIGIN_USER;
+               ga_origin_of_name(&seen->context->heap->origins, root->name) == GA_ORIGIN_USER;
     ga_type_id owner = ga_evidence_field(seen, seen->start)->owner;
-    return owner != GA_NONE && (seen->study->traits.types[owner].origin == GA_ORIGIN_USER ||
-                                seen->study->traits.types[owner].user_method);
+    return owner != GA_NONE && (seen->context->traits.types[owner].origin == GA_ORIGIN_USER ||
+                                seen->context->traits.types[owner].user_method);
 }
 
 bool ga_evidence_holder_is_foreign(const struct ga_evidence *seen) {

@@ -7,7 +7,7 @@
 #include "analysis/chains/chains.h"
 
 struct ga_evidence {
-    const struct ga_study *study;
+    const struct ga_analysis_context *context;
     const struct ga_finding *finding;
     const struct ga_shape *shape;
     const struct ga_link *links;
@@ -19,7 +19,7 @@ struct ga_evidence {
 };
 
 /* False when the chain does not show the holder. */
-bool ga_evidence_gather(const struct ga_study *study, const struct ga_shape *shape,
+bool ga_evidence_gather(const struct ga_analysis_context *context, const struct ga_shape *shape,
                         const struct ga_finding *finding, struct ga_evidence *seen);
 
 /* Of a link. A gap, and a field that is unknown, have an empty name. */

@@ -14,7 +14,7 @@
 static bool passes_old(const struct ga_evidence *seen, const char *name) {
     for (size_t i = seen->start; i < seen->end; i++) {
         if (strcmp(ga_evidence_type(seen, i)->name, name) == 0 &&
-            !seen->study->heap->age[seen->links[i].object].survivor)
+            !seen->context->heap->age[seen->links[i].object].survivor)
             return true;
     }
     return false;
@@ -47,7 +47,7 @@ static bool is_captured_context(const struct ga_evidence *seen) {
 }
 
 static bool is_async_local(const struct ga_evidence *seen) {
-    size_t context = ga_async_locals_current_context(seen->study->heap, &seen->shape->trail);
+    size_t context = ga_async_locals_current_context(seen->context->heap, &seen->shape->builder);
     return context >= seen->start && context + 1 < seen->end;
 }
 
@@ -116,7 +116,7 @@ static bool is_handle(const struct ga_evidence *seen) {
 static bool is_interned(const struct ga_evidence *seen) {
     return seen->root != NULL && ga_root_is_handle(seen->root) && seen->count == 2 &&
            strcmp(ga_evidence_type(seen, 0)->name, "System.Object[]") == 0 &&
-           seen->study->heap->age[seen->links[0].object].space == GA_SPACE_PINNED &&
+           seen->context->heap->age[seen->links[0].object].space == GA_SPACE_PINNED &&
            !(ga_evidence_field(seen, 0)->flags & GA_FIELD_STATIC) &&
            strcmp(ga_evidence_type(seen, 1)->name, "System.String") == 0 &&
            seen->finding->objects >= MANY_STRINGS;
@@ -131,8 +131,8 @@ static bool is_collection(const struct ga_evidence *seen) {
         return true;
     for (size_t i = seen->below; i <= seen->end && i < seen->count; i++) {
         ga_type_id type = seen->links[i].type;
-        if (type != GA_NONE && seen->study->traits.types[type].collection &&
-            (i < seen->end || !ga_traits_can_hold(seen->study->heap, &seen->study->traits,
+        if (type != GA_NONE && seen->context->traits.types[type].collection &&
+            (i < seen->end || !ga_traits_can_hold(seen->context->heap, &seen->context->traits,
                                                   seen->links[i].object, seen->links[i].field)))
             return true;
     }
@@ -166,7 +166,7 @@ static bool is_plain_field(const struct ga_evidence *seen) {
                ga_evidence_holder_is_users(seen);
     ga_type_id owner = ga_evidence_field(seen, seen->start)->owner;
     return seen->links[seen->start].flags & GA_STEP_CROSSES && owner != GA_NONE &&
-           seen->study->traits.types[owner].origin == GA_ORIGIN_USER;
+           seen->context->traits.types[owner].origin == GA_ORIGIN_USER;
 }
 
 /* Advice names only what the user's code did, or can change. The tests below tell. */
@@ -196,7 +196,7 @@ static bool user_captured(const struct ga_evidence *seen) {
 
 /* A linked source does not tell who made it, so it goes by whose the token is. */
 static bool user_registered(const struct ga_evidence *seen) {
-    const struct ga_heap *heap = seen->study->heap;
+    const struct ga_heap *heap = seen->context->heap;
     size_t node = ga_evidence_find(seen, seen->start, CALLBACK);
     ga_object_id state = ga_evidence_follow(seen, node, "CallbackState");
     if (state != GA_NONE && ga_starts_with(heap->types.items[heap->type[state]].name,
@@ -207,7 +207,7 @@ static bool user_registered(const struct ga_evidence *seen) {
 
 /* The first delegate that calls anything is a subscriber. */
 static bool user_subscribed(const struct ga_evidence *seen) {
-    const struct ga_heap *heap = seen->study->heap;
+    const struct ga_heap *heap = seen->context->heap;
     for (size_t i = seen->below; i < seen->end; i++) {
         if (ga_heap_call_method(heap, seen->links[i].object) != NULL)
             return ga_evidence_holder_is_users(seen);
@@ -327,10 +327,10 @@ static const struct pattern {
      NULL},
 };
 
-void ga_patterns_match(const struct ga_study *study, const struct ga_shape *shape,
+void ga_patterns_match(const struct ga_analysis_context *context, const struct ga_shape *shape,
                        struct ga_finding *finding) {
     struct ga_evidence seen;
-    if (finding->kind == GA_FINDING_STACK || !ga_evidence_gather(study, shape, finding, &seen) ||
+    if (finding->kind == GA_FINDING_STACK || !ga_evidence_gather(context, shape, finding, &seen) ||
         ga_patterns_match_framework(&seen, finding))
         return;
     for (size_t i = 0; i < GA_COUNT_OF(patterns); i++) {

@@ -6,7 +6,7 @@
 
 /* Sets the finding's pattern and advice from its kind, its edges and the shape of its chain. Both
  * stay NULL for an unknown shape. */
-void ga_patterns_match(const struct ga_study *study, const struct ga_shape *shape,
+void ga_patterns_match(const struct ga_analysis_context *context, const struct ga_shape *shape,
                        struct ga_finding *finding);
 
 #endif

@@ -110,8 +110,8 @@ static const struct pattern {
      "metadata. Share one for each set of settings, in a static field."},
 };
 
-static bool has_many(const struct ga_study *study, const char *name) {
-    const struct ga_heap *heap = study->heap;
+static bool has_many(const struct ga_analysis_context *context, const char *name) {
+    const struct ga_heap *heap = context->heap;
     ga_type_id type = 0;
     while (type < heap->types.count && strcmp(heap->types.items[type].name, name) != 0)
         type++;
@@ -119,7 +119,7 @@ static bool has_many(const struct ga_study *study, const char *name) {
         return false;
     uint32_t count = 0;
     for (ga_object_id object = 0; object < heap->object_count && count < MANY; object++)
-        count += study->traits.types[heap->type[object]].namesake == type;
+        count += context->traits.types[heap->type[object]].namesake == type;
     return count == MANY;
 }
 
@@ -129,7 +129,7 @@ static bool matches(const struct pattern *pattern, const struct ga_evidence *see
            (pattern->then == NULL ||
             ga_evidence_find(seen, first + 1, pattern->then) < seen->end) &&
            (pattern->also == NULL || pattern->also(seen)) &&
-           (pattern->many == NULL || has_many(seen->study, pattern->many));
+           (pattern->many == NULL || has_many(seen->context, pattern->many));
 }
 
 bool ga_patterns_match_framework(const struct ga_evidence *seen, struct ga_finding *finding) {

@@ -96,18 +96,19 @@ static bool describe_process(const struct ga_heap *heap, struct ga_census_list *
 
 bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list) {
     struct ga_names names = {0};
-    struct ga_study study = {.heap = heap, .names = &names};
+    struct ga_analysis_context context = {.heap = heap, .names = &names};
     struct ga_holders holders = {0};
-    struct ga_sites sites = {0};
+    struct ga_holder_paths holder_paths = {0};
     struct ga_groups groups = {0};
-    bool ok = ga_traits_compute(heap, &study.traits) && ga_holders_init(&study, &holders) &&
-              ga_sites_init(&holders, &sites) && ga_groups_compute(&sites, &groups) &&
-              ga_headlines_add(&sites, &groups) && !holders.failed &&
+    bool ok = ga_traits_compute(heap, &context.traits) && ga_holders_init(&context, &holders) &&
+              ga_holder_paths_init(&holders, &holder_paths) &&
+              ga_groups_compute(&holder_paths, &groups) &&
+              ga_headlines_add(&holder_paths, &groups) && !holders.failed &&
               ga_census_add(list, figures_of(heap), &groups.tree) && describe_process(heap, list);
     ga_groups_free(&groups);
-    ga_sites_free(&sites);
+    ga_holder_paths_free(&holder_paths);
     ga_holders_free(&holders);
-    ga_traits_free(&study.traits);
+    ga_traits_free(&context.traits);
     ga_names_free(&names);
     return ok;
 }

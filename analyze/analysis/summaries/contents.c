@@ -32,16 +32,16 @@ static bool is_counted_by_parent(const struct ga_heap *heap, const struct ga_sha
            heap->types.items[heap->type[parent]].method == type->method;
 }
 
-bool ga_contents_list(const struct ga_study *study, const struct ga_shares *shares,
+bool ga_contents_list(const struct ga_analysis_context *context, const struct ga_shares *shares,
                       struct ga_finding *findings) {
-    const struct ga_heap *heap = study->heap;
+    const struct ga_heap *heap = context->heap;
     struct ga_tally types = {0};
     struct ga_tally methods = {0};
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         uint32_t share = shares->of_object[object];
         if (share == GA_NONE)
             continue;
-        ga_type_id type = study->traits.types[heap->type[object]].namesake;
+        ga_type_id type = context->traits.types[heap->type[object]].namesake;
         ga_tally_add(&types, share, type, object, heap->size[object]);
         const char *method = method_of(heap, object);
         if (method != NULL && !is_counted_by_parent(heap, shares, object))
@@ -51,7 +51,7 @@ bool ga_contents_list(const struct ga_study *study, const struct ga_shares *shar
     for (size_t i = 0; ok && i < types.rows.count; i++) {
         const struct ga_tally_row *row = &types.rows.items[i];
         struct ga_type_share type = {heap->types.items[row->key].name, row->count, row->weight,
-                                     study->traits.types[row->key].origin == GA_ORIGIN_USER};
+                                     context->traits.types[row->key].origin == GA_ORIGIN_USER};
         ok = ga_array_push(&findings[row->share].types, type);
     }
     for (size_t i = 0; ok && i < methods.rows.count; i++) {

@@ -5,7 +5,7 @@
 #include "analysis/holders/shares.h"
 
 /* Fills the types and the methods of the findings, which are one for each share. */
-bool ga_contents_list(const struct ga_study *study, const struct ga_shares *shares,
+bool ga_contents_list(const struct ga_analysis_context *context, const struct ga_shares *shares,
                       struct ga_finding *findings);
 
 #endif

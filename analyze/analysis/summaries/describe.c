@@ -11,17 +11,18 @@ static int compare_names(const void *left, const void *right) {
 }
 
 /* The first of the user's objects between the holder and the share, or NULL. */
-static const char *subject_above(const struct ga_study *study, const struct ga_shares *shares,
-                                 uint32_t share, const struct ga_shape *shape) {
+static const char *subject_above(const struct ga_analysis_context *context,
+                                 const struct ga_shares *shares, uint32_t share,
+                                 const struct ga_shape *shape) {
     bool below_holder = shape->root_flags & GA_STEP_HOLDER;
-    for (size_t i = 0; i < shape->trail.count; i++) {
-        const struct ga_link *link = &shape->trail.links[i];
+    for (size_t i = 0; i < shape->builder.count; i++) {
+        const struct ga_link *link = &shape->builder.links[i];
         if (below_holder && link->object != GA_NONE) {
             if (shares->of_object[link->object] == share)
                 break;
             bool is_method;
             const char *name =
-                ga_traits_user_name(study->heap, &study->traits, link->object, &is_method);
+                ga_traits_user_name(context->heap, &context->traits, link->object, &is_method);
             if (name != NULL)
                 return name;
         }
@@ -33,7 +34,7 @@ static const char *subject_above(const struct ga_study *study, const struct ga_s
 /* The user's own AsyncLocal is the field to change. A library's tells less than the user's type. */
 static const char *prefer_async_local(struct ga_async_locals *locals, const struct ga_shape *shape,
                                       const char *subject) {
-    ga_holder_id id = ga_async_locals_holder(locals, &shape->trail);
+    ga_holder_id id = ga_async_locals_holder(locals, &shape->builder);
     if (id == GA_NONE)
         return subject;
     const struct ga_holder *holder = &locals->holders->all.items[id];
@@ -51,7 +52,7 @@ static bool name_holders(const struct ga_holders *holders, const struct ga_share
                 continue;
             const char *name = holder->name;
             if (vague && subject != NULL)
-                name = ga_names_format(holders->study->names, "%s -> %s", name, subject);
+                name = ga_names_format(holders->context->names, "%s -> %s", name, subject);
             if (name == NULL || !ga_array_push(&finding->holders, name))
                 return false;
         }
@@ -64,35 +65,35 @@ static bool name_holders(const struct ga_holders *holders, const struct ga_share
 
 static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, uint32_t index,
                      struct ga_highlights highlights, struct ga_finding *finding) {
-    const struct ga_holders *holders = chains->sites->holders;
-    const struct ga_study *study = holders->study;
+    const struct ga_holders *holders = chains->holder_paths->holders;
+    const struct ga_analysis_context *context = holders->context;
     const struct ga_share *share = &chains->shares->all.items[index];
     struct ga_shape shape;
     ga_chains_trace(chains, index, highlights.head, &shape);
-    ga_patterns_match(study, &shape, finding);
-    const char *subject = subject_above(study, chains->shares, index, &shape);
+    ga_patterns_match(context, &shape, finding);
+    const char *subject = subject_above(context, chains->shares, index, &shape);
     subject = subject ? subject : highlights.subject;
     if (share->kind != GA_FINDING_STACK)
         subject = prefer_async_local(locals, &shape, subject);
-    return ga_chains_write(study, &shape, share->kind, &finding->chain) &&
+    return ga_chains_write(context, &shape, share->kind, &finding->chain) &&
            name_holders(holders, share, subject, finding) &&
            /* Who is in a crowd changes from one moment to the next. */
            (finding->fingerprint =
-                ga_finding_fingerprint(study->names, finding->kind, finding->holders.items,
+                ga_finding_fingerprint(context->names, finding->kind, finding->holders.items,
                                        share->crowded ? 0 : finding->holders.count)) != NULL;
 }
 
 const char *ga_describe_holder(struct ga_async_locals *locals, ga_holder_id holder,
                                const struct ga_shape *shape, const char *subject,
                                struct ga_finding *finding) {
-    const struct ga_study *study = locals->holders->study;
+    const struct ga_analysis_context *context = locals->holders->context;
     struct ga_share share = {.holders = {&holder, 1, 1}};
-    ga_patterns_match(study, shape, finding);
+    ga_patterns_match(context, shape, finding);
     subject = prefer_async_local(locals, shape, subject);
     bool ok =
         name_holders(locals->holders, &share, subject, finding) &&
-        (!study->heap->native || ga_chains_write(study, shape, finding->kind, &finding->chain));
-    if (ok && study->heap->native)
+        (!context->heap->native || ga_chains_write(context, shape, finding->kind, &finding->chain));
+    if (ok && context->heap->native)
         ga_native_advise(finding);
     const char *name = ok ? finding->holders.items[0] : NULL;
     ga_array_free(&finding->holders);
@@ -100,9 +101,9 @@ const char *ga_describe_holder(struct ga_async_locals *locals, ga_holder_id hold
     return name;
 }
 
-bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
+bool ga_describe_shares(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
                         ga_finding_list *findings) {
-    const struct ga_study *study = sites->holders->study;
+    const struct ga_analysis_context *context = holder_paths->holders->context;
     for (size_t i = 0; i < shares->all.count; i++) {
         const struct ga_share *share = &shares->all.items[i];
         struct ga_finding finding = {.kind = share->kind,
@@ -114,17 +115,17 @@ bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
     }
     if (findings->count == 0)
         return true;
-    uint64_t *weight = ga_column_new(study->heap->object_count, sizeof *weight);
+    uint64_t *weight = ga_column_new(context->heap->object_count, sizeof *weight);
     struct ga_highlights *highlights = calloc(findings->count, sizeof *highlights);
     struct ga_chains chains = {0};
-    struct ga_async_locals locals = {.holders = sites->holders};
+    struct ga_async_locals locals = {.holders = holder_paths->holders};
     bool ok = weight != NULL && highlights != NULL &&
-              ga_contents_list(study, shares, findings->items) &&
-              ga_highlights_find(sites->holders, shares, weight, highlights) &&
-              ga_chains_init(sites, shares, weight, &chains);
+              ga_contents_list(context, shares, findings->items) &&
+              ga_highlights_find(holder_paths->holders, shares, weight, highlights) &&
+              ga_chains_init(holder_paths, shares, weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
         ok = describe(&chains, &locals, i, highlights[i], &findings->items[i]);
-    for (size_t i = 0; ok && study->heap->native && i < findings->count; i++)
+    for (size_t i = 0; ok && context->heap->native && i < findings->count; i++)
         ga_native_advise(&findings->items[i]);
     ga_async_locals_free(&locals);
     ga_chains_free(&chains);

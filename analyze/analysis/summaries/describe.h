@@ -9,7 +9,7 @@
 
 /* Fills an empty list with one finding for each share, in their order. False when memory runs
  * out. */
-bool ga_describe_shares(struct ga_sites *sites, const struct ga_shares *shares,
+bool ga_describe_shares(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
                         ga_finding_list *findings);
 
 /* The name of one holder with this shape and subject, or NULL when memory runs out. The finding

@@ -8,9 +8,9 @@ static bool is_head(const struct ga_shares *shares, ga_object_id object) {
 }
 
 /* Heads are compared by type, so that a thousand small entries outweigh one table of buckets. */
-static bool find_heads(const struct ga_study *study, const struct ga_shares *shares,
+static bool find_heads(const struct ga_analysis_context *context, const struct ga_shares *shares,
                        uint64_t *weight, struct ga_highlights *highlights) {
-    const struct ga_heap *heap = study->heap;
+    const struct ga_heap *heap = context->heap;
     const struct ga_paths *tree = shares->tree;
     struct ga_tally heads = {0};
     for (uint32_t i = tree->live_count; i-- > 0;) {
@@ -20,7 +20,7 @@ static bool find_heads(const struct ga_study *study, const struct ga_shares *sha
             continue;
         weight[object] += heap->size[object];
         if (is_head(shares, object))
-            ga_tally_add(&heads, share, study->traits.types[heap->type[object]].namesake, object,
+            ga_tally_add(&heads, share, context->traits.types[heap->type[object]].namesake, object,
                          weight[object]);
         else
             weight[tree->parent[object]] += weight[object];
@@ -58,11 +58,11 @@ static bool open_contests(const struct ga_holders *holders, const struct ga_shar
 }
 
 /* Counts the user's objects that have none of the user's above them in their share. */
-static bool tally_subjects(const struct ga_study *study, const struct ga_shares *shares,
-                           const struct contest *contests, const uint64_t *weight,
-                           struct ga_tally *subjects) {
+static bool tally_subjects(const struct ga_analysis_context *context,
+                           const struct ga_shares *shares, const struct contest *contests,
+                           const uint64_t *weight, struct ga_tally *subjects) {
     const struct ga_paths *tree = shares->tree;
-    bool *covered = ga_column_new(study->heap->object_count, sizeof *covered);
+    bool *covered = ga_column_new(context->heap->object_count, sizeof *covered);
     if (covered == NULL)
         return false;
     for (uint32_t i = 0; i < tree->live_count; i++) {
@@ -74,7 +74,7 @@ static bool tally_subjects(const struct ga_study *study, const struct ga_shares 
         if (covered[object])
             continue;
         bool is_method;
-        const char *name = ga_traits_user_name(study->heap, &study->traits, object, &is_method);
+        const char *name = ga_traits_user_name(context->heap, &context->traits, object, &is_method);
         if (name != NULL) {
             covered[object] = true;
             ga_tally_add(subjects, share, ga_tally_name_key(subjects, name), object,
@@ -85,8 +85,8 @@ static bool tally_subjects(const struct ga_study *study, const struct ga_shares 
     return !subjects->failed;
 }
 
-static void choose_subjects(const struct ga_study *study, const struct ga_tally *subjects,
-                            struct contest *contests, size_t count,
+static void choose_subjects(const struct ga_analysis_context *context,
+                            const struct ga_tally *subjects, struct contest *contests, size_t count,
                             struct ga_highlights *highlights) {
     bool is_method;
     for (size_t i = 0; i < subjects->rows.count; i++) {
@@ -94,7 +94,7 @@ static void choose_subjects(const struct ga_study *study, const struct ga_tally 
         struct contest *contest = &contests[row->share];
         if (contest->heaviest == NULL || row->weight > contest->heaviest->weight)
             contest->heaviest = row;
-        ga_traits_user_name(study->heap, &study->traits, row->heaviest, &is_method);
+        ga_traits_user_name(context->heap, &context->traits, row->heaviest, &is_method);
         if (is_method &&
             (contest->commonest_method == NULL || row->count > contest->commonest_method->count))
             contest->commonest_method = row;
@@ -104,25 +104,25 @@ static void choose_subjects(const struct ga_study *study, const struct ga_tally 
         if (winner == NULL)
             continue;
         const struct ga_tally_row *method = contests[i].commonest_method;
-        ga_traits_user_name(study->heap, &study->traits, winner->heaviest, &is_method);
+        ga_traits_user_name(context->heap, &context->traits, winner->heaviest, &is_method);
         if (!is_method && method != NULL &&
             ga_highlights_prefers_method(method->count, winner->count))
             winner = method;
         highlights[i].subject =
-            ga_traits_user_name(study->heap, &study->traits, winner->heaviest, &is_method);
+            ga_traits_user_name(context->heap, &context->traits, winner->heaviest, &is_method);
     }
 }
 
 bool ga_highlights_find(const struct ga_holders *holders, const struct ga_shares *shares,
                         uint64_t *weight, struct ga_highlights *highlights) {
-    const struct ga_study *study = holders->study;
+    const struct ga_analysis_context *context = holders->context;
     struct contest *contests = calloc(shares->all.count + 1, sizeof *contests);
     struct ga_tally subjects = {0};
-    bool ok = contests != NULL && find_heads(study, shares, weight, highlights);
+    bool ok = contests != NULL && find_heads(context, shares, weight, highlights);
     if (ok && open_contests(holders, shares, contests)) {
-        ok = tally_subjects(study, shares, contests, weight, &subjects);
+        ok = tally_subjects(context, shares, contests, weight, &subjects);
         if (ok)
-            choose_subjects(study, &subjects, contests, shares->all.count, highlights);
+            choose_subjects(context, &subjects, contests, shares->all.count, highlights);
     }
     ga_tally_free(&subjects);
     free(contests);

@@ -21,8 +21,8 @@ static uint64_t count_slots(const struct ga_heap *heap, ga_object_id array) {
 
 static bool add_array(const struct ga_blame *blame, ga_object_id array, struct ga_map *index,
                       struct ga_conclusions *conclusions) {
-    const struct ga_holders *holders = blame->sites->holders;
-    const struct ga_heap *heap = holders->study->heap;
+    const struct ga_holders *holders = blame->holder_paths->holders;
+    const struct ga_heap *heap = holders->context->heap;
     struct ga_edge edge = {array, GA_NONE};
     uint64_t young_refs = 0;
     for (ga_ref_id ref = heap->first_ref[array]; ref < heap->first_ref[array + 1]; ref++) {
@@ -32,7 +32,7 @@ static bool add_array(const struct ga_blame *blame, ga_object_id array, struct g
         }
     }
     ga_holder_id holder = ga_blame_holder(blame, edge);
-    ga_type_id type = holders->study->traits.types[heap->type[array]].namesake;
+    ga_type_id type = holders->context->traits.types[heap->type[array]].namesake;
     uint32_t row = ga_map_get(index, ga_map_pair(holder, type));
     if (row == GA_NONE) {
         row = conclusions->scanned_arrays.count;
@@ -55,7 +55,7 @@ bool ga_scanned_list(const struct ga_survivors *survivors, const struct ga_blame
     bool ok = true;
     for (size_t i = 0; ok && i < survivors->sources.count; i++) {
         ga_object_id source = survivors->sources.items[i];
-        if (count_slots(survivors->study->heap, source) >= GA_SCANNED_MIN_SLOTS)
+        if (count_slots(survivors->context->heap, source) >= GA_SCANNED_MIN_SLOTS)
             ok = add_array(blame, source, &index, conclusions);
     }
     ga_map_free(&index);

@@ -34,15 +34,15 @@ struct gain {
 typedef GA_ARRAY(struct gain) gain_list;
 
 static bool list_gains(const ga_series *series, gain_list *gains) {
-    struct ga_novelty novelty = {0};
+    struct ga_newly_kept newly_kept = {0};
     for (size_t i = 0; i < series->count; i++) {
         const struct ga_collection *figures = &series->items[i].figures;
         if (!ga_moment_is_collection(&series->items[i]) || figures->background == 1)
             continue;
-        struct gain gain = {i, ga_novelty_bytes(&novelty, figures)};
+        struct gain gain = {i, ga_newly_kept_bytes(&newly_kept, figures)};
         if (figures->gen < GA_GEN_OLDEST && !ga_array_push(gains, gain))
             return false;
-        ga_novelty_record(&novelty, figures);
+        ga_newly_kept_record(&newly_kept, figures);
     }
     return true;
 }

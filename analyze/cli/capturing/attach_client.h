@@ -9,7 +9,7 @@
 #include "process/staging.h"
 #include "spool/history.h"
 
-struct ga_visit {
+struct ga_attach_client {
     struct ga_setup setup;
     struct ga_target target;
     struct ga_staging staging;
@@ -25,27 +25,30 @@ struct ga_visit {
     bool failed;      /* a capture was lost, or the hook refused */
 };
 
-struct ga_visit_plan {
+struct ga_attach_client_plan {
     const char *verb;
     uint64_t duration_us;    /* after which the hook is called off; 0 for never */
     bool outlasts_interrupt; /* after the first, a capture under way still ends as a dump */
     /* Called about ten times a second while the hook watches, and once more at the end. May be
      * NULL. */
-    void (*follow)(struct ga_visit *visit, const struct ga_history *history, void *context);
+    void (*follow)(struct ga_attach_client *client, const struct ga_history *history,
+                   void *context);
     /* Called last, while the staging folder is still there. Gives the exit status. */
-    int (*conclude)(struct ga_visit *visit, void *context);
+    int (*conclude)(struct ga_attach_client *client, void *context);
     void *context;
 };
 
 /* Runs the command whose first operand is a pid, and gives its exit status. */
-int ga_visit_run(const struct ga_arguments *arguments, const struct ga_visit_plan *plan);
+int ga_attach_client_run(const struct ga_arguments *arguments,
+                         const struct ga_attach_client_plan *plan);
 
 /* Reads more of the hook's journal, and acts on the entries from `position` on: a spool becomes a
  * dump, and a core dump or a finished profile is copied. */
-void ga_visit_take_entries(struct ga_visit *visit, struct ga_text *journal, size_t *position);
+void ga_attach_client_take_entries(struct ga_attach_client *client, struct ga_text *journal,
+                                   size_t *position);
 
 /* Copies the history and the profile from the staging folder to the output folder, and adds it to
  * the outcome. */
-void ga_visit_keep_history(struct ga_visit *visit);
+void ga_attach_client_keep_history(struct ga_attach_client *client);
 
 #endif

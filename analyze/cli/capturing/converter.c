@@ -23,7 +23,7 @@
 static pthread_mutex_t job_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int status_of(const struct ga_job *job) {
-    return atomic_load(job->site->has_told_of_census) ? GA_CONVERT_TOLD_OF_CENSUS : GA_EXIT_DONE;
+    return atomic_load(job->setup->has_told_of_census) ? GA_CONVERT_TOLD_OF_CENSUS : GA_EXIT_DONE;
 }
 
 /* Returns when the conversion has to stop: true for SIGTERM, and false if memory is short. */
@@ -67,7 +67,7 @@ static void *stop_in_time(void *argument) {
  * not wait for a dump, which takes several times as long. */
 static int await_turn(const struct ga_job *job, bool is_census) {
     int turn =
-        open(ga_output_history_path(&job->site->output).text, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+        open(ga_output_history_path(&job->setup->output).text, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
     if (turn >= 0 && is_census)
         fcntl(turn, F_OFD_SETLKW, &(struct flock){.l_type = F_WRLCK});
     else if (turn >= 0)
@@ -77,15 +77,15 @@ static int await_turn(const struct ga_job *job, bool is_census) {
 
 /* True if it confirmed a leak that has had no dump yet. */
 static bool take_census(const struct ga_job *job) {
-    const struct ga_site *site = job->site;
+    const struct ga_capture_setup *setup = job->setup;
     struct ga_census_outcome outcome = {0};
     struct ga_error error;
     int turn = await_turn(job, true);
     bool ok = ga_convert_check_census_fit(job, &error) &&
               ga_census_import(job->spool_is_linked ? ga_job_path(job, "spool").text
                                                     : ga_files_path_of(job->spool_fd).text,
-                               ga_output_census_path(&site->output).text,
-                               site->journal.path != NULL, &outcome, &error);
+                               ga_output_census_path(&setup->output).text,
+                               setup->journal.path != NULL, &outcome, &error);
     ga_files_close(&turn);
     const char *alarm = ga_text_string(&outcome.alarm);
     if (!ok)
@@ -109,16 +109,16 @@ static bool write_dump(const struct ga_job *job, struct ga_error *error) {
 }
 
 static void publish(const struct ga_job *job, bool is_of_leak) {
-    const struct ga_site *site = job->site;
-    if (!site->keep_spool)
+    const struct ga_capture_setup *setup = job->setup;
+    if (!setup->keep_spool)
         unlink(ga_job_path(job, "spool").text);
     struct ga_path path = ga_job_path(job, "db.completed");
     int marker = ga_files_create(path.text);
     if (marker < 0)
-        ga_journal_problem(&site->journal, "cannot create %s: %s", path.text, strerror(errno));
+        ga_journal_problem(&setup->journal, "cannot create %s: %s", path.text, strerror(errno));
     ga_files_close(&marker);
     path = ga_job_path(job, "db");
-    if (!ga_journal_add(&site->journal, GA_JOURNAL_DUMP, path.text) && !is_of_leak)
+    if (!ga_journal_add(&setup->journal, GA_JOURNAL_DUMP, path.text) && !is_of_leak)
         ga_journal_say("wrote %s; `genaware report` reads it", path.text);
 }
 
@@ -141,10 +141,10 @@ static void make_dump(struct ga_job *job) {
 
 int ga_converter_run(const char *job_variable, const char *spool_path) {
     static atomic_bool has_told_of_census;
-    static struct ga_site site = {.has_told_of_census = &has_told_of_census};
+    static struct ga_capture_setup setup = {.has_told_of_census = &has_told_of_census};
     static struct ga_job job;
     struct ga_error error;
-    if (!ga_job_variable_read(job_variable, spool_path, &job, &site, &error))
+    if (!ga_job_variable_read(job_variable, spool_path, &job, &setup, &error))
         return ga_output_failure(&error);
     /* That thread keeps the application's priority, since it guards the application's memory. */
     if (!ga_thread_start(&(pthread_t){0}, stop_in_time, &job)) {
@@ -154,7 +154,7 @@ int ga_converter_run(const char *job_variable, const char *spool_path) {
     (void)!nice(NICENESS);
     bool confirms_leak = job.takes_census && take_census(&job);
     pthread_mutex_lock(&job_lock);
-    if (!ga_job_is_only_census(&job) || (confirms_leak && site.dumps_leaks))
+    if (!ga_job_is_only_census(&job) || (confirms_leak && setup.dumps_leaks))
         make_dump(&job);
     else
         ga_job_remove_spool(&job);

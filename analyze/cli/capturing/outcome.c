@@ -20,7 +20,7 @@ enum {
 struct outcome {
     const struct ga_child *child;
     struct ga_leaks leaks;
-    struct ga_fleet fleet;
+    struct ga_report_set set;
     GA_ARRAY(const char *) spools;
     GA_ARRAY(const char *) cores;
     GA_ARRAY(const char *) profiles;
@@ -49,7 +49,7 @@ static bool add_history(struct outcome *outcome, const char *path) {
     struct ga_error error;
     bool ok = true;
     if (!ga_history_read(path, &history, &error))
-        ok = ga_fleet_add_unreadable(&outcome->fleet, path, error.text);
+        ok = ga_report_set_add_unreadable(&outcome->set, path, error.text);
     else if (history.summary.collections > 0 || !history.summary.exited)
         ok = ga_array_push(&outcome->summaries, history.summary) &&
              (!outcome->takes_censuses || history.summary.collections == 0 ||
@@ -71,7 +71,7 @@ static bool convert_spool(struct outcome *outcome, const char *spool) {
     if (!outcome->keeps_spools)
         unlink(spool);
     ga_import_mark_completed(dump);
-    return ga_fleet_add_dump(&outcome->fleet, dump);
+    return ga_report_set_add_dump(&outcome->set, dump);
 }
 
 static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *entry) {
@@ -79,7 +79,7 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
     case GA_JOURNAL_WATCHING:
         return add_history(outcome, entry->text);
     case GA_JOURNAL_DUMP:
-        return ga_fleet_add_dump(&outcome->fleet, shorten(entry->text));
+        return ga_report_set_add_dump(&outcome->set, shorten(entry->text));
     case GA_JOURNAL_SPOOL:
         return ga_array_push(&outcome->spools, shorten(entry->text));
     case GA_JOURNAL_HANDED_OVER:
@@ -144,7 +144,7 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
         return;
 
     /* A problem of a process that was watched, and never collected, was only a warning. */
-    if ((outcome->problems > 0 && outcome->watched == 0) || outcome->fleet.unreadable.count > 0)
+    if ((outcome->problems > 0 && outcome->watched == 0) || outcome->set.unreadable.count > 0)
         ga_output_message("nothing was captured, for the reason above");
     else if (outcome->watched > 0 && outcome->takes_censuses && !settings->collect)
         ga_output_message("nothing triggered: the process had no garbage collection, so whether it "
@@ -163,17 +163,17 @@ static bool saw_only_start_up(const struct outcome *outcome) {
     uint64_t collections = 0;
     for (size_t i = 0; i < outcome->summaries.count; i++)
         collections += outcome->summaries.items[i].collections;
-    return ga_fleet_saw_only_start_up(&outcome->fleet, 0, collections);
+    return ga_report_set_saw_only_start_up(&outcome->set, 0, collections);
 }
 
 static void add_captures(struct ga_page *page, const struct outcome *outcome) {
-    const struct ga_fleet *fleet = &outcome->fleet;
+    const struct ga_report_set *set = &outcome->set;
     if (outcome->leaks.verdict == GA_RUN_HEALTHY &&
         ga_leaks_count(&outcome->leaks, GA_HOLDER_CHURN) == 0)
-        ga_render_needless_spikes(page, fleet);
-    for (size_t i = 0; i < fleet->reports.count; i++) {
-        ga_page_add(page, "genaware: wrote %s. ", fleet->reports.items[i].path);
-        ga_render_collection(page, &fleet->reports.items[i]);
+        ga_render_needless_spikes(page, set);
+    for (size_t i = 0; i < set->reports.count; i++) {
+        ga_page_add(page, "genaware: wrote %s. ", set->reports.items[i].path);
+        ga_render_collection(page, &set->reports.items[i]);
         ga_page_end_line(page);
     }
     if (saw_only_start_up(outcome))
@@ -182,11 +182,11 @@ static void add_captures(struct ga_page *page, const struct outcome *outcome) {
     if (outcome->leaks.verdict != GA_RUN_UNDECIDED)
         return;
     ga_page_gap(page);
-    ga_render_suspects(page, fleet);
+    ga_render_suspects(page, set);
     ga_page_gap(page);
     ga_page_add(page, "See more: genaware report");
-    for (size_t i = 0; i < fleet->reports.count; i++)
-        ga_page_shell_word(page, fleet->reports.items[i].path);
+    for (size_t i = 0; i < set->reports.count; i++)
+        ga_page_shell_word(page, set->reports.items[i].path);
     ga_page_end_line(page);
 }
 
@@ -220,9 +220,9 @@ static void add_more(struct ga_page *page, const struct ga_processes *processes)
 }
 
 static void tell(struct outcome *outcome, const struct ga_settings *settings) {
-    const struct ga_fleet *fleet = &outcome->fleet;
-    for (size_t i = 0; i < fleet->unreadable.count; i++)
-        ga_output_message("%s", fleet->unreadable.items[i].message);
+    const struct ga_report_set *set = &outcome->set;
+    for (size_t i = 0; i < set->unreadable.count; i++)
+        ga_output_message("%s", set->unreadable.items[i].message);
 
     const struct ga_leaks *leaks = &outcome->leaks;
     ga_verdict_tell_unreadable(leaks);
@@ -245,7 +245,7 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
         ga_page_shell_word(&page, outcome->cores.items[i]);
         ga_page_end_line(&page);
     }
-    if (fleet->reports.count > 0)
+    if (set->reports.count > 0)
         add_captures(&page, outcome);
     else if (outcome->spools.count == 0 && outcome->cores.count == 0 &&
              (leaks->verdict == GA_RUN_UNDECIDED || settings->count == 0))
@@ -265,12 +265,12 @@ void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *se
     bool ok = !journal->failed;
     while (ok && ga_journal_next(ga_text_string(journal), journal->bytes.count, &position, &entry))
         ok = add_entry(&outcome, &entry);
-    if (ok && ga_fleet_rank(&outcome.fleet) && ga_verdict_reach(&outcome.leaks, NULL, false))
+    if (ok && ga_report_set_rank(&outcome.set) && ga_verdict_reach(&outcome.leaks, NULL, false))
         tell(&outcome, settings);
     else
         ga_output_no_memory();
     ga_leaks_free(&outcome.leaks);
-    ga_fleet_free(&outcome.fleet);
+    ga_report_set_free(&outcome.set);
     ga_array_free(&outcome.spools);
     ga_array_free(&outcome.cores);
     ga_array_free(&outcome.profiles);

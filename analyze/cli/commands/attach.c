@@ -30,12 +30,12 @@ static void add_collection(struct ga_page *page, const struct ga_collection *col
     ga_page_end_line(page);
 }
 
-static void show_collections(struct ga_visit *visit, const struct ga_history *history,
+static void show_collections(struct ga_attach_client *client, const struct ga_history *history,
                              void *context) {
     struct display *display = context;
     struct ga_page page = ga_output_page(stdout);
     if (!display->started) {
-        ga_output_message("watching process %d; Ctrl-C leaves it", (int)visit->target.pid);
+        ga_output_message("watching process %d; Ctrl-C leaves it", (int)client->target.pid);
         ga_page_styled(&page, GA_STYLE_STRONG, ROW, "collection", "time", "generation", "pause",
                        "promoted", "kept", "heap", "RSS");
         ga_page_end_line(&page);
@@ -51,27 +51,27 @@ static void show_collections(struct ga_visit *visit, const struct ga_history *hi
         }
     }
     ga_output_write(stdout, &page.text);
-    /* A reader that has left, as `head` does, ends the visit like Ctrl-C. */
+    /* A reader that has left, as `head` does, ends the attach like Ctrl-C. */
     if (fflush(stdout) != 0)
-        shutdown(visit->staging.leash_fd, SHUT_WR);
+        shutdown(client->staging.leash_fd, SHUT_WR);
 }
 
-static int summarise(struct ga_visit *visit, void *context) {
+static int summarise(struct ga_attach_client *client, void *context) {
     (void)context;
-    if (visit->history_name == NULL)
+    if (client->history_name == NULL)
         return GA_EXIT_FAILED;
-    ga_visit_keep_history(visit);
-    ga_outcome_tell(&visit->outcome, &visit->setup.settings, NULL);
-    return visit->failed ? GA_EXIT_FAILED : GA_EXIT_DONE;
+    ga_attach_client_keep_history(client);
+    ga_outcome_tell(&client->outcome, &client->setup.settings, NULL);
+    return client->failed ? GA_EXIT_FAILED : GA_EXIT_DONE;
 }
 
 static int run_attach(const struct ga_arguments *arguments) {
     struct display display = {0};
-    struct ga_visit_plan plan = {.verb = GA_REQUEST_ATTACH,
-                                 .outlasts_interrupt = true,
-                                 .follow = show_collections,
-                                 .conclude = summarise,
-                                 .context = &display};
+    struct ga_attach_client_plan plan = {.verb = GA_REQUEST_ATTACH,
+                                         .outlasts_interrupt = true,
+                                         .follow = show_collections,
+                                         .conclude = summarise,
+                                         .context = &display};
     struct ga_error error;
     if (!ga_arguments_number(arguments, "for", ga_units_parse_time, &plan.duration_us, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
@@ -79,7 +79,7 @@ static int run_attach(const struct ga_arguments *arguments) {
         return ga_output_usage(arguments->command, "--for: the time must be more than 0");
     if (plan.duration_us > 0)
         plan.verb = GA_REQUEST_STAY;
-    return ga_visit_run(arguments, &plan);
+    return ga_attach_client_run(arguments, &plan);
 }
 
 const struct ga_command ga_command_attach = {

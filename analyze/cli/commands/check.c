@@ -52,12 +52,12 @@ static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->operands.count; i++)
         ok = ga_gate_add(gate, arguments->operands.items[i]);
-    ga_fleet_fold(&gate->fleet);
+    ga_report_set_fold(&gate->set);
     if (!ok || !ga_verdict_reach(&gate->leaks, &gate->acceptance, false) || !ga_gate_judge(gate))
         return ga_output_no_memory();
     int status = print(gate, ga_arguments_has(arguments, "json"));
-    for (size_t i = 0; i < gate->fleet.unreadable.count; i++)
-        ga_output_message("%s", gate->fleet.unreadable.items[i].message);
+    for (size_t i = 0; i < gate->set.unreadable.count; i++)
+        ga_output_message("%s", gate->set.unreadable.items[i].message);
     if (gate->result == GA_GATE_FAILED)
         return GA_EXIT_CHECK_FAILED;
     return gate->result == GA_GATE_UNDECIDED ? GA_EXIT_FAILED : status;

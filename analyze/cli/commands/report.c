@@ -9,55 +9,56 @@
 #include "render/html/leaks.h"
 #include "render/text/leaks.h"
 
-static bool add_operand(struct ga_fleet *fleet, struct ga_processes *processes, const char *path) {
+static bool add_operand(struct ga_report_set *set, struct ga_processes *processes,
+                        const char *path) {
     if (!ga_folder_exists(path))
-        return ga_fleet_add_dump(fleet, path);
-    size_t known = fleet->reports.count + fleet->unreadable.count;
+        return ga_report_set_add_dump(set, path);
+    size_t known = set->reports.count + set->unreadable.count;
     size_t watched = processes->all.count;
-    if (!ga_fleet_add_folder(fleet, path) || !ga_processes_add_census_files(processes, path))
+    if (!ga_report_set_add_folder(set, path) || !ga_processes_add_census_files(processes, path))
         return false;
     struct ga_error error;
     ga_error_set(&error, "%s is a folder with no dump in it", path);
-    return fleet->reports.count + fleet->unreadable.count > known ||
-           processes->all.count > watched || ga_fleet_add_unreadable(fleet, path, error.text);
+    return set->reports.count + set->unreadable.count > known || processes->all.count > watched ||
+           ga_report_set_add_unreadable(set, path, error.text);
 }
 
-static int print_text(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+static int print_text(const struct ga_report_set *set, const struct ga_leaks *leaks,
                       struct ga_detail detail) {
     struct ga_page page = ga_output_page(stdout);
     if (leaks != NULL)
         ga_render_leaks(&page, leaks, detail);
-    if (leaks != NULL && fleet->reports.count > 0) {
+    if (leaks != NULL && set->reports.count > 0) {
         ga_page_heading(&page, "The dumps each show one moment, and so cannot tell what leaks:");
         ga_page_gap(&page);
     }
-    if (fleet->reports.count == 1)
-        ga_render_report(&page, &fleet->reports.items[0], detail);
-    else if (fleet->reports.count > 1)
-        ga_render_fleet(&page, fleet, detail);
+    if (set->reports.count == 1)
+        ga_render_report(&page, &set->reports.items[0], detail);
+    else if (set->reports.count > 1)
+        ga_render_report_set(&page, set, detail);
     return ga_output_write(stdout, &page.text);
 }
 
 /* The shape follows from the operands alone, so that a script can rely on it. */
-static int print_json(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+static int print_json(const struct ga_report_set *set, const struct ga_leaks *leaks,
                       const struct ga_arguments *arguments) {
     struct ga_json json = {0};
     if (arguments->operands.count == 1 && !ga_folder_exists(arguments->operands.items[0]))
-        ga_render_report_json(&json, &fleet->reports.items[0]);
+        ga_render_report_json(&json, &set->reports.items[0]);
     else
-        ga_render_fleet_json(&json, fleet, leaks);
+        ga_render_report_set_json(&json, set, leaks);
     return ga_output_write(stdout, &json.text);
 }
 
-static int print_folded(const struct ga_fleet *fleet, const struct ga_arguments *arguments) {
-    if (fleet->reports.count != 1)
+static int print_folded(const struct ga_report_set *set, const struct ga_arguments *arguments) {
+    if (set->reports.count != 1)
         return ga_output_usage(arguments->command, "--folded shows one heap: name one dump");
     struct ga_error error;
     struct ga_dump dump;
     struct ga_names names = {0};
     ga_chain_tree tree = {0};
     struct ga_text text = {0};
-    bool ok = ga_dump_open(fleet->reports.items[0].path, &dump, &error) &&
+    bool ok = ga_dump_open(set->reports.items[0].path, &dump, &error) &&
               ga_chain_tree_read(&dump, &names, &tree, &error);
     if (ok)
         ga_render_folded(&text, &tree, ga_arguments_has(arguments, "full"));
@@ -67,15 +68,15 @@ static int print_folded(const struct ga_fleet *fleet, const struct ga_arguments 
     return ok ? ga_output_write(stdout, &text) : ga_output_failure(&error);
 }
 
-static int save_html(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+static int save_html(const struct ga_report_set *set, const struct ga_leaks *leaks,
                      const struct ga_arguments *arguments) {
     struct ga_text html = {0};
-    if (fleet->reports.count == 0) {
+    if (set->reports.count == 0) {
         ga_render_leaks_html(&html, leaks, arguments->operands.items[0]);
         return ga_save_result(arguments, "html", &html);
     }
     const struct ga_report *report =
-        fleet->findings.count > 0 ? fleet->findings.items[0].report : &fleet->reports.items[0];
+        set->findings.count > 0 ? set->findings.items[0].report : &set->reports.items[0];
     struct ga_error error;
     struct ga_overview overview = {0};
     bool ok = ga_overview_read(report->path, NULL, ga_arguments_has(arguments, "full"), &overview,
@@ -83,19 +84,19 @@ static int save_html(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
     if (ok && leaks != NULL && leaks->processes.all.count == 1)
         ga_leaks_settle_trend(leaks, &overview.timeline.trend);
     if (ok)
-        ga_render_report_html(&html, fleet, report, &overview, leaks);
+        ga_render_report_html(&html, set, report, &overview, leaks);
     ga_overview_free(&overview);
     return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
 }
 
-static int print(const struct ga_fleet *fleet, const struct ga_leaks *leaks,
+static int print(const struct ga_report_set *set, const struct ga_leaks *leaks,
                  const struct ga_arguments *arguments, struct ga_detail detail) {
     if (ga_arguments_has(arguments, "folded"))
-        return print_folded(fleet, arguments);
+        return print_folded(set, arguments);
     if (ga_arguments_has(arguments, "html"))
-        return save_html(fleet, leaks, arguments);
-    return ga_arguments_has(arguments, "json") ? print_json(fleet, leaks, arguments)
-                                               : print_text(fleet, leaks, detail);
+        return save_html(set, leaks, arguments);
+    return ga_arguments_has(arguments, "json") ? print_json(set, leaks, arguments)
+                                               : print_text(set, leaks, detail);
 }
 
 static int run_report(const struct ga_arguments *arguments) {
@@ -105,26 +106,26 @@ static int run_report(const struct ga_arguments *arguments) {
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
-    struct ga_fleet fleet = {0};
+    struct ga_report_set set = {0};
     struct ga_leaks leaks = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = add_operand(&fleet, &leaks.processes, arguments->operands.items[i]);
+        ok = add_operand(&set, &leaks.processes, arguments->operands.items[i]);
     if (!detail.full)
-        ga_fleet_fold(&fleet);
+        ga_report_set_fold(&set);
 
     int status = GA_EXIT_FAILED;
-    if (!ok || !ga_fleet_rank(&fleet) || !ga_verdict_reach(&leaks, NULL, detail.full))
+    if (!ok || !ga_report_set_rank(&set) || !ga_verdict_reach(&leaks, NULL, detail.full))
         status = ga_output_no_memory();
-    else if (fleet.reports.count > 0 || ga_leaks_has_censuses(&leaks))
-        status = print(&fleet, ga_verdict_if_any(&leaks), arguments, detail);
+    else if (set.reports.count > 0 || ga_leaks_has_censuses(&leaks))
+        status = print(&set, ga_verdict_if_any(&leaks), arguments, detail);
     if (ga_verdict_tell_unreadable(&leaks))
         status = GA_EXIT_FAILED;
-    for (size_t i = 0; i < fleet.unreadable.count; i++) {
-        ga_output_message("%s", fleet.unreadable.items[i].message);
+    for (size_t i = 0; i < set.unreadable.count; i++) {
+        ga_output_message("%s", set.unreadable.items[i].message);
         status = GA_EXIT_FAILED;
     }
-    ga_fleet_free(&fleet);
+    ga_report_set_free(&set);
     ga_leaks_free(&leaks);
     return status;
 }

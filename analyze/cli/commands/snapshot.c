@@ -3,21 +3,21 @@
 #include "cli/output.h"
 #include "process/interrupts.h"
 
-static int print_path(struct ga_visit *visit, void *context) {
+static int print_path(struct ga_attach_client *client, void *context) {
     (void)context;
-    if (visit->core != NULL && visit->setup.settings.core_only) {
-        printf("%s\n", visit->core);
+    if (client->core != NULL && client->setup.settings.core_only) {
+        printf("%s\n", client->core);
         return GA_EXIT_DONE;
     }
-    if (visit->core != NULL)
-        ga_output_message("wrote the core dump %s, which holds values", visit->core);
-    if (visit->dumps.count == 0) {
-        if (visit->outcome.bytes.count == 0)
+    if (client->core != NULL)
+        ga_output_message("wrote the core dump %s, which holds values", client->core);
+    if (client->dumps.count == 0) {
+        if (client->outcome.bytes.count == 0)
             ga_output_message("%s before the snapshot was taken",
                               ga_interrupts_count() > 0 ? "interrupted" : "the process ended");
         return GA_EXIT_FAILED;
     }
-    printf("%s\n", visit->dumps.items[0]);
+    printf("%s\n", client->dumps.items[0]);
     return GA_EXIT_DONE;
 }
 
@@ -33,8 +33,9 @@ static int run_snapshot(const struct ga_arguments *arguments) {
     if (ga_arguments_has(arguments, "sample"))
         ga_output_message("warning: --sample is ignored; a snapshot has the samples of a `genaware "
                           "run` or `attach` that is sampling the process");
-    return ga_visit_run(
-        arguments, &(struct ga_visit_plan){.verb = GA_REQUEST_SNAPSHOT, .conclude = print_path});
+    return ga_attach_client_run(
+        arguments,
+        &(struct ga_attach_client_plan){.verb = GA_REQUEST_SNAPSHOT, .conclude = print_path});
 }
 
 const struct ga_command ga_command_snapshot = {

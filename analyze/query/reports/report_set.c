@@ -9,21 +9,22 @@
 #include <stdio.h>
 #include <unistd.h>
 
-bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message) {
-    struct ga_unreadable unreadable = {ga_names_add(&fleet->names, path),
-                                       ga_names_add(&fleet->names, message)};
+bool ga_report_set_add_unreadable(struct ga_report_set *set, const char *path,
+                                  const char *message) {
+    struct ga_unreadable unreadable = {ga_names_add(&set->names, path),
+                                       ga_names_add(&set->names, message)};
     return unreadable.path != NULL && unreadable.message != NULL &&
-           ga_array_push(&fleet->unreadable, unreadable);
+           ga_array_push(&set->unreadable, unreadable);
 }
 
-bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path) {
+bool ga_report_set_add_dump(struct ga_report_set *set, const char *path) {
     struct ga_report report = {0};
     struct ga_error error;
     bool readable = ga_report_read(path, &report, &error);
-    if (readable && ga_array_push(&fleet->reports, report))
+    if (readable && ga_array_push(&set->reports, report))
         return true;
     ga_report_free(&report);
-    return !readable && ga_fleet_add_unreadable(fleet, path, error.text);
+    return !readable && ga_report_set_add_unreadable(set, path, error.text);
 }
 
 static bool has_become_dump(const char *spool) {
@@ -39,30 +40,31 @@ static bool is_capture(const char *path) {
     return named_so && ga_ends_with(path, ".spool") && !has_become_dump(path);
 }
 
-bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder) {
+bool ga_report_set_add_folder(struct ga_report_set *set, const char *folder) {
     struct ga_folder files = {0};
     struct ga_error error;
     bool ok = ga_folder_list(folder, "*", &files, &error) ||
-              ga_fleet_add_unreadable(fleet, folder, error.text);
+              ga_report_set_add_unreadable(set, folder, error.text);
     for (size_t i = 0; ok && i < files.paths.count; i++) {
         if (is_capture(files.paths.items[i]))
-            ok = ga_fleet_add_dump(fleet, files.paths.items[i]);
+            ok = ga_report_set_add_dump(set, files.paths.items[i]);
     }
     ga_folder_free(&files);
     return ok;
 }
 
-bool ga_fleet_saw_only_start_up(const struct ga_fleet *fleet, size_t first, uint64_t collections) {
-    for (size_t i = first; i < fleet->reports.count; i++) {
-        if (!ga_report_is_of_start_up(&fleet->reports.items[i]))
+bool ga_report_set_saw_only_start_up(const struct ga_report_set *set, size_t first,
+                                     uint64_t collections) {
+    for (size_t i = first; i < set->reports.count; i++) {
+        if (!ga_report_is_of_start_up(&set->reports.items[i]))
             return false;
     }
-    return first < fleet->reports.count && collections > fleet->reports.count - first;
+    return first < set->reports.count && collections > set->reports.count - first;
 }
 
-void ga_fleet_fold(struct ga_fleet *fleet) {
-    for (size_t i = 0; i < fleet->reports.count; i++)
-        ga_fold_conclusions(&fleet->reports.items[i].conclusions);
+void ga_report_set_fold(struct ga_report_set *set) {
+    for (size_t i = 0; i < set->reports.count; i++)
+        ga_fold_conclusions(&set->reports.items[i].conclusions);
 }
 
 struct tally {
@@ -107,11 +109,11 @@ static int compare_ranked(const void *left, const void *right) {
     return order != 0 ? order : strcmp(a->largest->fingerprint, b->largest->fingerprint);
 }
 
-static bool rank(struct ga_fleet *fleet, bool retainers) {
-    struct tally tally = {.ranking = retainers ? &fleet->retainers : &fleet->findings};
+static bool rank(struct ga_report_set *set, bool retainers) {
+    struct tally tally = {.ranking = retainers ? &set->retainers : &set->findings};
     bool ok = true;
-    for (size_t i = 0; ok && i < fleet->reports.count; i++) {
-        const struct ga_report *report = &fleet->reports.items[i];
+    for (size_t i = 0; ok && i < set->reports.count; i++) {
+        const struct ga_report *report = &set->reports.items[i];
         const ga_finding_list *list =
             retainers ? &report->conclusions.retainers : &report->conclusions.findings;
         uint64_t whole = retainers ? report->capture.bytes : report->kept_bytes;
@@ -124,16 +126,16 @@ static bool rank(struct ga_fleet *fleet, bool retainers) {
     return ok;
 }
 
-bool ga_fleet_rank(struct ga_fleet *fleet) {
-    return rank(fleet, false) && rank(fleet, true);
+bool ga_report_set_rank(struct ga_report_set *set) {
+    return rank(set, false) && rank(set, true);
 }
 
-void ga_fleet_free(struct ga_fleet *fleet) {
-    for (size_t i = 0; i < fleet->reports.count; i++)
-        ga_report_free(&fleet->reports.items[i]);
-    ga_array_free(&fleet->reports);
-    ga_array_free(&fleet->unreadable);
-    ga_array_free(&fleet->findings);
-    ga_array_free(&fleet->retainers);
-    ga_names_free(&fleet->names);
+void ga_report_set_free(struct ga_report_set *set) {
+    for (size_t i = 0; i < set->reports.count; i++)
+        ga_report_free(&set->reports.items[i]);
+    ga_array_free(&set->reports);
+    ga_array_free(&set->unreadable);
+    ga_array_free(&set->findings);
+    ga_array_free(&set->retainers);
+    ga_names_free(&set->names);
 }

@@ -22,7 +22,7 @@ struct ga_unreadable {
     const char *message; /* names the path */
 };
 
-struct ga_fleet {
+struct ga_report_set {
     GA_ARRAY(struct ga_report) reports;
     GA_ARRAY(struct ga_unreadable) unreadable;
     ga_ranking findings; /* what recurs first, then by size; the normal ones last */
@@ -33,20 +33,21 @@ struct ga_fleet {
 /* Each is false only when memory runs out: a dump that cannot be read is added to `unreadable`.
  * In a folder, the dumps are the files genaware.*.db and any other *.db that is one; a spool
  * without its dump counts as unreadable. */
-bool ga_fleet_add_dump(struct ga_fleet *fleet, const char *path);
-bool ga_fleet_add_folder(struct ga_fleet *fleet, const char *folder);
-bool ga_fleet_add_unreadable(struct ga_fleet *fleet, const char *path, const char *message);
+bool ga_report_set_add_dump(struct ga_report_set *set, const char *path);
+bool ga_report_set_add_folder(struct ga_report_set *set, const char *folder);
+bool ga_report_set_add_unreadable(struct ga_report_set *set, const char *path, const char *message);
 
 /* Whether start-up used up the captures: the reports from `first` on are all of start-up, though
  * their processes went on to make more collections, this many in all. */
-bool ga_fleet_saw_only_start_up(const struct ga_fleet *fleet, size_t first, uint64_t collections);
+bool ga_report_set_saw_only_start_up(const struct ga_report_set *set, size_t first,
+                                     uint64_t collections);
 
 /* Folds every chain; see ga_fold_chain. */
-void ga_fleet_fold(struct ga_fleet *fleet);
+void ga_report_set_fold(struct ga_report_set *set);
 
 /* Fills the two rankings. Call it once, after the last dump is added. */
-bool ga_fleet_rank(struct ga_fleet *fleet);
+bool ga_report_set_rank(struct ga_report_set *set);
 
-void ga_fleet_free(struct ga_fleet *fleet);
+void ga_report_set_free(struct ga_report_set *set);
 
 #endif

@@ -85,8 +85,8 @@ static void add_advice(struct ga_html *html, const struct ga_finding *finding) {
     ga_html_line(html, "advice");
 }
 
-static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool retainers) {
-    const ga_ranking *ranking = retainers ? &fleet->retainers : &fleet->findings;
+static void add_ranking(struct ga_html *html, const struct ga_report_set *set, bool retainers) {
+    const ga_ranking *ranking = retainers ? &set->retainers : &set->findings;
     size_t shown = 0;
     ga_html_open_list(html, retainers ? "retainers" : "findings", GA_HTML_FOR_CARDS);
     for (size_t i = 0; i < ranking->count && i < MOST_CARDS; i++) {
@@ -96,9 +96,9 @@ static void add_ranking(struct ga_html *html, const struct ga_fleet *fleet, bool
         bool in_flight = !retainers && finding->kind == GA_FINDING_STACK;
         ga_html_open_item(html);
         ga_render_headline(&html->line, finding, retainers, whole);
-        if (fleet->reports.count > 1)
+        if (set->reports.count > 1)
             ga_page_add(&html->line, ", in %" PRIu64 " of %zu dumps", ranked->dumps,
-                        fleet->reports.count);
+                        set->reports.count);
         ga_html_line(html, "headline");
         bool is_tracing = ga_finding_is_tracing(finding);
         ga_html_text(html, "tag",
@@ -168,7 +168,7 @@ static void add_capture(struct ga_html *html, const struct ga_report *report) {
     ga_json_close(&html->json, '}');
 }
 
-void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
+void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
                            const struct ga_report *report, const struct ga_overview *overview,
                            const struct ga_leaks *leaks_or_null) {
     struct ga_html html;
@@ -179,22 +179,22 @@ void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
     add_capture(&html, report);
     ga_html_add_leaks(&html, leaks_or_null);
     size_t shown = 0;
-    size_t count = fleet->unreadable.count;
-    add_warnings(&html, fleet->reports.items, fleet->reports.count, &shown, &count);
-    for (size_t i = 0; i < fleet->unreadable.count; i++)
-        shown += add_note(&html, NULL, fleet->unreadable.items[i].message);
+    size_t count = set->unreadable.count;
+    add_warnings(&html, set->reports.items, set->reports.count, &shown, &count);
+    for (size_t i = 0; i < set->unreadable.count; i++)
+        shown += add_note(&html, NULL, set->unreadable.items[i].message);
     ga_html_close_list(&html, shown, count, "warnings");
     ga_json_bool(&html.json, "retainers_lead", ga_report_leads_with_retainers(report));
-    add_ranking(&html, fleet, false);
-    add_ranking(&html, fleet, true);
+    add_ranking(&html, set, false);
+    add_ranking(&html, set, true);
     add_scanned_arrays(&html, &report->conclusions);
     add_sampling(&html, &report->sampling);
     ga_html_add_heap(&html, overview, NULL);
-    if (fleet->reports.count > 1)
+    if (set->reports.count > 1)
         ga_text_format(&html.left_out,
                        "The chart, types and dominators of all but one of the %zu dumps. Findings "
                        "and retainers are ranked across them all.\n",
-                       fleet->reports.count);
+                       set->reports.count);
     ga_html_finish(&html, out);
 }
 

@@ -9,8 +9,8 @@
 #include "query/series/diff.h"
 #include "verdict/leaks.h"
 
-/* The fleet has been ranked. The overview is of `report`, which is one of its dumps. */
-void ga_render_report_html(struct ga_text *out, const struct ga_fleet *fleet,
+/* The set has been ranked. The overview is of `report`, which is one of its dumps. */
+void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
                            const struct ga_report *report, const struct ga_overview *overview,
                            const struct ga_leaks *leaks_or_null);
 

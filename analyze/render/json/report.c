@@ -88,13 +88,13 @@ void ga_render_unreadable_json(struct ga_json *json, const struct ga_unreadable 
     ga_json_close(json, ']');
 }
 
-void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet,
-                          const struct ga_leaks *leaks_or_null) {
+void ga_render_report_set_json(struct ga_json *json, const struct ga_report_set *set,
+                               const struct ga_leaks *leaks_or_null) {
     ga_json_start(json);
     ga_render_verdict_json(json, leaks_or_null);
     ga_json_open(json, "dumps", '[');
-    for (size_t i = 0; i < fleet->reports.count; i++) {
-        const struct ga_report *report = &fleet->reports.items[i];
+    for (size_t i = 0; i < set->reports.count; i++) {
+        const struct ga_report *report = &set->reports.items[i];
         ga_json_open(json, NULL, '{');
         ga_json_string(json, "path", report->path);
         add_capture(json, &report->capture);
@@ -105,8 +105,8 @@ void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet,
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');
-    add_ranking(json, "findings", &fleet->findings);
-    add_ranking(json, "retainers", &fleet->retainers);
-    ga_render_unreadable_json(json, fleet->unreadable.items, fleet->unreadable.count);
+    add_ranking(json, "findings", &set->findings);
+    add_ranking(json, "retainers", &set->retainers);
+    ga_render_unreadable_json(json, set->unreadable.items, set->unreadable.count);
     ga_json_close(json, '}');
 }

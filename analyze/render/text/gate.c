@@ -47,19 +47,19 @@ void ga_render_gate(struct ga_page *page, const struct ga_gate *gate) {
     if (gate->result != GA_GATE_PASSED)
         return;
     ga_page_styled(page, GA_STYLE_STRONG, "Passed");
-    if (gate->fleet.reports.count == 0 && ga_leaks_has_censuses(&gate->leaks)) {
+    if (gate->set.reports.count == 0 && ga_leaks_has_censuses(&gate->leaks)) {
         ga_page_line(page, ": no holder kept growing by more than %s.",
                      ga_units_size(gate->max_bytes).text);
         return;
     }
-    if (gate->fleet.reports.count == 0) {
+    if (gate->set.reports.count == 0) {
         ga_page_add(page, ": nothing triggered in ");
         ga_page_count(page, gate->quiet_collections, "collection");
         ga_page_line(page, ".");
         return;
     }
     ga_page_add(page, ": the largest finding in ");
-    ga_page_count(page, gate->fleet.reports.count, "dump");
+    ga_page_count(page, gate->set.reports.count, "dump");
     ga_page_line(page, " is %s, and the limit is %s.", ga_units_size(gate->largest_bytes).text,
                  ga_units_size(gate->max_bytes).text);
 }
@@ -71,7 +71,7 @@ void ga_render_gate_json(struct ga_json *json, const struct ga_gate *gate) {
     ga_render_verdict_json(json, has_verdict ? &gate->leaks : NULL);
     ga_json_number(json, "max_bytes", gate->max_bytes);
     ga_json_number(json, "largest_bytes", gate->largest_bytes);
-    ga_json_number(json, "dumps", gate->fleet.reports.count);
+    ga_json_number(json, "dumps", gate->set.reports.count);
     for (int retainers = 0; retainers <= 1; retainers++) {
         ga_json_open(json, retainers ? "retainers" : "findings", '[');
         for (size_t i = 0; i < gate->excesses.count; i++) {
@@ -85,6 +85,6 @@ void ga_render_gate_json(struct ga_json *json, const struct ga_gate *gate) {
         }
         ga_json_close(json, ']');
     }
-    ga_render_unreadable_json(json, gate->fleet.unreadable.items, gate->fleet.unreadable.count);
+    ga_render_unreadable_json(json, gate->set.unreadable.items, gate->set.unreadable.count);
     ga_json_close(json, '}');
 }

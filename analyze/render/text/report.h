@@ -10,17 +10,18 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
                       struct ga_detail detail);
 void ga_render_report_json(struct ga_json *json, const struct ga_report *report);
 
-/* These take a fleet that has been ranked. */
-void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct ga_detail detail);
-void ga_render_fleet_json(struct ga_json *json, const struct ga_fleet *fleet,
-                          const struct ga_leaks *leaks_or_null);
+/* These take a set that has been ranked. */
+void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
+                          struct ga_detail detail);
+void ga_render_report_set_json(struct ga_json *json, const struct ga_report_set *set,
+                               const struct ga_leaks *leaks_or_null);
 
 /* A few lines on what the captures held, for the end of a run that has no verdict. */
-void ga_render_suspects(struct ga_page *page, const struct ga_fleet *fleet);
+void ga_render_suspects(struct ga_page *page, const struct ga_report_set *set);
 
 /* The same for a healthy run: only what need not have been promoted, and nothing if there is none.
  */
-void ga_render_needless_spikes(struct ga_page *page, const struct ga_fleet *fleet);
+void ga_render_needless_spikes(struct ga_page *page, const struct ga_report_set *set);
 
 /* "Collection 66 (gen1) promoted 2.06 MB.", with no line end. */
 void ga_render_collection(struct ga_page *page, const struct ga_report *report);

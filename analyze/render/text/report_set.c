@@ -23,10 +23,10 @@ static bool has_warning(const struct ga_report *report, const char *text) {
 }
 
 /* Each text once, with the dump that has it or the number of them. */
-static void add_warnings(struct ga_page *page, const struct ga_fleet *fleet) {
+static void add_warnings(struct ga_page *page, const struct ga_report_set *set) {
     struct ga_names seen = {0};
-    for (size_t i = 0; i < fleet->reports.count; i++) {
-        const struct ga_report *report = &fleet->reports.items[i];
+    for (size_t i = 0; i < set->reports.count; i++) {
+        const struct ga_report *report = &set->reports.items[i];
         for (size_t j = 0; j < report->warnings.count; j++) {
             const char *text = report->warnings.items[j];
             size_t known = seen.strings.count;
@@ -34,10 +34,10 @@ static void add_warnings(struct ga_page *page, const struct ga_fleet *fleet) {
             if (seen.strings.count == known)
                 continue;
             size_t dumps = 0;
-            for (size_t k = i; k < fleet->reports.count; k++)
-                dumps += has_warning(&fleet->reports.items[k], text);
+            for (size_t k = i; k < set->reports.count; k++)
+                dumps += has_warning(&set->reports.items[k], text);
             ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
-            if (fleet->reports.count == 1)
+            if (set->reports.count == 1)
                 ga_page_wrap(page, strlen("Warning: "), "%s", text);
             else if (dumps == 1)
                 ga_page_wrap(page, strlen("Warning: "), "%s (%s)", text, report->path);
@@ -48,7 +48,7 @@ static void add_warnings(struct ga_page *page, const struct ga_fleet *fleet) {
     ga_names_free(&seen);
 }
 
-static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
+static void add_section(struct ga_page *page, const struct ga_report_set *set,
                         const struct ga_ranked *ranked, size_t number, bool is_retainer,
                         struct ga_detail detail) {
     ga_page_gap(page);
@@ -56,7 +56,7 @@ static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
     ga_render_headline(page, ranked->largest, is_retainer, 0);
     ga_page_end_line(page);
     ga_page_add(page, "%*sIn %s of ", INDENT, "", ga_units_count(ranked->dumps).text);
-    ga_page_count(page, fleet->reports.count, "dump");
+    ga_page_count(page, set->reports.count, "dump");
     if (ranked->dumps > 1 && !is_retainer)
         ga_page_add(page, ", %s in all", ga_units_size(ranked->total_bytes).text);
     ga_page_line(page, "%s %s", ranked->dumps > 1 ? "; shown at its largest, in" : ":",
@@ -64,21 +64,21 @@ static void add_section(struct ga_page *page, const struct ga_fleet *fleet,
     ga_render_finding_body(page, ranked->largest, ranked->report->path, detail);
 }
 
-static void add_findings(struct ga_page *page, const struct ga_fleet *fleet,
+static void add_findings(struct ga_page *page, const struct ga_report_set *set,
                          struct ga_detail detail) {
     size_t shown = 0;
     size_t small = 0;
     uint64_t small_bytes = 0;
     uint64_t stack_bytes = 0;
-    for (size_t i = 0; i < fleet->findings.count; i++) {
-        const struct ga_ranked *ranked = &fleet->findings.items[i];
+    for (size_t i = 0; i < set->findings.count; i++) {
+        const struct ga_ranked *ranked = &set->findings.items[i];
         bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
         bool is_normal = ga_finding_is_normal(ranked->largest);
         stack_bytes += on_stack ? ranked->total_bytes : 0;
         if (detail.all ||
             (!is_normal && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
             (is_suspect(ranked) && shown < MOST_SHOWN)) {
-            add_section(page, fleet, ranked, ++shown, false, detail);
+            add_section(page, set, ranked, ++shown, false, detail);
         } else if (!on_stack) {
             small++;
             small_bytes += ranked->total_bytes;
@@ -99,49 +99,50 @@ static bool is_worth_showing(const struct ga_ranked *retainer) {
                                            ga_report_leads_with_retainers(retainer->report));
 }
 
-static size_t add_retainers(struct ga_page *page, const struct ga_fleet *fleet,
+static size_t add_retainers(struct ga_page *page, const struct ga_report_set *set,
                             struct ga_detail detail) {
     size_t shown = 0;
-    for (size_t i = 0; i < fleet->retainers.count; i++) {
-        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+    for (size_t i = 0; i < set->retainers.count; i++) {
+        const struct ga_ranked *ranked = &set->retainers.items[i];
         if (!detail.all && (!is_worth_showing(ranked) || shown == MOST_SHOWN))
             continue;
         if (shown == 0)
             ga_page_heading(page, "The largest retainers of whole heaps:");
-        add_section(page, fleet, ranked, ++shown, true, detail);
+        add_section(page, set, ranked, ++shown, true, detail);
     }
     return shown;
 }
 
-static bool leads_with_retainers(const struct ga_fleet *fleet) {
-    for (size_t i = 0; i < fleet->retainers.count; i++) {
-        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+static bool leads_with_retainers(const struct ga_report_set *set) {
+    for (size_t i = 0; i < set->retainers.count; i++) {
+        const struct ga_ranked *ranked = &set->retainers.items[i];
         if (ga_report_leads_with_retainers(ranked->report) && ranked->notable_dumps > 0)
             return true;
     }
-    return fleet->findings.count == 0;
+    return set->findings.count == 0;
 }
 
-void ga_render_fleet(struct ga_page *page, const struct ga_fleet *fleet, struct ga_detail detail) {
+void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
+                          struct ga_detail detail) {
     uint64_t promoted = 0;
     uint64_t kept = 0;
-    for (size_t i = 0; i < fleet->reports.count; i++) {
-        promoted += fleet->reports.items[i].survivor_bytes;
-        kept += fleet->reports.items[i].kept_bytes;
+    for (size_t i = 0; i < set->reports.count; i++) {
+        promoted += set->reports.items[i].survivor_bytes;
+        kept += set->reports.items[i].kept_bytes;
     }
     ga_page_add(page, "In ");
-    ga_page_count(page, fleet->reports.count, "dump");
+    ga_page_count(page, set->reports.count, "dump");
     ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
                  ga_units_size(promoted).text, ga_units_size(kept).text);
     ga_page_gap(page);
-    add_warnings(page, fleet);
+    add_warnings(page, set);
 
-    bool retainers_lead = leads_with_retainers(fleet);
-    if (retainers_lead && add_retainers(page, fleet, detail) > 0 && fleet->findings.count > 0)
+    bool retainers_lead = leads_with_retainers(set);
+    if (retainers_lead && add_retainers(page, set, detail) > 0 && set->findings.count > 0)
         ga_page_heading(page, "What the collections promoted:");
-    add_findings(page, fleet, detail);
+    add_findings(page, set, detail);
     if (!retainers_lead)
-        add_retainers(page, fleet, detail);
+        add_retainers(page, set, detail);
     ga_page_trim(page);
 }
 
@@ -171,30 +172,30 @@ static void name_suspect(struct suspects *suspects, const struct ga_ranked *rank
 }
 
 /* What the heap grew by is surer evidence than what one collection kept, so it comes first. */
-static struct suspects choose_suspects(const struct ga_fleet *fleet) {
+static struct suspects choose_suspects(const struct ga_report_set *set) {
     struct suspects suspects = {0};
-    for (size_t i = 0; i < fleet->retainers.count; i++) {
-        const struct ga_ranked *ranked = &fleet->retainers.items[i];
+    for (size_t i = 0; i < set->retainers.count; i++) {
+        const struct ga_ranked *ranked = &set->retainers.items[i];
         if (ga_report_blames_retainer(ranked->report, ranked->largest))
             name_suspect(&suspects, ranked, true);
     }
-    for (size_t i = 0; i < fleet->findings.count; i++) {
-        if (is_suspect(&fleet->findings.items[i]))
-            name_suspect(&suspects, &fleet->findings.items[i], false);
+    for (size_t i = 0; i < set->findings.count; i++) {
+        if (is_suspect(&set->findings.items[i]))
+            name_suspect(&suspects, &set->findings.items[i], false);
     }
     return suspects;
 }
 
-static void add_suspects(struct ga_page *page, const struct ga_fleet *fleet,
+static void add_suspects(struct ga_page *page, const struct ga_report_set *set,
                          const struct suspects *suspects, const char *heading) {
     ga_page_heading(page, "%s", heading);
     for (size_t i = 0; i < suspects->count; i++) {
         const struct ga_ranked *ranked = suspects->items[i];
         ga_page_add(page, "%zu. ", i + 1);
         ga_render_headline(page, ranked->largest, suspects->is_retainer[i], 0);
-        if (fleet->reports.count > 1 && !suspects->is_retainer[i])
+        if (set->reports.count > 1 && !suspects->is_retainer[i])
             ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
-                        fleet->reports.count);
+                        set->reports.count);
         ga_page_end_line(page);
         ga_render_declarations(page, ranked->largest);
         ga_render_methods(page, ranked->largest, 2);
@@ -204,27 +205,27 @@ static void add_suspects(struct ga_page *page, const struct ga_fleet *fleet,
     }
 }
 
-void ga_render_suspects(struct ga_page *page, const struct ga_fleet *fleet) {
-    add_warnings(page, fleet);
+void ga_render_suspects(struct ga_page *page, const struct ga_report_set *set) {
+    add_warnings(page, set);
     ga_page_gap(page);
-    struct suspects suspects = choose_suspects(fleet);
+    struct suspects suspects = choose_suspects(set);
     if (suspects.count == 0)
         ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
                            "small.");
     else
-        add_suspects(page, fleet, &suspects,
+        add_suspects(page, set, &suspects,
                      "What the captures held, which may or may not be a leak:");
 }
 
-void ga_render_needless_spikes(struct ga_page *page, const struct ga_fleet *fleet) {
+void ga_render_needless_spikes(struct ga_page *page, const struct ga_report_set *set) {
     struct suspects suspects = {0};
-    for (size_t i = 0; i < fleet->findings.count; i++) {
-        const struct ga_ranked *ranked = &fleet->findings.items[i];
+    for (size_t i = 0; i < set->findings.count; i++) {
+        const struct ga_ranked *ranked = &set->findings.items[i];
         if (is_suspect(ranked) && ga_verdict_is_needless(ranked->largest->pattern))
             name_suspect(&suspects, ranked, false);
     }
     if (suspects.count > 0) {
-        add_suspects(page, fleet, &suspects,
+        add_suspects(page, set, &suspects,
                      "A spike of promotion, which is no leak but costs a pause:");
         ga_page_gap(page);
     }

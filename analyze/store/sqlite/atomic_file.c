@@ -34,74 +34,74 @@ static const char *advice_for(int cause) {
     }
 }
 
-static bool fail_with(const struct ga_draft *draft, int cause, struct ga_error *error) {
-    return ga_fail(error, "cannot write %s: %s", draft->path, advice_for(cause));
+static bool fail_with(const struct ga_atomic_file *file, int cause, struct ga_error *error) {
+    return ga_fail(error, "cannot write %s: %s", file->path, advice_for(cause));
 }
 
-static bool open_nameless(struct ga_draft *draft, const char *folder) {
-    draft->fd = openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
-    if (draft->fd < 0)
+static bool open_nameless(struct ga_atomic_file *file, const char *folder) {
+    file->fd = openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
+    if (file->fd < 0)
         return false;
     /* Such a file can be named only through /proc, which may not be mounted. */
-    if (access(ga_files_path_of(draft->fd).text, F_OK) == 0)
+    if (access(ga_files_path_of(file->fd).text, F_OK) == 0)
         return true;
-    close(draft->fd);
+    close(file->fd);
     return false;
 }
 
-static bool open_hidden(struct ga_draft *draft, const char *folder, struct ga_error *error) {
+static bool open_hidden(struct ga_atomic_file *file, const char *folder, struct ga_error *error) {
     char *path = NULL;
     if (asprintf(&path, "%s/.genaware.XXXXXX", folder) < 0)
         return ga_fail_memory(error);
-    draft->fd = mkostemp(path, O_CLOEXEC);
-    if (draft->fd < 0) {
+    file->fd = mkostemp(path, O_CLOEXEC);
+    if (file->fd < 0) {
         int cause = errno;
         free(path);
-        return fail_with(draft, cause, error);
+        return fail_with(file, cause, error);
     }
-    draft->temporary_path = path;
+    file->temporary_path = path;
     return true;
 }
 
-bool ga_draft_open(struct ga_draft *draft, const char *path, struct ga_error *error) {
-    *draft = (struct ga_draft){.path = path, .fd = -1};
+bool ga_atomic_file_open(struct ga_atomic_file *file, const char *path, struct ga_error *error) {
+    *file = (struct ga_atomic_file){.path = path, .fd = -1};
     struct stat status;
     if (lstat(path, &status) == 0)
-        return fail_with(draft, EEXIST, error);
+        return fail_with(file, EEXIST, error);
     if (errno != ENOENT)
-        return fail_with(draft, errno, error);
+        return fail_with(file, errno, error);
     char *copy = strdup(path);
     if (copy == NULL)
         return ga_fail_memory(error);
     const char *folder = dirname(copy);
-    bool ok = open_nameless(draft, folder) || open_hidden(draft, folder, error);
+    bool ok = open_nameless(file, folder) || open_hidden(file, folder, error);
     free(copy);
     return ok;
 }
 
-bool ga_draft_write(const struct ga_draft *draft, const void *bytes, size_t length, uint64_t offset,
-                    struct ga_error *error) {
+bool ga_atomic_file_write(const struct ga_atomic_file *file, const void *bytes, size_t length,
+                          uint64_t offset, struct ga_error *error) {
     for (size_t done = 0; done < length;) {
-        ssize_t count = pwrite(draft->fd, (const char *)bytes + done, length - done, offset + done);
+        ssize_t count = pwrite(file->fd, (const char *)bytes + done, length - done, offset + done);
         if (count > 0)
             done += count;
         else if (count == 0 || errno != EINTR)
-            return fail_with(draft, count == 0 ? ENOSPC : errno, error);
+            return fail_with(file, count == 0 ? ENOSPC : errno, error);
     }
     return true;
 }
 
-bool ga_draft_read(const struct ga_draft *draft, void *bytes, size_t length, uint64_t offset,
-                   struct ga_error *error) {
+bool ga_atomic_file_read(const struct ga_atomic_file *file, void *bytes, size_t length,
+                         uint64_t offset, struct ga_error *error) {
     memset(bytes, 0, length);
     for (size_t done = 0; done < length;) {
-        ssize_t count = pread(draft->fd, (char *)bytes + done, length - done, offset + done);
+        ssize_t count = pread(file->fd, (char *)bytes + done, length - done, offset + done);
         if (count == 0)
             break;
         if (count > 0)
             done += count;
         else if (errno != EINTR)
-            return fail_with(draft, errno, error);
+            return fail_with(file, errno, error);
     }
     return true;
 }
@@ -130,25 +130,24 @@ static bool rename_without_replacing(const char *from, const char *to) {
     return true;
 }
 
-bool ga_draft_publish(struct ga_draft *draft, struct ga_error *error) {
+bool ga_atomic_file_publish(struct ga_atomic_file *file, struct ga_error *error) {
     /* EINVAL is a filesystem that has nothing to flush. */
-    if (fsync(draft->fd) != 0 && errno != EINVAL)
-        return fail_with(draft, errno, error);
-    bool named = draft->temporary_path
-                     ? rename_without_replacing(draft->temporary_path, draft->path)
-                     : linkat(AT_FDCWD, ga_files_path_of(draft->fd).text, AT_FDCWD, draft->path,
-                              AT_SYMLINK_FOLLOW) == 0;
+    if (fsync(file->fd) != 0 && errno != EINVAL)
+        return fail_with(file, errno, error);
+    bool named = file->temporary_path ? rename_without_replacing(file->temporary_path, file->path)
+                                      : linkat(AT_FDCWD, ga_files_path_of(file->fd).text, AT_FDCWD,
+                                               file->path, AT_SYMLINK_FOLLOW) == 0;
     if (!named)
-        return fail_with(draft, errno, error);
-    free(draft->temporary_path);
-    draft->temporary_path = NULL;
+        return fail_with(file, errno, error);
+    free(file->temporary_path);
+    file->temporary_path = NULL;
     return true;
 }
 
-void ga_draft_close(struct ga_draft *draft) {
-    close(draft->fd);
-    if (draft->temporary_path != NULL)
-        unlink(draft->temporary_path);
-    free(draft->temporary_path);
-    *draft = (struct ga_draft){.fd = -1};
+void ga_atomic_file_close(struct ga_atomic_file *file) {
+    close(file->fd);
+    if (file->temporary_path != NULL)
+        unlink(file->temporary_path);
+    free(file->temporary_path);
+    *file = (struct ga_atomic_file){.fd = -1};
 }

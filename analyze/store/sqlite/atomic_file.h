@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct ga_draft {
+struct ga_atomic_file {
     const char *path; /* the name to come; the caller's */
     int fd;
     /* NULL where the filesystem has files with no name, which vanish even if the process is
@@ -16,20 +16,20 @@ struct ga_draft {
 };
 
 /* Creates an empty file of mode 0600 in the folder of `path`, which must be unused. After a
- * success, and only then, ga_draft_close must follow. */
-bool ga_draft_open(struct ga_draft *draft, const char *path, struct ga_error *error);
+ * success, and only then, ga_atomic_file_close must follow. */
+bool ga_atomic_file_open(struct ga_atomic_file *file, const char *path, struct ga_error *error);
 
-bool ga_draft_write(const struct ga_draft *draft, const void *bytes, size_t length, uint64_t offset,
-                    struct ga_error *error);
+bool ga_atomic_file_write(const struct ga_atomic_file *file, const void *bytes, size_t length,
+                          uint64_t offset, struct ga_error *error);
 
 /* Bytes past the end of the file read as zeros. */
-bool ga_draft_read(const struct ga_draft *draft, void *bytes, size_t length, uint64_t offset,
-                   struct ga_error *error);
+bool ga_atomic_file_read(const struct ga_atomic_file *file, void *bytes, size_t length,
+                         uint64_t offset, struct ga_error *error);
 
 /* Flushes the file to disk and names it. Never replaces a file or follows a link. */
-bool ga_draft_publish(struct ga_draft *draft, struct ga_error *error);
+bool ga_atomic_file_publish(struct ga_atomic_file *file, struct ga_error *error);
 
 /* Removes the file unless it was published. */
-void ga_draft_close(struct ga_draft *draft);
+void ga_atomic_file_close(struct ga_atomic_file *file);
 
 #endif

@@ -6,32 +6,34 @@
 
 struct file {
     sqlite3_file base;
-    struct ga_draft_vfs *vfs;
+    struct ga_atomic_file_vfs *vfs;
 };
 
-static struct ga_draft_vfs *vfs_of(sqlite3_file *file) {
+static struct ga_atomic_file_vfs *vfs_of(sqlite3_file *file) {
     return ((struct file *)file)->vfs;
 }
 
 static int file_read(sqlite3_file *file, void *bytes, int length, sqlite3_int64 offset) {
-    struct ga_draft_vfs *vfs = vfs_of(file);
-    vfs->failed = vfs->failed || !ga_draft_read(vfs->draft, bytes, length, offset, &vfs->error);
+    struct ga_atomic_file_vfs *vfs = vfs_of(file);
+    vfs->failed =
+        vfs->failed || !ga_atomic_file_read(vfs->file, bytes, length, offset, &vfs->error);
     return vfs->failed ? SQLITE_IOERR_READ : SQLITE_OK;
 }
 
 static int file_write(sqlite3_file *file, const void *bytes, int length, sqlite3_int64 offset) {
-    struct ga_draft_vfs *vfs = vfs_of(file);
-    vfs->failed = vfs->failed || !ga_draft_write(vfs->draft, bytes, length, offset, &vfs->error);
+    struct ga_atomic_file_vfs *vfs = vfs_of(file);
+    vfs->failed =
+        vfs->failed || !ga_atomic_file_write(vfs->file, bytes, length, offset, &vfs->error);
     return vfs->failed ? SQLITE_IOERR_WRITE : SQLITE_OK;
 }
 
 static int file_truncate(sqlite3_file *file, sqlite3_int64 size) {
-    return ftruncate(vfs_of(file)->draft->fd, size) == 0 ? SQLITE_OK : SQLITE_IOERR_TRUNCATE;
+    return ftruncate(vfs_of(file)->file->fd, size) == 0 ? SQLITE_OK : SQLITE_IOERR_TRUNCATE;
 }
 
 static int file_size(sqlite3_file *file, sqlite3_int64 *size) {
     struct stat status;
-    if (fstat(vfs_of(file)->draft->fd, &status) != 0)
+    if (fstat(vfs_of(file)->file->fd, &status) != 0)
         return SQLITE_IOERR_FSTAT;
     *size = status.st_size;
     return SQLITE_OK;
@@ -43,7 +45,8 @@ static int file_nothing(sqlite3_file *file) {
     return SQLITE_OK;
 }
 
-/* Locking, unlocking and flushing: a draft is private, and is flushed when it is published. */
+/* Locking, unlocking and flushing: an atomic file is private, and is flushed when it is published.
+ */
 static int file_nothing_with(sqlite3_file *file, int flags) {
     (void)flags;
     return file_nothing(file);
@@ -82,7 +85,7 @@ static int vfs_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int 
     file->pMethods = NULL;
     if (!(flags & SQLITE_OPEN_MAIN_DB))
         return SQLITE_CANTOPEN;
-    *(struct file *)file = (struct file){{&methods}, (struct ga_draft_vfs *)vfs};
+    *(struct file *)file = (struct file){{&methods}, (struct ga_atomic_file_vfs *)vfs};
     if (granted != NULL)
         *granted = flags;
     return SQLITE_OK;
@@ -109,12 +112,13 @@ static int vfs_full_name(sqlite3_vfs *vfs, const char *name, int capacity, char 
     return SQLITE_OK;
 }
 
-bool ga_draft_vfs_register(struct ga_draft_vfs *vfs, const struct ga_draft *draft) {
+bool ga_atomic_file_vfs_register(struct ga_atomic_file_vfs *vfs,
+                                 const struct ga_atomic_file *file) {
     const sqlite3_vfs *system = sqlite3_vfs_find(NULL);
-    *vfs = (struct ga_draft_vfs){.draft = draft};
+    *vfs = (struct ga_atomic_file_vfs){.file = file};
     if (system == NULL)
         return false;
-    snprintf(vfs->name, sizeof vfs->name, "genaware-draft-%d", draft->fd);
+    snprintf(vfs->name, sizeof vfs->name, "genaware-draft-%d", file->fd);
     vfs->base = *system; /* for the clock and for randomness */
     vfs->base.zName = vfs->name;
     vfs->base.szOsFile = sizeof(struct file);
@@ -125,6 +129,6 @@ bool ga_draft_vfs_register(struct ga_draft_vfs *vfs, const struct ga_draft *draf
     return sqlite3_vfs_register(&vfs->base, 0) == SQLITE_OK;
 }
 
-void ga_draft_vfs_unregister(struct ga_draft_vfs *vfs) {
+void ga_atomic_file_vfs_unregister(struct ga_atomic_file_vfs *vfs) {
     sqlite3_vfs_unregister(&vfs->base);
 }

@@ -7,7 +7,7 @@ static bool check(struct ga_inserter *inserter, int status) {
     bool is_failure = status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE;
     if (is_failure && inserter->status == SQLITE_OK) {
         inserter->status = status;
-        ga_error_set(&inserter->error, "cannot write %s: %s", inserter->vfs.draft->path,
+        ga_error_set(&inserter->error, "cannot write %s: %s", inserter->vfs.file->path,
                      status == SQLITE_NOMEM ? "out of memory" : sqlite3_errmsg(inserter->database));
     }
     return inserter->status == SQLITE_OK;
@@ -22,9 +22,9 @@ void ga_inserter_execute(struct ga_inserter *inserter, const char *sql) {
         check(inserter, sqlite3_exec(inserter->database, sql, NULL, NULL, NULL));
 }
 
-void ga_inserter_open(struct ga_inserter *inserter, const struct ga_draft *draft) {
+void ga_inserter_open(struct ga_inserter *inserter, const struct ga_atomic_file *file) {
     *inserter = (struct ga_inserter){0};
-    if (!ga_draft_vfs_register(&inserter->vfs, draft)) {
+    if (!ga_atomic_file_vfs_register(&inserter->vfs, file)) {
         ga_inserter_fail_memory(inserter);
         return;
     }
@@ -110,10 +110,10 @@ bool ga_inserter_close(struct ga_inserter *inserter, struct ga_error *error) {
     ga_array_free(&inserter->inserts);
     ga_inserter_execute(inserter, "COMMIT");
     sqlite3_close(inserter->database);
-    ga_draft_vfs_unregister(&inserter->vfs);
+    ga_atomic_file_vfs_unregister(&inserter->vfs);
     if (!inserter->vfs.failed && inserter->status == SQLITE_OK)
         return true;
-    /* The draft knows the cause where the library says only "disk I/O error". */
+    /* The atomic file knows the cause where the library says only "disk I/O error". */
     *error = inserter->vfs.failed ? inserter->vfs.error : inserter->error;
     return false;
 }

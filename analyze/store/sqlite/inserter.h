@@ -1,5 +1,5 @@
-/* Adds rows to a draft through libsqlite3. The first failure is remembered and makes later calls do
- * nothing, so a caller inserts freely and looks at the result of ga_inserter_close. */
+/* Adds rows to an atomic file through libsqlite3. The first failure is remembered and makes later
+ * calls do nothing, so a caller inserts freely and looks at the result of ga_inserter_close. */
 #ifndef GA_STORE_SQLITE_INSERTER_H
 #define GA_STORE_SQLITE_INSERTER_H
 
@@ -47,15 +47,15 @@ struct ga_prepared_insert {
 };
 
 struct ga_inserter {
-    struct ga_draft_vfs vfs;
+    struct ga_atomic_file_vfs vfs;
     sqlite3 *database;
     GA_ARRAY(struct ga_prepared_insert) inserts;
     int status;
     struct ga_error error;
 };
 
-/* Opens the database in a draft, which may be empty, and begins a transaction. */
-void ga_inserter_open(struct ga_inserter *inserter, const struct ga_draft *draft);
+/* Opens the database in an atomic file, which may be empty, and begins a transaction. */
+void ga_inserter_open(struct ga_inserter *inserter, const struct ga_atomic_file *file);
 
 void ga_inserter_execute(struct ga_inserter *inserter, const char *sql);
 

@@ -16,14 +16,14 @@ static uint64_t bytes_in(uint32_t page_count) {
 
 static void write_at(struct ga_pager *pages, const void *bytes, size_t length, uint64_t offset) {
     pages->failed =
-        pages->failed || !ga_draft_write(pages->draft, bytes, length, offset, &pages->error);
+        pages->failed || !ga_atomic_file_write(pages->file, bytes, length, offset, &pages->error);
 }
 
-void ga_pager_open(struct ga_pager *pages, const struct ga_draft *draft) {
-    *pages = (struct ga_pager){.draft = draft, .buffer = malloc(bytes_in(BUFFER_PAGES))};
+void ga_pager_open(struct ga_pager *pages, const struct ga_atomic_file *file) {
+    *pages = (struct ga_pager){.file = file, .buffer = malloc(bytes_in(BUFFER_PAGES))};
     uint32_t count = 0;
     bool ok = (pages->buffer != NULL || ga_fail_memory(&pages->error)) &&
-              ga_draft_read(draft, &count, sizeof count, PAGE_COUNT_OFFSET, &pages->error);
+              ga_atomic_file_read(file, &count, sizeof count, PAGE_COUNT_OFFSET, &pages->error);
     pages->failed = !ok;
     pages->written = be32toh(count);
 }
@@ -34,13 +34,13 @@ static void flush(struct ga_pager *pages) {
     /* Only a hint. It starts to write what is new, so that the disk works meanwhile, and drops what
      * is on disk already, so that a dump does not push the application's files out of the cache. */
     if (pages->written % WRITEBACK_PAGES < pages->buffered)
-        (void)posix_fadvise(pages->draft->fd, 0, 0, POSIX_FADV_DONTNEED);
+        (void)posix_fadvise(pages->file->fd, 0, 0, POSIX_FADV_DONTNEED);
     pages->buffered = 0;
 }
 
 uint32_t ga_pager_append(struct ga_pager *pages, const uint8_t *page) {
     if (pages->written + pages->buffered == MOST_PAGES && !pages->failed) {
-        ga_error_set(&pages->error, "cannot write %s: SQLite allows 4 TiB", pages->draft->path);
+        ga_error_set(&pages->error, "cannot write %s: SQLite allows 4 TiB", pages->file->path);
         pages->failed = true;
     }
     if (pages->failed)

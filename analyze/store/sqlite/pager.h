@@ -13,7 +13,7 @@
 #define GA_LOCK_PAGE ((1U << 30) / GA_DUMP_PAGE_SIZE + 1)
 
 struct ga_pager {
-    const struct ga_draft *draft;
+    const struct ga_atomic_file *file;
     uint8_t *buffer;
     uint32_t buffered;
     uint32_t written; /* pages in the file, which the buffered ones follow */
@@ -21,7 +21,7 @@ struct ga_pager {
     struct ga_error error;
 };
 
-void ga_pager_open(struct ga_pager *pages, const struct ga_draft *draft);
+void ga_pager_open(struct ga_pager *pages, const struct ga_atomic_file *file);
 
 /* Returns the page's number. */
 uint32_t ga_pager_append(struct ga_pager *pages, const uint8_t *page);

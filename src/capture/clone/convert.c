@@ -37,14 +37,14 @@ static bool check_memory(uint64_t memory, struct ga_error *error) {
 bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error) {
     const struct ga_spool_writer *spool = &job->walk.spool;
     uint64_t memory = MEMORY_PER_OBJECT * spool->object_count + MEMORY_PER_REF * spool->ref_count;
-    memory += ga_output_is_in_memory(&job->site->output) ? job->disk_estimate : 0;
+    memory += ga_output_is_in_memory(&job->setup->output) ? job->disk_estimate : 0;
     if (!check_memory(memory, error))
         return false;
     uint64_t disk = job->disk_estimate;
     if (disk + spool->written > job->disk_allowance)
         return ga_fail(error, "its dump of about %s would exceed GENAWARE_DISK",
                        ga_units_size(disk).text);
-    uint64_t free_bytes = ga_output_free_bytes(&job->site->output);
+    uint64_t free_bytes = ga_output_free_bytes(&job->setup->output);
     if (disk > free_bytes)
         return ga_fail(error,
                        "the disk is too full: its dump needs about %s, and %s of space is left",
@@ -74,7 +74,7 @@ static pid_t start_converter(const struct ga_job *job, int journal_hold) {
     struct ga_path spool = ga_job_path(job, "spool");
     struct ga_job_variable variable = ga_job_variable_write(job);
     char *const arguments[] = {"genaware", "import", spool.text, NULL};
-    char *const environment[] = {variable.text, "TERM=dumb", job->site->library_path, NULL};
+    char *const environment[] = {variable.text, "TERM=dumb", job->setup->library_path, NULL};
     fcntl(job->spool_fd, F_SETFD, 0);
     fcntl(journal_hold, F_SETFD, 0);
     volatile int cause = 0;
@@ -82,7 +82,7 @@ static pid_t start_converter(const struct ga_job *job, int journal_hold) {
     pid_t pid = vfork();
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, GA_CONVERT_PARENT_ENDED);
-        execve(job->site->program, arguments, environment);
+        execve(job->setup->program, arguments, environment);
         cause = errno;
         _exit(STATUS_NOT_STARTED);
     }
@@ -118,15 +118,15 @@ static void report_status(struct ga_job *job, int status) {
         ga_error_set(&error, "the converter was killed by signal %d", WTERMSIG(status));
         ga_job_keep_spool(job, error.text);
     } else if (WEXITSTATUS(status) == GA_CONVERT_TOLD_OF_CENSUS && job->takes_census) {
-        atomic_store(job->site->has_told_of_census, true);
+        atomic_store(job->setup->has_told_of_census, true);
     } else if (WEXITSTATUS(status) != 0) {
-        ga_error_set(&error, "%s failed with status %d", job->site->program, WEXITSTATUS(status));
+        ga_error_set(&error, "%s failed with status %d", job->setup->program, WEXITSTATUS(status));
         ga_job_hand_over(job, error.text);
     }
 }
 
 static void leave_spool(struct ga_job *job) {
-    const struct ga_journal *journal = &job->site->journal;
+    const struct ga_journal *journal = &job->setup->journal;
     struct ga_error error;
     if (!ga_job_link_spool(job, &error)) {
         ga_job_abandon(job, error.text);
@@ -139,11 +139,11 @@ static void leave_spool(struct ga_job *job) {
 }
 
 void ga_convert_run(struct ga_job *job, int channel, int journal_hold) {
-    if (job->site->leaves_spools) {
+    if (job->setup->leaves_spools) {
         leave_spool(job);
         return;
     }
-    if (job->site->program[0] == '\0') {
+    if (job->setup->program[0] == '\0') {
         ga_job_keep_spool(job, "the genaware program is not beside the hook");
         return;
     }

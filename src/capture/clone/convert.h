@@ -18,7 +18,7 @@
 /* Once it has ended the job and said how, it exits with 0, or with this if a census has failed. */
 #define GA_CONVERT_TOLD_OF_CENSUS 10
 
-/* Must run in a child that ga_child_prepare has prepared, unless the site leaves spools. Returns
+/* Must run in a child that ga_child_prepare has prepared, unless the setup leaves spools. Returns
  * when the converter ends, or when the application closes its end of the channel. The converter
  * inherits `journal_hold`. */
 void ga_convert_run(struct ga_job *job, int channel, int journal_hold);

@@ -23,7 +23,7 @@
 
 /* A file with no name vanishes with its writer, however that ends. Linking one needs /proc. */
 static bool create_spool(struct ga_job *job, struct ga_error *error) {
-    const char *folder = job->site->output.folder;
+    const char *folder = job->setup->output.folder;
     if (!ga_files_make_folder(folder))
         return ga_fail_errno(error, "cannot create the folder %s", folder);
     if (access("/proc/self/fd", F_OK) == 0)
@@ -64,21 +64,21 @@ static bool flush_spool(struct ga_job *job, struct ga_error *error) {
                        ga_units_size(job->disk_allowance).text);
     if (spool->written > spool->limit)
         errno = spool->written > file_size_limit() ? EFBIG : ENOSPC;
-    return ga_fail_errno(error, "cannot write to the folder %s", job->site->output.folder);
+    return ga_fail_errno(error, "cannot write to the folder %s", job->setup->output.folder);
 }
 
 static void write_capture(struct ga_job *job) {
-    const struct ga_runtime *runtime = job->site->runtime;
+    const struct ga_runtime *runtime = job->setup->runtime;
     struct ga_spool_writer *spool = &job->walk.spool;
     ga_spool_add_capture(spool, &(struct ga_spool_capture){
-                                    .pid = job->site->journal.pid,
+                                    .pid = job->setup->journal.pid,
                                     .unix_time_ms = ga_clock_read_us(CLOCK_REALTIME) / 1000,
                                     .collection = &job->collection,
                                     .trigger = job->trigger,
                                     .syntax = runtime->syntax,
                                     .runtime = runtime->name,
                                     .gc_mode = runtime->gc_mode,
-                                    .command = job->site->command,
+                                    .command = job->setup->command,
                                     .trigger_text = job->trigger_text,
                                 });
     struct ga_headroom headroom = ga_headroom_measure("");
@@ -100,8 +100,8 @@ static void write_capture(struct ga_job *job) {
 
 /* Nobody watches the memory during a walk in the pause, so its spool is bounded beforehand. */
 static uint64_t room_for_spool(const struct ga_job *job) {
-    uint64_t room = ga_output_free_bytes(&job->site->output);
-    if (job->walk.in_clone || !ga_output_is_in_memory(&job->site->output))
+    uint64_t room = ga_output_free_bytes(&job->setup->output);
+    if (job->walk.in_clone || !ga_output_is_in_memory(&job->setup->output))
         return room;
     uint64_t memory = ga_headroom_measure("").bytes;
     return least(room, memory - least(memory, GA_HEADROOM_RESERVE));
@@ -118,7 +118,7 @@ bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
     uint64_t limit = least(room_for_spool(job), file_size_limit());
     ga_spool_open(&job->walk.spool, job->spool_fd, least(limit, job->disk_allowance));
     write_capture(job);
-    const struct ga_runtime *runtime = job->site->runtime;
+    const struct ga_runtime *runtime = job->setup->runtime;
     if (!flush_spool(job, error) || !runtime->walk(runtime->context, &job->walk, error))
         return false;
     job->disk_estimate = estimate_dump(&job->walk);
@@ -136,8 +136,8 @@ bool ga_job_add_names(struct ga_job *job, const struct ga_pages *names, struct g
 }
 
 void ga_job_tell_of_no_census(const struct ga_job *job, const char *reason) {
-    if (!atomic_exchange(job->site->has_told_of_census, true))
-        ga_journal_problem(&job->site->journal, "collection %" PRIu64 " has no census: %s",
+    if (!atomic_exchange(job->setup->has_told_of_census, true))
+        ga_journal_problem(&job->setup->journal, "collection %" PRIu64 " has no census: %s",
                            job->collection.number, reason);
 }
 
@@ -152,12 +152,12 @@ void ga_job_abandon(struct ga_job *job, const char *reason) {
     if (ga_job_is_only_census(job))
         ga_job_tell_of_no_census(job, reason);
     else
-        ga_journal_problem(&job->site->journal, "collection %" PRIu64 " was not captured: %s",
+        ga_journal_problem(&job->setup->journal, "collection %" PRIu64 " was not captured: %s",
                            job->collection.number, reason);
 }
 
 void ga_job_hand_over(struct ga_job *job, const char *reason) {
-    if (ga_job_is_only_census(job) || !ga_journal_add(&job->site->journal, GA_JOURNAL_HANDED_OVER,
+    if (ga_job_is_only_census(job) || !ga_journal_add(&job->setup->journal, GA_JOURNAL_HANDED_OVER,
                                                       ga_job_path(job, "spool").text))
         ga_job_keep_spool(job, reason);
 }
@@ -170,9 +170,9 @@ void ga_job_keep_spool(struct ga_job *job, const char *reason) {
         return;
     }
     ga_files_close(&job->spool_fd);
-    ga_journal_problem(&job->site->journal,
+    ga_journal_problem(&job->setup->journal,
                        "collection %" PRIu64
                        " has no dump yet: %s. `genaware import` makes one, on any machine, from %s",
                        job->collection.number, reason, spool.text);
-    ga_journal_add(&job->site->journal, GA_JOURNAL_SPOOL, spool.text);
+    ga_journal_add(&job->setup->journal, GA_JOURNAL_SPOOL, spool.text);
 }

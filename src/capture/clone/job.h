@@ -11,7 +11,7 @@
 #define GA_TRIGGER_TEXT_SIZE 320
 
 /* What all captures of a process share. It does not change while any is under way. */
-struct ga_site {
+struct ga_capture_setup {
     const struct ga_runtime *runtime;
     struct ga_output output;
     struct ga_journal journal;
@@ -28,7 +28,7 @@ struct ga_site {
 };
 
 struct ga_job {
-    const struct ga_site *site;
+    const struct ga_capture_setup *setup;
     const struct ga_log *log; /* only read by the walk */
     struct ga_collection collection;
     enum ga_trigger_kind trigger; /* GA_TRIGGER_LEAK for a census alone */
@@ -52,11 +52,11 @@ static inline bool ga_job_is_only_census(const struct ga_job *job) {
 }
 
 static inline bool ga_job_writes_core(const struct ga_job *job) {
-    return job->site->writes_core && !ga_job_is_only_census(job);
+    return job->setup->writes_core && !ga_job_is_only_census(job);
 }
 
 static inline bool ga_job_has_spool(const struct ga_job *job) {
-    return !job->site->core_only || ga_job_is_only_census(job);
+    return !job->setup->core_only || ga_job_is_only_census(job);
 }
 
 /* Gives the spool its file name, if it has none. */
@@ -84,7 +84,7 @@ void ga_job_tell_of_no_census(const struct ga_job *job, const char *reason);
 void ga_job_hand_over(struct ga_job *job, const char *reason);
 
 static inline struct ga_path ga_job_path(const struct ga_job *job, const char *ending) {
-    return ga_output_capture_path(&job->site->output, job->collection.number, ending);
+    return ga_output_capture_path(&job->setup->output, job->collection.number, ending);
 }
 
 #endif

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #define EACH_NUMBER(DO)                                                                            \
-    DO(site->journal.pid)                                                                          \
-    DO(site->keep_spool)                                                                           \
-    DO(site->dumps_leaks)                                                                          \
+    DO(setup->journal.pid)                                                                         \
+    DO(setup->keep_spool)                                                                          \
+    DO(setup->dumps_leaks)                                                                         \
     DO(has_told_of_census)                                                                         \
     DO(job->collection.number)                                                                     \
     DO(job->trigger)                                                                               \
@@ -22,26 +22,26 @@
     DO(job->walk.spool.ref_count)
 
 struct ga_job_variable ga_job_variable_write(const struct ga_job *job) {
-    const struct ga_site *site = job->site;
-    bool has_told_of_census = job->takes_census && atomic_load(site->has_told_of_census);
+    const struct ga_capture_setup *setup = job->setup;
+    bool has_told_of_census = job->takes_census && atomic_load(setup->has_told_of_census);
     struct ga_job_variable variable;
 #define FORMAT(number) "%" PRIu64 " "
 #define ARGUMENT(number) (uint64_t)(number),
     snprintf(variable.text, sizeof variable.text, GA_JOB_VARIABLE "=" EACH_NUMBER(FORMAT) ":%s",
-             EACH_NUMBER(ARGUMENT) site->journal.path ? site->journal.path : "");
+             EACH_NUMBER(ARGUMENT) setup->journal.path ? setup->journal.path : "");
     return variable;
 }
 
 bool ga_job_variable_read(const char *value, const char *spool_path, struct ga_job *job,
-                          struct ga_site *site, struct ga_error *error) {
+                          struct ga_capture_setup *setup, struct ga_error *error) {
     bool has_told_of_census;
     char *rest = (char *)value;
 #define READ(number) (number) = (__typeof__(number))strtoull(rest, &rest, 10);
     EACH_NUMBER(READ)
-    atomic_store(site->has_told_of_census, has_told_of_census);
+    atomic_store(setup->has_told_of_census, has_told_of_census);
     const char *colon = strchr(rest, ':');
-    site->journal.path = colon != NULL && colon[1] != '\0' ? colon + 1 : NULL;
-    job->site = site;
-    return (colon != NULL && ga_output_adopt(&site->output, spool_path)) ||
+    setup->journal.path = colon != NULL && colon[1] != '\0' ? colon + 1 : NULL;
+    job->setup = setup;
+    return (colon != NULL && ga_output_adopt(&setup->output, spool_path)) ||
            ga_fail(error, GA_JOB_VARIABLE " is for the hook to set; unset it");
 }

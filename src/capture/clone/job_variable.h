@@ -14,9 +14,9 @@ struct ga_job_variable {
 
 struct ga_job_variable ga_job_variable_write(const struct ga_job *job);
 
-/* Fills in as much of a zeroed job and site as the steps after the names need. The site's
+/* Fills in as much of a zeroed job and setup as the steps after the names need. The setup's
  * `has_told_of_census` must point somewhere, and the value must outlive both. */
 bool ga_job_variable_read(const char *value, const char *spool_path, struct ga_job *job,
-                          struct ga_site *site, struct ga_error *error);
+                          struct ga_capture_setup *setup, struct ga_error *error);
 
 #endif

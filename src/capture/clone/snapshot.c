@@ -45,7 +45,7 @@ static bool exchange_names(struct ga_snapshot *snapshot) {
     if (!ga_files_write(channel, &job->disk_estimate, sizeof job->disk_estimate) ||
         !ga_keys_send(&job->walk.types, channel) || !ga_keys_send(&job->walk.labels, channel))
         return false;
-    const void *keep[] = {snapshot, job->site, job->site->has_told_of_census};
+    const void *keep[] = {snapshot, job->setup, job->setup->has_told_of_census};
     ga_child_unmap_application(keep, GA_COUNT_OF(keep));
     return receive_names(channel, &snapshot->names);
 }
@@ -78,7 +78,7 @@ static void run_clone(struct ga_snapshot *snapshot) {
 
 bool ga_snapshot_begin(struct ga_snapshot *snapshot) {
     /* A clone inherits the lock, so `run` waits for it even if the application ends at once. */
-    snapshot->journal_hold = ga_journal_hold(&snapshot->job.site->journal);
+    snapshot->journal_hold = ga_journal_hold(&snapshot->job.setup->journal);
     snapshot->job.spool_fd = -1;
     int ends[] = {-1, -1};
     snapshot->failed = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0;
@@ -160,7 +160,7 @@ static bool encode_names(struct ga_snapshot *snapshot, struct ga_error *error) {
     job->walk.collection = job->collection.number;
     ga_spool_open_memory(writer, &snapshot->names, NAMES_MAX);
     ga_spool_add_pause(writer, job->pause_us, job->capture_us);
-    const struct ga_runtime *runtime = job->site->runtime;
+    const struct ga_runtime *runtime = job->setup->runtime;
     bool ok = check_cancelled(&job->walk, error) &&
               runtime->name_keys(runtime->context, &job->walk, writer, error) &&
               check_cancelled(&job->walk, error) &&
@@ -228,7 +228,7 @@ static void finish_without_clone(struct ga_snapshot *snapshot) {
             ga_job_abandon(job, error->text);
         return;
     }
-    if (job->site->leaves_spools) {
+    if (job->setup->leaves_spools) {
         ga_convert_run(job, -1, -1);
         return;
     }

@@ -27,7 +27,7 @@ void ga_core_prepare(struct ga_job *job) {
 }
 
 static bool fill(struct ga_job *job, struct ga_elf_core *core, struct ga_error *error) {
-    uint64_t free_bytes = ga_output_free_bytes(&job->site->output);
+    uint64_t free_bytes = ga_output_free_bytes(&job->setup->output);
     core->disk_limit = free_bytes < job->disk_allowance ? free_bytes : job->disk_allowance;
     struct rlimit limit;
     core->length_limit = getrlimit(RLIMIT_FSIZE, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
@@ -38,18 +38,19 @@ static bool fill(struct ga_job *job, struct ga_elf_core *core, struct ga_error *
                        ga_units_size(job->disk_allowance).text);
     if (core->stored > free_bytes)
         errno = ENOSPC;
-    return ga_fail_errno(error, "cannot copy the process's memory to %s", job->site->output.folder);
+    return ga_fail_errno(error, "cannot copy the process's memory to %s",
+                         job->setup->output.folder);
 }
 
 static bool write_file(struct ga_job *job, const char *path, struct ga_error *error) {
     if (job->threads.length == 0)
         return ga_fail(error, "cannot list the threads in /proc");
-    const char *folder = job->site->output.folder;
+    const char *folder = job->setup->output.folder;
     if (!ga_files_make_folder(folder))
         return ga_fail_errno(error, "cannot create the folder %s", folder);
     struct ga_elf_core core = {.fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600),
-                               .pid = (pid_t)job->site->journal.pid,
-                               .command = job->site->command,
+                               .pid = (pid_t)job->setup->journal.pid,
+                               .command = job->setup->command,
                                .threads = &job->threads,
                                .shared_copy = &job->shared_copy};
     if (core.fd < 0)
@@ -78,16 +79,16 @@ void ga_core_write(struct ga_job *job) {
     bool written = write_file(job, path.text, &error);
     ga_pages_free(&job->shared_copy);
     if (!written) {
-        ga_journal_problem(&job->site->journal, "collection %" PRIu64 " has no core dump: %s",
+        ga_journal_problem(&job->setup->journal, "collection %" PRIu64 " has no core dump: %s",
                            job->collection.number, error.text);
         return;
     }
     if (!job->shared_copy_is_whole)
         ga_journal_problem(
-            &job->site->journal,
+            &job->setup->journal,
             "%s may have no stacks: there was no memory to freeze the runtime's own data",
             path.text);
-    if (!ga_journal_add(&job->site->journal, GA_JOURNAL_CORE, path.text))
+    if (!ga_journal_add(&job->setup->journal, GA_JOURNAL_CORE, path.text))
         ga_journal_say("wrote %s; `dotnet-dump analyze` opens it", path.text);
 }
 

@@ -7,7 +7,7 @@
 #include "capture/thread.h"
 
 /* The log and the summary belong to the owner of `lock`, who holds it to change them. */
-struct ga_scribe {
+struct ga_history_writer {
     pthread_mutex_t *lock;
     struct ga_log *log;
     const struct ga_summary *summary;
@@ -27,14 +27,15 @@ struct ga_scribe {
 };
 
 /* The first six members must be set. On failure errno says why. */
-bool ga_scribe_start(struct ga_scribe *scribe);
+bool ga_history_writer_start(struct ga_history_writer *writer);
 
 /* With the lock held: adds a collection to the log. It and the summary reach the file within 100
  * ms. */
-void ga_scribe_add(struct ga_scribe *scribe, const struct ga_collection *collection);
+void ga_history_writer_add(struct ga_history_writer *writer,
+                           const struct ga_collection *collection);
 
 /* With the lock held: writes what is left and ends the thread. False if that took past the
- * deadline, and then the thread still uses the scribe. */
-bool ga_scribe_stop(struct ga_scribe *scribe, uint64_t deadline_us);
+ * deadline, and then the thread still uses the history writer. */
+bool ga_history_writer_stop(struct ga_history_writer *writer, uint64_t deadline_us);
 
 #endif

@@ -53,7 +53,7 @@ static uint64_t tenured(const struct ga_collection *collection) {
 
 bool ga_automatic_keeps_unusually_much(const struct ga_automatic *automatic,
                                        const struct ga_collection *collection) {
-    uint64_t fresh = ga_novelty_bytes(&automatic->novelty, collection);
+    uint64_t fresh = ga_newly_kept_bytes(&automatic->newly_kept, collection);
     return is_young(collection) && fresh >= NOTABLE_BYTES &&
            fresh > SPIKE_FACTOR * mean(&automatic->fresh);
 }
@@ -61,7 +61,7 @@ bool ga_automatic_keeps_unusually_much(const struct ga_automatic *automatic,
 bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
                              const struct ga_collection *collection) {
     return ga_automatic_keeps_unusually_much(automatic, collection) &&
-           ga_novelty_bytes(&automatic->novelty, collection) >= 2 * automatic->largest_spike;
+           ga_newly_kept_bytes(&automatic->newly_kept, collection) >= 2 * automatic->largest_spike;
 }
 
 /* Whether the survivors are likely to be the leak. Where most collections keep something, that is a
@@ -69,7 +69,7 @@ bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
 static bool shows_leak(const struct ga_automatic *automatic,
                        const struct ga_collection *collection) {
     const struct ga_window *recent = &automatic->fresh;
-    uint64_t fresh = ga_novelty_bytes(&automatic->novelty, collection);
+    uint64_t fresh = ga_newly_kept_bytes(&automatic->newly_kept, collection);
     if (!is_young(collection))
         return false;
     if (most_exceed(recent, mean(recent) / SPIKE_FACTOR))
@@ -83,14 +83,14 @@ bool ga_automatic_sees_steady_promotion(const struct ga_automatic *automatic,
            length(&automatic->tenured) == GA_AUTOMATIC_WINDOW &&
            mean(&automatic->tenured) >= NOTABLE_BYTES &&
            most_exceed(&automatic->fresh, NOTABLE_BYTES) &&
-           ga_novelty_bytes(&automatic->novelty, collection) > NOTABLE_BYTES &&
+           ga_newly_kept_bytes(&automatic->newly_kept, collection) > NOTABLE_BYTES &&
            shows_leak(automatic, collection);
 }
 
 static bool heap_is_past_bar(const struct ga_automatic *automatic) {
     uint64_t baseline = automatic->baseline_heap;
-    return automatic->has_baseline &&
-           known(automatic->novelty.previous.heap_bytes) > baseline + baseline / 2 + GROWTH_SLACK;
+    return automatic->has_baseline && known(automatic->newly_kept.previous.heap_bytes) >
+                                          baseline + baseline / 2 + GROWTH_SLACK;
 }
 
 bool ga_automatic_sees_growth(const struct ga_automatic *automatic,
@@ -106,7 +106,7 @@ void ga_automatic_explain(const struct ga_automatic *automatic,
         snprintf(text, size,
                  "Captured because the collection kept %s of new objects, where recent ones kept "
                  "%s on average.",
-                 ga_units_size(ga_novelty_bytes(&automatic->novelty, collection)).text,
+                 ga_units_size(ga_newly_kept_bytes(&automatic->newly_kept, collection)).text,
                  ga_units_size(mean(&automatic->fresh)).text);
     else if (kind == GA_TRIGGER_STEADY)
         snprintf(text, size,
@@ -118,7 +118,7 @@ void ga_automatic_explain(const struct ga_automatic *automatic,
         snprintf(text, size, "Captured because the heap grew from %s at collection %s to %s.",
                  ga_units_size(automatic->baseline_heap).text,
                  ga_units_count(automatic->baseline_number).text,
-                 ga_units_size(automatic->novelty.previous.heap_bytes).text);
+                 ga_units_size(automatic->newly_kept.previous.heap_bytes).text);
 }
 
 void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collection *collection,
@@ -130,11 +130,11 @@ void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collect
         return;
     }
     if (captured == GA_TRIGGER_SPIKE)
-        automatic->largest_spike = ga_novelty_bytes(&automatic->novelty, collection);
+        automatic->largest_spike = ga_newly_kept_bytes(&automatic->newly_kept, collection);
     automatic->has_grown |= captured == GA_TRIGGER_GROWTH;
     automatic->was_steady |= captured == GA_TRIGGER_STEADY;
     if (is_young(collection))
-        add(&automatic->fresh, ga_novelty_bytes(&automatic->novelty, collection));
+        add(&automatic->fresh, ga_newly_kept_bytes(&automatic->newly_kept, collection));
     if (automatic->has_baseline)
         add(&automatic->tenured, tenured(collection));
 
@@ -146,5 +146,5 @@ void ga_automatic_record(struct ga_automatic *automatic, const struct ga_collect
         automatic->baseline_number = collection->number;
         automatic->growth_waited = 0;
     }
-    ga_novelty_record(&automatic->novelty, collection);
+    ga_newly_kept_record(&automatic->newly_kept, collection);
 }

@@ -18,7 +18,7 @@ struct ga_window {
 };
 
 struct ga_automatic {
-    struct ga_novelty novelty;
+    struct ga_newly_kept newly_kept;
     struct ga_window fresh;   /* the newly kept bytes of young collections */
     struct ga_window tenured; /* the bytes that entered the oldest generation, after the warm-up */
     uint64_t largest_spike;   /* that was captured */

@@ -5,14 +5,15 @@
 
 #include "spool/facts.h"
 
-struct ga_novelty {
+struct ga_newly_kept {
     struct ga_collection previous;
     uint64_t kept_in_gen1; /* since it was last collected */
 };
 
 /* For the blocking collection that follows those recorded. */
-uint64_t ga_novelty_bytes(const struct ga_novelty *novelty, const struct ga_collection *collection);
+uint64_t ga_newly_kept_bytes(const struct ga_newly_kept *newly_kept,
+                             const struct ga_collection *collection);
 
-void ga_novelty_record(struct ga_novelty *novelty, const struct ga_collection *collection);
+void ga_newly_kept_record(struct ga_newly_kept *newly_kept, const struct ga_collection *collection);
 
 #endif

@@ -136,7 +136,8 @@ static bool list_threads(struct ga_com *info, struct ga_clr_registry *registry) 
     return is_current;
 }
 
-size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_registry *registry) {
+size_t ga_clr_attach_scan_take(struct ga_com *info, unsigned version,
+                               struct ga_clr_registry *registry) {
     for (int attempt = 0; attempt < LISTING_ATTEMPTS && !list_threads(info, registry); attempt++)
         continue;
     struct ga_pages list = {0};
@@ -153,7 +154,7 @@ size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_r
     return modules;
 }
 
-void ga_clr_census_await(void) {
+void ga_clr_attach_scan_await(void) {
     pthread_mutex_lock(&census_lock);
     pthread_mutex_unlock(&census_lock);
 }

@@ -6,9 +6,10 @@
 
 /* Returns the number of modules. The classes come from each Module's private tables, which are
  * found by their content; a table that is not found counts as lost in the registry. */
-size_t ga_clr_census_take(struct ga_com *info, unsigned version, struct ga_clr_registry *registry);
+size_t ga_clr_attach_scan_take(struct ga_com *info, unsigned version,
+                               struct ga_clr_registry *registry);
 
 /* A module that is about to unload waits here, so that no census reads it while it is freed. */
-void ga_clr_census_await(void);
+void ga_clr_attach_scan_await(void);
 
 #endif

@@ -8,11 +8,11 @@
 #include "clr/profiler/hook.h"
 
 /* In InitializeForAttach. If the hook is not yet the process's profiler it becomes that, and the
- * work waits for ga_clr_visit_resume. A refusal is explained in the request's journal. */
-bool ga_clr_visit_accept(struct ga_clr_hook *hook, struct ga_com *unknown, const void *request,
-                         size_t length);
+ * work waits for ga_clr_attach_server_resume. A refusal is explained in the request's journal. */
+bool ga_clr_attach_server_accept(struct ga_clr_hook *hook, struct ga_com *unknown,
+                                 const void *request, size_t length);
 
 /* In ProfilerAttachComplete. */
-void ga_clr_visit_resume(struct ga_clr_hook *hook);
+void ga_clr_attach_server_resume(struct ga_clr_hook *hook);
 
 #endif

@@ -83,7 +83,7 @@ static ga_hresult module_load_finished(struct ga_com *self, ga_clr_module module
  * of any capture that starts during the wait. */
 static ga_hresult module_unload_started(struct ga_com *self, ga_clr_module module) {
     (void)self;
-    ga_clr_census_await();
+    ga_clr_attach_scan_await();
     ga_clr_registry_remove_module(&hook->registry, module);
     ga_clr_hook_count_modules(hook, -1);
     EACH_RUNNING(each) {
@@ -118,7 +118,7 @@ static ga_hresult thread_created(struct ga_com *self, ga_clr_thread thread) {
     (void)self;
     ga_clr_registry_add_thread(&hook->registry, thread);
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_roster_add(&sampler->roster, thread, true);
+        ga_clr_thread_table_add(&sampler->thread_table, thread, true);
     }
     return GA_S_OK;
 }
@@ -127,7 +127,7 @@ static ga_hresult thread_destroyed(struct ga_com *self, ga_clr_thread thread) {
     (void)self;
     ga_clr_registry_remove_thread(&hook->registry, thread);
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_roster_remove(&sampler->roster, thread);
+        ga_clr_thread_table_remove(&sampler->thread_table, thread);
     }
     return GA_S_OK;
 }
@@ -139,7 +139,7 @@ static ga_hresult thread_name_changed(struct ga_com *self, ga_clr_thread thread,
         char name[3 * GA_THREAD_NAME_SIZE + 1];
         ga_unicode_from_utf16(units, length < GA_THREAD_NAME_SIZE ? length : GA_THREAD_NAME_SIZE,
                               name);
-        ga_clr_roster_rename(&sampler->roster, thread, name);
+        ga_clr_thread_table_rename(&sampler->thread_table, thread, name);
     }
     return GA_S_OK;
 }
@@ -147,7 +147,7 @@ static ga_hresult thread_name_changed(struct ga_com *self, ga_clr_thread thread,
 static ga_hresult exception_thrown(struct ga_com *self, uint64_t object) {
     (void)self;
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_probes_exception(&sampler->probes, object);
+        ga_clr_event_sampler_exception(&sampler->event_sampler, object);
     }
     return GA_S_OK;
 }
@@ -155,8 +155,8 @@ static ga_hresult exception_thrown(struct ga_com *self, uint64_t object) {
 /* The workstation collector runs on the thread of the application that set it off. */
 static void note_collecting(bool collecting) {
     GA_CLR_WITH_SAMPLER(sampler) {
-        if (sampler->rounds.wants_cpu)
-            ga_clr_roster_set_collecting(&sampler->roster, collecting);
+        if (sampler->stack_sampler.wants_cpu)
+            ga_clr_thread_table_set_collecting(&sampler->thread_table, collecting);
     }
 }
 
@@ -197,7 +197,7 @@ static ga_hresult object_references(struct ga_com *self) {
 static ga_hresult collection_finished(struct ga_com *self) {
     (void)self;
     GA_CLR_WITH_SAMPLER(sampler) {
-        sampler->probes.collections++;
+        sampler->event_sampler.collections++;
     }
     EACH_RUNNING(each) {
         ga_clr_collections_finished(each);
@@ -211,7 +211,7 @@ static ga_hresult root_references(struct ga_com *self, uint32_t count, const uin
     (void)self;
     EACH_RUNNING(each) {
         if (each->stage == GA_CLR_CAPTURING)
-            ga_clr_moment_add_roots(&each->moment, count, objects, kinds, flags, ids);
+            ga_clr_gc_state_add_roots(&each->gc_state, count, objects, kinds, flags, ids);
     }
     return GA_S_OK;
 }
@@ -221,7 +221,7 @@ static ga_hresult moved_references(struct ga_com *self, uint32_t count, const ui
     (void)self;
     EACH_RUNNING(each) {
         if (each->stage != GA_CLR_WAITING)
-            ga_clr_moment_add_survivors(&each->moment, count, old_starts, new_starts, lengths);
+            ga_clr_gc_state_add_survivors(&each->gc_state, count, old_starts, new_starts, lengths);
     }
     return GA_S_OK;
 }
@@ -236,7 +236,7 @@ static ga_hresult dependent_handles(struct ga_com *self, uint32_t count, const u
     (void)self;
     EACH_RUNNING(each) {
         if (each->stage == GA_CLR_CAPTURING)
-            ga_clr_moment_add_dependents(&each->moment, count, keys, values);
+            ga_clr_gc_state_add_dependents(&each->gc_state, count, keys, values);
     }
     return GA_S_OK;
 }
@@ -257,7 +257,7 @@ static ga_hresult event_delivered(struct ga_com *self, uint64_t provider, uint32
     if (!is_runtime_provider(provider))
         return GA_S_OK;
     GA_CLR_WITH_SAMPLER(sampler) {
-        ga_clr_probes_event(&sampler->probes, id, data, length);
+        ga_clr_event_sampler_event(&sampler->event_sampler, id, data, length);
     }
     EACH_RUNNING(each) {
         ga_clr_collections_event(each, id, data, length);

@@ -65,7 +65,7 @@ static void disarm(struct ga_clr_collections *collections) {
     if (collections->stage == GA_CLR_WAITING)
         return;
     ga_clr_mask_monitor_gc(collections->mask, false);
-    ga_clr_moment_free(&collections->moment);
+    ga_clr_gc_state_free(&collections->gc_state);
     collections->stage = GA_CLR_WAITING;
 }
 
@@ -102,8 +102,8 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
         return;
     if (ga_clr_mask_monitor_gc(collections->mask, true)) {
         collections->stage = GA_CLR_ARMED;
-        ga_clr_moment_begin(&collections->moment, collections->info);
-        collections->moment.wants_weak_roots = collections->sampler != NULL;
+        ga_clr_gc_state_begin(&collections->gc_state, collections->info);
+        collections->gc_state.wants_weak_roots = collections->sampler != NULL;
     } else {
         ga_watch_decline(collections->watch, &bounds,
                          "the runtime will not report roots, as when another profiler gets them");
@@ -236,23 +236,23 @@ void ga_clr_collections_event(struct ga_clr_collections *collections, uint32_t i
 }
 
 static void capture(struct ga_clr_collections *collections) {
-    struct ga_clr_moment *moment = &collections->moment;
+    struct ga_clr_gc_state *gc_state = &collections->gc_state;
     struct ga_collection collection = collections->blocking.collection;
     collection.pause_us = collections->decided_us - collections->stopped_us;
-    ga_clr_moment_end(moment, collections->info);
-    if (moment->roots.length == 0 && !moment->incomplete) {
+    ga_clr_gc_state_end(gc_state, collections->info);
+    if (gc_state->roots.length == 0 && !gc_state->incomplete) {
         ga_watch_decline(collections->watch, &collection, "the runtime reported no roots");
     } else if (collections->background.active && collections->background.saw_unload) {
         /* Until they are swept, dead objects point to classes that may be freed without notice. */
         ga_watch_decline(collections->watch, &collection,
                          "a background collection had yet to sweep an unloaded assembly's objects");
-    } else if (moment->incomplete) {
+    } else if (gc_state->incomplete) {
         ga_watch_decline(collections->watch, &collection,
                          "there was no memory to list its roots and survivors");
     } else {
-        collections->runtime->gc_mode = moment->thread != 0 ? "workstation" : "server";
+        collections->runtime->gc_mode = gc_state->thread != 0 ? "workstation" : "server";
         if (collections->sampler != NULL)
-            ga_clr_sampler_note_capture(collections->sampler, collection.number, moment);
+            ga_clr_sampler_note_capture(collections->sampler, collection.number, gc_state);
         pthread_mutex_lock(&collections->registry->lock);
         ga_watch_capture(collections->watch, &collection, collections->decided_us);
         pthread_mutex_unlock(&collections->registry->lock);

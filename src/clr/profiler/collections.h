@@ -60,7 +60,7 @@ struct ga_clr_collections {
     enum ga_clr_stage stage;
     uint64_t decided_us;
     uint64_t capture_us;
-    struct ga_clr_moment moment;
+    struct ga_clr_gc_state gc_state;
 };
 
 /* These two take the lock. */

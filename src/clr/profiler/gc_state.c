@@ -13,22 +13,22 @@ enum {
     FLAG_COUNTED = 8
 };
 
-static void add(struct ga_clr_moment *moment, struct ga_pages *list, const void *item,
+static void add(struct ga_clr_gc_state *gc_state, struct ga_pages *list, const void *item,
                 size_t size) {
     if (!ga_pages_append(list, item, size))
-        moment->incomplete = true;
+        gc_state->incomplete = true;
 }
 
-void ga_clr_moment_begin(struct ga_clr_moment *moment, struct ga_com *info) {
-    moment->incomplete = !ga_clr_info_regions(info, &moment->regions_before);
+void ga_clr_gc_state_begin(struct ga_clr_gc_state *gc_state, struct ga_com *info) {
+    gc_state->incomplete = !ga_clr_info_regions(info, &gc_state->regions_before);
 }
 
-void ga_clr_moment_add_survivors(struct ga_clr_moment *moment, uint32_t count,
-                                 const uint64_t *old_starts, const uint64_t *new_starts,
-                                 const uint64_t *lengths) {
+void ga_clr_gc_state_add_survivors(struct ga_clr_gc_state *gc_state, uint32_t count,
+                                   const uint64_t *old_starts, const uint64_t *new_starts,
+                                   const uint64_t *lengths) {
     for (uint32_t i = 0; i < count; i++) {
         struct ga_spool_survivors run = {old_starts[i], new_starts[i], lengths[i]};
-        add(moment, &moment->survivors, &run, sizeof run);
+        add(gc_state, &gc_state->survivors, &run, sizeof run);
     }
 }
 
@@ -47,26 +47,27 @@ static enum ga_root_kind root_kind(uint32_t kind, uint32_t flags) {
     }
 }
 
-void ga_clr_moment_add_roots(struct ga_clr_moment *moment, uint32_t count, const uint64_t *objects,
-                             const uint32_t *kinds, const uint32_t *flags, const uint64_t *ids) {
+void ga_clr_gc_state_add_roots(struct ga_clr_gc_state *gc_state, uint32_t count,
+                               const uint64_t *objects, const uint32_t *kinds,
+                               const uint32_t *flags, const uint64_t *ids) {
     for (uint32_t i = 0; i < count; i++) {
         struct ga_clr_weak_root weak = {ids[i], objects[i]};
-        if (objects[i] != 0 && (flags[i] & FLAG_WEAK) && moment->wants_weak_roots)
-            add(moment, &moment->weak_roots, &weak, sizeof weak);
+        if (objects[i] != 0 && (flags[i] & FLAG_WEAK) && gc_state->wants_weak_roots)
+            add(gc_state, &gc_state->weak_roots, &weak, sizeof weak);
         if (objects[i] == 0 || (flags[i] & FLAG_WEAK))
             continue;
         struct ga_clr_root root = {objects[i], kinds[i] == KIND_STACK ? ids[i] : 0,
                                    root_kind(kinds[i], flags[i])};
-        add(moment, &moment->roots, &root, sizeof root);
+        add(gc_state, &gc_state->roots, &root, sizeof root);
     }
 }
 
-void ga_clr_moment_add_dependents(struct ga_clr_moment *moment, uint32_t count,
-                                  const uint64_t *keys, const uint64_t *values) {
+void ga_clr_gc_state_add_dependents(struct ga_clr_gc_state *gc_state, uint32_t count,
+                                    const uint64_t *keys, const uint64_t *values) {
     for (uint32_t i = 0; i < count; i++) {
         struct ga_clr_dependent dependent = {keys[i], values[i]};
         if (dependent.key != 0 && dependent.value != 0)
-            add(moment, &moment->dependents, &dependent, sizeof dependent);
+            add(gc_state, &gc_state->dependents, &dependent, sizeof dependent);
     }
 }
 
@@ -89,15 +90,15 @@ static void order_regions(struct ga_pages *list) {
     ga_pages_truncate(list, kept * sizeof *regions);
 }
 
-void ga_clr_moment_end(struct ga_clr_moment *moment, struct ga_com *info) {
-    if (ga_clr_info_regions(info, &moment->regions) &&
-        ga_clr_info_frozen_regions(info, &moment->regions) && moment->regions.length > 0)
-        order_regions(&moment->regions);
+void ga_clr_gc_state_end(struct ga_clr_gc_state *gc_state, struct ga_com *info) {
+    if (ga_clr_info_regions(info, &gc_state->regions) &&
+        ga_clr_info_frozen_regions(info, &gc_state->regions) && gc_state->regions.length > 0)
+        order_regions(&gc_state->regions);
     else
-        moment->incomplete = true;
-    moment->thread = ga_clr_info_current_thread(info);
-    if (moment->thread != 0)
-        ga_clr_info_current_frames(info, &moment->frames);
+        gc_state->incomplete = true;
+    gc_state->thread = ga_clr_info_current_thread(info);
+    if (gc_state->thread != 0)
+        ga_clr_info_current_frames(info, &gc_state->frames);
 }
 
 static int compare_address(const void *key, const void *item) {
@@ -106,19 +107,19 @@ static int compare_address(const void *key, const void *item) {
     return address < region->start ? -1 : address - region->start >= region->length;
 }
 
-bool ga_clr_moment_in_heap(const struct ga_clr_moment *moment, uint64_t address) {
-    return bsearch(&address, moment->regions.bytes,
-                   GA_PAGES_COUNT(&moment->regions, struct ga_spool_region),
+bool ga_clr_gc_state_in_heap(const struct ga_clr_gc_state *gc_state, uint64_t address) {
+    return bsearch(&address, gc_state->regions.bytes,
+                   GA_PAGES_COUNT(&gc_state->regions, struct ga_spool_region),
                    sizeof(struct ga_spool_region), compare_address) != NULL;
 }
 
-void ga_clr_moment_free(struct ga_clr_moment *moment) {
-    ga_pages_free(&moment->regions_before);
-    ga_pages_free(&moment->regions);
-    ga_pages_free(&moment->survivors);
-    ga_pages_free(&moment->roots);
-    ga_pages_free(&moment->dependents);
-    ga_pages_free(&moment->frames);
-    ga_pages_free(&moment->weak_roots);
-    *moment = (struct ga_clr_moment){0};
+void ga_clr_gc_state_free(struct ga_clr_gc_state *gc_state) {
+    ga_pages_free(&gc_state->regions_before);
+    ga_pages_free(&gc_state->regions);
+    ga_pages_free(&gc_state->survivors);
+    ga_pages_free(&gc_state->roots);
+    ga_pages_free(&gc_state->dependents);
+    ga_pages_free(&gc_state->frames);
+    ga_pages_free(&gc_state->weak_roots);
+    *gc_state = (struct ga_clr_gc_state){0};
 }

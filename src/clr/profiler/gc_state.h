@@ -22,7 +22,7 @@ struct ga_clr_weak_root {
 };
 
 /* The caller provides the locking. Running out of memory is remembered in `incomplete`. */
-struct ga_clr_moment {
+struct ga_clr_gc_state {
     struct ga_pages regions_before; /* struct ga_spool_region */
     struct ga_pages regions;        /* the same after the collection, in order of address */
     struct ga_pages survivors;      /* struct ga_spool_survivors */
@@ -36,23 +36,24 @@ struct ga_clr_moment {
 };
 
 /* Before objects move. */
-void ga_clr_moment_begin(struct ga_clr_moment *moment, struct ga_com *info);
+void ga_clr_gc_state_begin(struct ga_clr_gc_state *gc_state, struct ga_com *info);
 
 /* With the arguments of the runtime's callbacks. */
-void ga_clr_moment_add_survivors(struct ga_clr_moment *moment, uint32_t count,
-                                 const uint64_t *old_starts, const uint64_t *new_starts,
-                                 const uint64_t *lengths);
-void ga_clr_moment_add_roots(struct ga_clr_moment *moment, uint32_t count, const uint64_t *objects,
-                             const uint32_t *kinds, const uint32_t *flags, const uint64_t *ids);
-void ga_clr_moment_add_dependents(struct ga_clr_moment *moment, uint32_t count,
-                                  const uint64_t *keys, const uint64_t *values);
+void ga_clr_gc_state_add_survivors(struct ga_clr_gc_state *gc_state, uint32_t count,
+                                   const uint64_t *old_starts, const uint64_t *new_starts,
+                                   const uint64_t *lengths);
+void ga_clr_gc_state_add_roots(struct ga_clr_gc_state *gc_state, uint32_t count,
+                               const uint64_t *objects, const uint32_t *kinds,
+                               const uint32_t *flags, const uint64_t *ids);
+void ga_clr_gc_state_add_dependents(struct ga_clr_gc_state *gc_state, uint32_t count,
+                                    const uint64_t *keys, const uint64_t *values);
 
 /* When the collection has finished. */
-void ga_clr_moment_end(struct ga_clr_moment *moment, struct ga_com *info);
+void ga_clr_gc_state_end(struct ga_clr_gc_state *gc_state, struct ga_com *info);
 
 /* Whether the address is in the heap after the collection. */
-bool ga_clr_moment_in_heap(const struct ga_clr_moment *moment, uint64_t address);
+bool ga_clr_gc_state_in_heap(const struct ga_clr_gc_state *gc_state, uint64_t address);
 
-void ga_clr_moment_free(struct ga_clr_moment *moment);
+void ga_clr_gc_state_free(struct ga_clr_gc_state *gc_state);
 
 #endif

@@ -14,7 +14,7 @@
 static bool walk_heap(void *context, struct ga_walk *walk, struct ga_error *error) {
     struct ga_clr_session *session = context;
     struct ga_clr_hook *hook = session->hook;
-    return ga_clr_walk(hook->version, &session->collections.moment, &hook->registry, walk, error);
+    return ga_clr_walk(hook->version, &session->collections.gc_state, &hook->registry, walk, error);
 }
 
 static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_writer *names,

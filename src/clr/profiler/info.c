@@ -257,11 +257,11 @@ static ga_hresult add_frame(ga_clr_function function, uint64_t address, uint64_t
     return more ? GA_S_OK : GA_E_FAIL;
 }
 
-void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread, ga_clr_frame_visitor *visit,
-                            bool with_registers, void *argument) {
+void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread,
+                            ga_clr_frame_visitor *service, bool with_registers, void *argument) {
     GA_COM_METHOD(info, DO_STACK_SNAPSHOT, ga_clr_thread, ga_clr_frame_visitor *, uint32_t, void *,
                   void *, uint32_t)
-    (info, thread, visit, with_registers, argument, NULL, 0);
+    (info, thread, service, with_registers, argument, NULL, 0);
 }
 
 void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames) {

@@ -91,13 +91,13 @@ ga_clr_thread ga_clr_info_current_thread(struct ga_com *info);
 /* Appends the struct ga_clr_frame of the current thread, innermost first, up to a limit. */
 void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames);
 
-/* Calls `visit` for each frame, innermost first, until it fails. The thread is 0 for the current
+/* Calls `service` for each frame, innermost first, until it fails. The thread is 0 for the current
  * one. A run of native frames has the function 0. */
 typedef ga_hresult ga_clr_frame_visitor(ga_clr_function function, uint64_t address,
                                         uint64_t frame_info, uint32_t context_size,
                                         const uint64_t *context, void *argument);
-void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread, ga_clr_frame_visitor *visit,
-                            bool with_registers, void *argument);
+void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread,
+                            ga_clr_frame_visitor *service, bool with_registers, void *argument);
 
 /* Stops every managed thread; false during a collection. From a thread of the hook. */
 bool ga_clr_info_suspend(struct ga_com *info);

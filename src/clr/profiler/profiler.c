@@ -26,12 +26,12 @@ static ga_hresult initialize(struct ga_com *self, struct ga_com *unknown) {
 static ga_hresult initialize_for_attach(struct ga_com *self, struct ga_com *unknown,
                                         const void *request, uint32_t length) {
     (void)self;
-    return ga_clr_visit_accept(&hook, unknown, request, length) ? GA_S_OK : GA_E_FAIL;
+    return ga_clr_attach_server_accept(&hook, unknown, request, length) ? GA_S_OK : GA_E_FAIL;
 }
 
 static ga_hresult attach_complete(struct ga_com *self) {
     (void)self;
-    ga_clr_visit_resume(&hook);
+    ga_clr_attach_server_resume(&hook);
     return GA_S_OK;
 }
 

@@ -11,9 +11,9 @@
 #define GA_CLR_ALLOC_BURST 5000
 #define GA_CLR_EVENT_BURST 1000
 
-struct ga_clr_probes {
+struct ga_clr_event_sampler {
     struct ga_com *info;
-    struct ga_clr_roster *roster;
+    struct ga_clr_thread_table *thread_table;
     struct ga_queue *queue;
     const _Atomic double *follow_chance;
     uint32_t kinds;
@@ -27,10 +27,11 @@ struct ga_clr_probes {
 
 /* Sets `alloc_method` and the limiters; the caller has set what comes before them. Gives the events
  * to ask the runtime for, which may be none. */
-struct ga_clr_events ga_clr_probes_prepare(struct ga_clr_probes *probes, unsigned version);
+struct ga_clr_events ga_clr_event_sampler_prepare(struct ga_clr_event_sampler *event_sampler,
+                                                  unsigned version);
 
-void ga_clr_probes_event(struct ga_clr_probes *probes, uint32_t id, const uint8_t *data,
-                         size_t length);
-void ga_clr_probes_exception(struct ga_clr_probes *probes, uint64_t object);
+void ga_clr_event_sampler_event(struct ga_clr_event_sampler *event_sampler, uint32_t id,
+                                const uint8_t *data, size_t length);
+void ga_clr_event_sampler_exception(struct ga_clr_event_sampler *event_sampler, uint64_t object);
 
 #endif

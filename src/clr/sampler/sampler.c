@@ -41,7 +41,7 @@ static bool is_alive(void *context, uint64_t handle) {
 }
 
 static void release(void *context, uint64_t handle) {
-    ga_clr_info_destroy_handle(((struct ga_clr_sampler *)context)->probes.info, handle);
+    ga_clr_info_destroy_handle(((struct ga_clr_sampler *)context)->event_sampler.info, handle);
 }
 
 static bool wants(const struct ga_settings *settings, enum ga_sample_kind kind) {
@@ -50,7 +50,8 @@ static bool wants(const struct ga_settings *settings, enum ga_sample_kind kind) 
 
 struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned version,
                                              const struct ga_settings *settings,
-                                             const struct ga_site *site, struct ga_error *error) {
+                                             const struct ga_capture_setup *setup,
+                                             struct ga_error *error) {
     struct ga_pages pages = {0};
     struct ga_clr_sampler *sampler = ga_pages_extend(&pages, sizeof *sampler);
     if (sampler == NULL) {
@@ -59,33 +60,31 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
     }
     sampler->pages = pages;
     sampler->settings = *settings;
-    sampler->site = site;
+    sampler->setup = setup;
     sampler->has_selection = settings->sample_threads != NULL;
     sampler->metadata.info = info;
     sampler->interval_start_us = ga_clock_us();
     pthread_mutex_init(&sampler->signal_lock, NULL);
     pthread_mutex_init(&sampler->lock, NULL);
     ga_thread_init_condition(&sampler->wake);
-    sampler->probes = (struct ga_clr_probes){.info = info,
-                                             .roster = &sampler->roster,
-                                             .queue = &sampler->queue,
-                                             .follow_chance = &sampler->ledger.follow_chance,
-                                             .kinds = (uint32_t)settings->sample,
-                                             .wants_messages = settings->sample_messages,
-                                             .random = ga_clock_read_us(CLOCK_REALTIME)};
-    sampler->events = ga_clr_probes_prepare(&sampler->probes, version);
-    sampler->rounds = (struct ga_clr_rounds){&sampler->roster,
-                                             &sampler->queue,
-                                             wants(settings, GA_SAMPLE_CPU),
-                                             wants(settings, GA_SAMPLE_WALL),
-                                             ga_clr_collector_cpu_us(),
-                                             sampler->probes.random};
-    struct ga_ledger_host host = {sampler, name_id, is_alive, release};
+    sampler->event_sampler =
+        (struct ga_clr_event_sampler){.info = info,
+                                      .thread_table = &sampler->thread_table,
+                                      .queue = &sampler->queue,
+                                      .follow_chance = &sampler->store.follow_chance,
+                                      .kinds = (uint32_t)settings->sample,
+                                      .wants_messages = settings->sample_messages,
+                                      .random = ga_clock_read_us(CLOCK_REALTIME)};
+    sampler->events = ga_clr_event_sampler_prepare(&sampler->event_sampler, version);
+    sampler->stack_sampler = (struct ga_clr_stack_sampler){
+        &sampler->thread_table,          &sampler->queue,           wants(settings, GA_SAMPLE_CPU),
+        wants(settings, GA_SAMPLE_WALL), ga_clr_collector_cpu_us(), sampler->event_sampler.random};
+    struct ga_sample_store_host host = {sampler, name_id, is_alive, release};
     if (ga_queue_create(&sampler->queue, QUEUE_SIZE) &&
-        ga_clr_roster_create(&sampler->roster, info, settings->sample_threads) &&
-        ga_ledger_create(&sampler->ledger, host,
-                         (uint32_t)ga_setting_or(settings->sample_stacks, DEFAULT_STACKS),
-                         OBJECTS_MAX))
+        ga_clr_thread_table_create(&sampler->thread_table, info, settings->sample_threads) &&
+        ga_sample_store_create(&sampler->store, host,
+                               (uint32_t)ga_setting_or(settings->sample_stacks, DEFAULT_STACKS),
+                               OBJECTS_MAX))
         return sampler;
     ga_clr_sampler_free(sampler);
     ga_fail_memory(error);
@@ -95,7 +94,7 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
 /* With the lock held, as for all down to the thread's function. */
 static void drain(struct ga_clr_sampler *sampler) {
     struct ga_batch batch = ga_queue_take(&sampler->queue);
-    ga_ledger_add_batch(&sampler->ledger, &batch);
+    ga_sample_store_add_batch(&sampler->store, &batch);
     ga_clr_metadata_free(&sampler->metadata);
 }
 
@@ -120,67 +119,68 @@ static bool has_waiting_capture(struct ga_clr_sampler *sampler) {
 /* No sweep while a capture waits: an object that has died since is still one of its survivors. The
  * collections are counted first, so that no object from before them arrives after their sweep. */
 static void drain_and_sweep(struct ga_clr_sampler *sampler) {
-    uint64_t collections = sampler->probes.collections;
+    uint64_t collections = sampler->event_sampler.collections;
     drain(sampler);
     if (has_waiting_capture(sampler) || collections == sampler->swept_collections)
         return;
-    ga_ledger_sweep_objects(&sampler->ledger);
+    ga_sample_store_sweep_objects(&sampler->store);
     sampler->swept_collections = collections;
 }
 
 static struct ga_profile_facts gather_facts(const struct ga_clr_sampler *sampler) {
-    return (struct ga_profile_facts){.pid = sampler->site->journal.pid,
+    return (struct ga_profile_facts){.pid = sampler->setup->journal.pid,
                                      .unix_time_ms = ga_clock_read_us(CLOCK_REALTIME) / 1000,
                                      .duration_us = ga_clock_us() - sampler->interval_start_us,
-                                     .kinds = sampler->probes.kinds,
-                                     .alloc_method = sampler->probes.alloc_method,
-                                     .runtime = sampler->site->runtime->name,
-                                     .command = sampler->site->command,
+                                     .kinds = sampler->event_sampler.kinds,
+                                     .alloc_method = sampler->event_sampler.alloc_method,
+                                     .runtime = sampler->setup->runtime->name,
+                                     .command = sampler->setup->command,
                                      .suspensions = sampler->suspensions,
                                      .collections = sampler->swept_collections};
 }
 
 /* Through a hidden file, so that a reader never sees half of one. */
 static bool store_profile(struct ga_clr_sampler *sampler, const char *path) {
-    const struct ga_output *output = &sampler->site->output;
-    struct ga_path draft;
-    snprintf(draft.text, sizeof draft.text, "%s/.%s.profile", output->folder, output->stem);
-    int fd = ga_files_make_folder(output->folder) ? ga_files_create(draft.text) : -1;
+    const struct ga_output *output = &sampler->setup->output;
+    struct ga_path file;
+    snprintf(file.text, sizeof file.text, "%s/.%s.profile", output->folder, output->stem);
+    int fd = ga_files_make_folder(output->folder) ? ga_files_create(file.text) : -1;
     if (fd < 0)
         return false;
     struct ga_profile_facts facts = gather_facts(sampler);
     ga_spool_open(&sampler->writer, fd, ga_output_free_bytes(output));
-    ga_ledger_encode(&sampler->ledger, &facts, &sampler->writer);
-    bool ok = ga_spool_flush(&sampler->writer) && rename(draft.text, path) == 0;
+    ga_sample_store_encode(&sampler->store, &facts, &sampler->writer);
+    bool ok = ga_spool_flush(&sampler->writer) && rename(file.text, path) == 0;
     int cause = errno == EDQUOT ? ENOSPC : errno;
     if (!ok)
-        unlink(draft.text);
+        unlink(file.text);
     close(fd);
     errno = cause;
     return ok;
 }
 
 static void write_profile(struct ga_clr_sampler *sampler) {
-    const struct ga_site *site = sampler->site;
+    const struct ga_capture_setup *setup = sampler->setup;
     uint64_t keep = ga_setting_or(sampler->settings.profile_keep, 0);
-    struct ga_path path = ga_output_capture_path(&site->output, sampler->file_count + 1, "profile");
+    struct ga_path path =
+        ga_output_capture_path(&setup->output, sampler->file_count + 1, "profile");
     if (keep == 0)
-        snprintf(path.text, sizeof path.text, "%s/%s.profile", site->output.folder,
-                 site->output.stem);
+        snprintf(path.text, sizeof path.text, "%s/%s.profile", setup->output.folder,
+                 setup->output.stem);
     if (!store_profile(sampler, path.text)) {
         if (!sampler->has_told_of_failure)
-            ga_journal_problem(&site->journal, "cannot write %s: %s", path.text, strerror(errno));
+            ga_journal_problem(&setup->journal, "cannot write %s: %s", path.text, strerror(errno));
         sampler->has_told_of_failure = true;
         return;
     }
     /* `run` needs to hear of it once; `attach` fetches each. */
     if (sampler->file_count++ == 0 || (keep > 0 && sampler->settings.attached))
-        ga_journal_add(&site->journal, GA_JOURNAL_PROFILE, path.text);
+        ga_journal_add(&setup->journal, GA_JOURNAL_PROFILE, path.text);
     if (keep == 0)
         return;
     if (sampler->file_count > keep)
-        unlink(ga_output_capture_path(&site->output, sampler->file_count - keep, "profile").text);
-    ga_ledger_reset(&sampler->ledger);
+        unlink(ga_output_capture_path(&setup->output, sampler->file_count - keep, "profile").text);
+    ga_sample_store_reset(&sampler->store);
     sampler->suspensions = (struct ga_suspensions){0};
     sampler->interval_start_us = ga_clock_us();
 }
@@ -210,15 +210,15 @@ static bool sleep_until(struct ga_clr_sampler *sampler, uint64_t deadline_us, bo
     return goes_on;
 }
 
-static void start_rounds(const struct ga_clr_sampler *sampler, struct ga_schedule *rounds,
-                         enum ga_thread_group group) {
+static void start_stack_sampler(const struct ga_clr_sampler *sampler,
+                                struct ga_schedule *stack_sampler, enum ga_thread_group group) {
     const struct ga_settings *settings = &sampler->settings;
     uint64_t interval_us =
         group == GA_THREADS_SELECTED
             ? ga_setting_or(settings->sample_threads_every_us, DEFAULT_SELECTED_EVERY_US)
             : ga_setting_or(settings->sample_every_us, DEFAULT_EVERY_US);
-    if (sampler->rounds.wants_cpu || sampler->rounds.wants_wall)
-        ga_schedule_start(rounds, group, interval_us, ga_clock_us());
+    if (sampler->stack_sampler.wants_cpu || sampler->stack_sampler.wants_wall)
+        ga_schedule_start(stack_sampler, group, interval_us, ga_clock_us());
 }
 
 static struct ga_schedule new_schedule(const struct ga_settings *settings) {
@@ -230,49 +230,50 @@ static struct ga_schedule new_schedule(const struct ga_settings *settings) {
 }
 
 /* Gives the length of the suspension, or 0. */
-static uint64_t run_round_if_due(struct ga_clr_sampler *sampler, struct ga_schedule *rounds,
+static uint64_t run_round_if_due(struct ga_clr_sampler *sampler, struct ga_schedule *stack_sampler,
                                  uint64_t now_us) {
     struct ga_round round;
-    if (!ga_schedule_take(rounds, now_us, &round))
+    if (!ga_schedule_take(stack_sampler, now_us, &round))
         return 0;
-    uint64_t suspension_us = ga_clr_rounds_run(&sampler->rounds, &round);
-    ga_schedule_charge(rounds, now_us, suspension_us);
+    uint64_t suspension_us = ga_clr_stack_sampler_run(&sampler->stack_sampler, &round);
+    ga_schedule_charge(stack_sampler, now_us, suspension_us);
     return suspension_us;
 }
 
 /* Only callbacks fill the queue between two rounds. */
 static uint64_t longest_sleep_us(const struct ga_settings *settings) {
-    bool has_probes = wants(settings, GA_SAMPLE_ALLOC) || wants(settings, GA_SAMPLE_EXCEPTIONS) ||
-                      wants(settings, GA_SAMPLE_LOCKS);
-    return has_probes ? DRAIN_US : IDLE_US;
+    bool samples_events = wants(settings, GA_SAMPLE_ALLOC) ||
+                          wants(settings, GA_SAMPLE_EXCEPTIONS) || wants(settings, GA_SAMPLE_LOCKS);
+    return samples_events ? DRAIN_US : IDLE_US;
 }
 
 /* Waking is much of what sampling costs, so the rounds of selected threads wait for a selection. */
 static void *run(void *argument) {
     struct ga_clr_sampler *sampler = argument;
-    struct ga_schedule rounds = new_schedule(&sampler->settings);
+    struct ga_schedule stack_sampler = new_schedule(&sampler->settings);
     bool has_selection = false;
     uint64_t profile_every_us =
         ga_setting_or(sampler->settings.profile_every_us, DEFAULT_PROFILE_EVERY_US);
     uint64_t profile_us = profile_every_us ? ga_clock_us() + profile_every_us : UINT64_MAX;
     pthread_setname_np(pthread_self(), "genaware-sample");
-    start_rounds(sampler, &rounds, GA_THREADS_OTHER);
+    start_stack_sampler(sampler, &stack_sampler, GA_THREADS_OTHER);
     for (;;) {
         if (!has_selection && sampler->has_selection) {
             has_selection = true;
-            start_rounds(sampler, &rounds, GA_THREADS_SELECTED);
+            start_stack_sampler(sampler, &stack_sampler, GA_THREADS_SELECTED);
         }
         uint64_t drain_us = ga_clock_us() + longest_sleep_us(&sampler->settings);
-        uint64_t round_us = ga_schedule_next_us(&rounds);
+        uint64_t round_us = ga_schedule_next_us(&stack_sampler);
         if (!sleep_until(sampler, round_us < drain_us ? round_us : drain_us, has_selection))
             break;
         uint64_t now_us = ga_clock_us();
-        keep_books(sampler, run_round_if_due(sampler, &rounds, now_us), now_us >= profile_us);
+        keep_books(sampler, run_round_if_due(sampler, &stack_sampler, now_us),
+                   now_us >= profile_us);
         if (now_us >= profile_us)
             profile_us = now_us + profile_every_us;
     }
-    if (rounds.interval_us[GA_THREADS_OTHER] != 0)
-        ga_clr_rounds_settle(&sampler->rounds);
+    if (stack_sampler.interval_us[GA_THREADS_OTHER] != 0)
+        ga_clr_stack_sampler_settle(&sampler->stack_sampler);
     keep_books(sampler, 0, true);
     pthread_mutex_lock(&sampler->signal_lock);
     sampler->is_running = false;
@@ -290,7 +291,7 @@ bool ga_clr_sampler_start(struct ga_clr_sampler *sampler) {
 }
 
 void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label) {
-    ga_clr_roster_select(&sampler->roster, label);
+    ga_clr_thread_table_select(&sampler->thread_table, label);
     if (label == NULL || sampler->has_selection)
         return;
     pthread_mutex_lock(&sampler->signal_lock);
@@ -300,8 +301,8 @@ void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label) {
 }
 
 void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, uint64_t collection,
-                                 struct ga_clr_moment *moment) {
-    if (!moment->wants_weak_roots)
+                                 struct ga_clr_gc_state *gc_state) {
+    if (!gc_state->wants_weak_roots)
         return;
     pthread_mutex_lock(&sampler->signal_lock);
     struct ga_clr_waiting_capture *oldest = &sampler->waiting[0];
@@ -310,9 +311,9 @@ void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, uint64_t collec
             oldest = &sampler->waiting[i];
     }
     forget_capture(oldest);
-    *oldest = (struct ga_clr_waiting_capture){ga_clock_us(), collection,
-                                              sampler->probes.collections, moment->weak_roots};
-    moment->weak_roots = (struct ga_pages){0};
+    *oldest = (struct ga_clr_waiting_capture){
+        ga_clock_us(), collection, sampler->event_sampler.collections, gc_state->weak_roots};
+    gc_state->weak_roots = (struct ga_pages){0};
     pthread_mutex_unlock(&sampler->signal_lock);
 }
 
@@ -349,14 +350,14 @@ static bool encode_for_spool(struct ga_clr_sampler *sampler, const struct ga_pro
                              struct ga_spool_writer *spool) {
     struct ga_pages profile = {0};
     ga_spool_open_memory(&sampler->writer, &profile, UINT64_MAX);
-    ga_ledger_encode(&sampler->ledger, facts, &sampler->writer);
+    ga_sample_store_encode(&sampler->store, facts, &sampler->writer);
     bool ok = ga_spool_flush(&sampler->writer);
     GA_SPOOL_PUT_ALL(spool, GA_SPOOL_PROFILE, profile.length);
     ga_spool_add_bytes(spool, profile.bytes, profile.length);
     ga_pages_free(&profile);
-    for (uint32_t i = 0; i < sampler->ledger.object_count; i++) {
+    for (uint32_t i = 0; i < sampler->store.object_count; i++) {
         const struct ga_clr_weak_root *root =
-            find_root(facts->context, ga_ledger_objects(&sampler->ledger)[i].handle);
+            find_root(facts->context, ga_sample_store_objects(&sampler->store)[i].handle);
         if (root != NULL)
             GA_SPOOL_PUT_ALL(spool, GA_SPOOL_TRACKED, root->handle, root->address);
     }
@@ -393,7 +394,7 @@ bool ga_clr_sampler_add_to_spool(struct ga_clr_sampler *sampler, uint64_t collec
 void ga_clr_sampler_before_unload(struct ga_clr_sampler *sampler) {
     pthread_mutex_lock(&sampler->lock);
     drain(sampler);
-    ga_ledger_forget_ids(&sampler->ledger);
+    ga_sample_store_forget_ids(&sampler->store);
     pthread_mutex_unlock(&sampler->lock);
 }
 
@@ -411,10 +412,10 @@ bool ga_clr_sampler_stop(struct ga_clr_sampler *sampler, uint64_t deadline_us) {
 
 void ga_clr_sampler_free(struct ga_clr_sampler *sampler) {
     struct ga_pages pages = sampler->pages;
-    if (sampler->ledger.objects.bytes != NULL)
+    if (sampler->store.objects.bytes != NULL)
         drain(sampler);
-    ga_ledger_free(&sampler->ledger);
-    ga_clr_roster_free(&sampler->roster);
+    ga_sample_store_free(&sampler->store);
+    ga_clr_thread_table_free(&sampler->thread_table);
     ga_queue_free(&sampler->queue);
     for (size_t i = 0; i < GA_CLR_WAITING_CAPTURES; i++)
         forget_capture(&sampler->waiting[i]);

@@ -1,5 +1,5 @@
-/* GENAWARE_SAMPLE: ties the probes and the rounds to the ledger, on a thread of its own, and writes
- * the profiles. A process has at most one sampler at a time. */
+/* GENAWARE_SAMPLE: ties the event sampler and the rounds to the sample store, on a thread of its
+ * own, and writes the profiles. A process has at most one sampler at a time. */
 #ifndef GA_CLR_SAMPLER_SAMPLER_H
 #define GA_CLR_SAMPLER_SAMPLER_H
 
@@ -17,18 +17,18 @@
 struct ga_clr_waiting_capture {
     uint64_t time_us;      /* 0 in a free place */
     uint64_t number;       /* of its collection */
-    uint64_t collections;  /* as the probes count them */
+    uint64_t collections;  /* as the event sampler count them */
     struct ga_pages roots; /* struct ga_clr_weak_root */
 };
 
 struct ga_clr_sampler {
     struct ga_pages pages; /* that this lives on */
     struct ga_settings settings;
-    const struct ga_site *site;
+    const struct ga_capture_setup *setup;
     struct ga_queue queue;
-    struct ga_clr_roster roster;
-    struct ga_clr_probes probes;
-    struct ga_clr_rounds rounds;
+    struct ga_clr_thread_table thread_table;
+    struct ga_clr_event_sampler event_sampler;
+    struct ga_clr_stack_sampler stack_sampler;
     struct ga_clr_events events; /* that it needs */
     atomic_bool has_selection;   /* by a pattern, or since a thread first selected itself */
 
@@ -47,13 +47,14 @@ struct ga_clr_sampler {
     uint64_t file_count;
     bool has_told_of_failure;
     struct ga_spool_writer writer;
-    struct ga_ledger ledger;
+    struct ga_sample_store store;
 };
 
-/* The settings' texts and the site must outlive it. */
+/* The settings' texts and the setup must outlive it. */
 struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned version,
                                              const struct ga_settings *settings,
-                                             const struct ga_site *site, struct ga_error *error);
+                                             const struct ga_capture_setup *setup,
+                                             struct ga_error *error);
 
 /* Once callbacks reach it. On failure errno says why. */
 bool ga_clr_sampler_start(struct ga_clr_sampler *sampler);
@@ -63,7 +64,7 @@ void ga_clr_sampler_select(struct ga_clr_sampler *sampler, const char *label);
 
 /* In the pause of a capture. It takes the moment's weak roots. */
 void ga_clr_sampler_note_capture(struct ga_clr_sampler *sampler, uint64_t collection,
-                                 struct ga_clr_moment *moment);
+                                 struct ga_clr_gc_state *gc_state);
 
 /* While that capture is named: adds the profile and its objects to the spool, and writes the file.
  * A capture from before the sampler started gets nothing.

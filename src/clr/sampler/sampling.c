@@ -48,8 +48,8 @@ static void *publish(void *publication) {
     pthread_mutex_lock(&registry->lock);
     current = sampler;
     for (size_t i = 0; i < GA_PAGES_COUNT(&registry->threads, ga_clr_thread); i++)
-        ga_clr_roster_add(&sampler->roster, ((const ga_clr_thread *)registry->threads.bytes)[i],
-                          false);
+        ga_clr_thread_table_add(&sampler->thread_table,
+                                ((const ga_clr_thread *)registry->threads.bytes)[i], false);
     pthread_mutex_unlock(&registry->lock);
     return NULL;
 }
@@ -82,7 +82,7 @@ static void withdraw(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler) {
 
 static bool connect_sampler(struct ga_clr_hook *hook, struct ga_clr_sampler *sampler,
                             struct ga_error *error) {
-    uint32_t kinds = sampler->probes.kinds;
+    uint32_t kinds = sampler->event_sampler.kinds;
     ga_hresult status = ga_clr_mask_set_sampling(&hook->mask, kinds >> GA_SAMPLE_EXCEPTIONS & 1,
                                                  kinds >> GA_SAMPLE_ALLOC & 1);
     if (status >= 0 && sampler->events.keywords != 0)
@@ -99,7 +99,7 @@ static bool start(struct ga_clr_session *session, const struct ga_settings *sett
         return ga_fail(
             error, "the process has been sampling since its launch, and dumps get those samples");
     struct ga_clr_sampler *sampler = ga_clr_sampler_create(
-        hook->info, hook->version, settings, ga_watch_site(session->collections.watch), error);
+        hook->info, hook->version, settings, ga_watch_setup(session->collections.watch), error);
     if (sampler == NULL)
         return false;
     on_fresh_thread(publish, &(struct publication){sampler, &hook->registry});
@@ -115,7 +115,7 @@ static bool start(struct ga_clr_session *session, const struct ga_settings *sett
 void ga_clr_sampling_start(struct ga_clr_session *session, const struct ga_settings *settings) {
     struct ga_error error;
     if (ga_setting_or(settings->sample, 0) != 0 && !start(session, settings, &error))
-        ga_journal_problem(&ga_watch_site(session->collections.watch)->journal,
+        ga_journal_problem(&ga_watch_setup(session->collections.watch)->journal,
                            "GENAWARE_SAMPLE has no effect: %s", error.text);
 }
 

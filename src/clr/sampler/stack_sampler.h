@@ -11,8 +11,8 @@
 #define GA_CLR_ROUND_THREADS 64
 #define GA_CLR_ROUND_CLASSES (2 * GA_THREAD_GROUP_COUNT)
 
-struct ga_clr_rounds {
-    struct ga_clr_roster *roster;
+struct ga_clr_stack_sampler {
+    struct ga_clr_thread_table *thread_table;
     struct ga_queue *queue;
     bool wants_cpu;
     bool wants_wall;
@@ -21,10 +21,11 @@ struct ga_clr_rounds {
 };
 
 /* Suspends the runtime once, unless no thread is due. Returns how long that took, or 0. */
-uint64_t ga_clr_rounds_run(struct ga_clr_rounds *rounds, const struct ga_round *round);
+uint64_t ga_clr_stack_sampler_run(struct ga_clr_stack_sampler *stack_sampler,
+                                  const struct ga_round *round);
 
 /* Adds the CPU time that has no stack, such as the collector's, since the last time. A round of the
  * other threads does so too. */
-void ga_clr_rounds_settle(struct ga_clr_rounds *rounds);
+void ga_clr_stack_sampler_settle(struct ga_clr_stack_sampler *stack_sampler);
 
 #endif

@@ -12,9 +12,9 @@
 /* The parts of the analysis, run by hand so that the holder of each entry can be asked for. */
 struct parts {
     struct ga_names names;
-    struct ga_study study;
+    struct ga_analysis_context context;
     struct ga_holders holders;
-    struct ga_sites sites;
+    struct ga_holder_paths holder_paths;
     struct ga_survivors survivors;
     struct ga_blame blame;
     struct ga_shares shares;
@@ -27,16 +27,16 @@ struct naive {
 };
 
 static void run_parts(struct ga_heap *heap, const struct ga_paths *paths, struct parts *parts) {
-    *parts = (struct parts){.study = {.heap = heap, .paths = paths, .names = &parts->names}};
-    require(ga_traits_compute(heap, &parts->study.traits));
-    require(ga_routes_init(heap, paths, &parts->study.routes));
-    require(ga_holders_init(&parts->study, &parts->holders));
-    require(ga_sites_init(&parts->holders, &parts->sites));
+    *parts = (struct parts){.context = {.heap = heap, .paths = paths, .names = &parts->names}};
+    require(ga_traits_compute(heap, &parts->context.traits));
+    require(ga_retention_paths_init(heap, paths, &parts->context.retention_paths));
+    require(ga_holders_init(&parts->context, &parts->holders));
+    require(ga_holder_paths_init(&parts->holders, &parts->holder_paths));
     struct ga_groups groups = {0};
-    require(ga_groups_compute(&parts->sites, &groups));
+    require(ga_groups_compute(&parts->holder_paths, &groups));
     ga_groups_free(&groups);
-    require(ga_survivors_compute(&parts->study, &parts->survivors));
-    require(ga_blame_compute(&parts->sites, &parts->survivors, &parts->blame));
+    require(ga_survivors_compute(&parts->context, &parts->survivors));
+    require(ga_blame_compute(&parts->holder_paths, &parts->survivors, &parts->blame));
     require(ga_attribution_run(&parts->survivors, &parts->blame, &parts->shares));
 }
 
@@ -44,10 +44,10 @@ static void free_parts(struct parts *parts) {
     ga_shares_free(&parts->shares);
     ga_blame_free(&parts->blame);
     ga_survivors_free(&parts->survivors);
-    ga_sites_free(&parts->sites);
+    ga_holder_paths_free(&parts->holder_paths);
     ga_holders_free(&parts->holders);
-    ga_routes_free(&parts->study.routes);
-    ga_traits_free(&parts->study.traits);
+    ga_retention_paths_free(&parts->context.retention_paths);
+    ga_traits_free(&parts->context.traits);
     ga_names_free(&parts->names);
 }
 
@@ -69,8 +69,8 @@ static void search(struct naive *naive, ga_object_id start, int kind, ga_holder_
     }
 }
 
-static bool lasts(const struct ga_study *study, ga_object_id garbage) {
-    const struct ga_heap *heap = study->heap;
+static bool lasts(const struct ga_analysis_context *context, ga_object_id garbage) {
+    const struct ga_heap *heap = context->heap;
     bool *leads_to_it = ga_column_new(heap->object_count, sizeof *leads_to_it);
     leads_to_it[garbage] = true;
     bool found = heap->age[garbage].gen == GA_GEN_OLDEST;
@@ -79,7 +79,7 @@ static bool lasts(const struct ga_study *study, ga_object_id garbage) {
         for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
             ga_object_id source = ga_test_ref_source(heap, ref);
             if (leads_to_it[source] || !leads_to_it[heap->ref_target[ref]] ||
-                heap->age[source].survivor || ga_paths_is_live(study->paths, source))
+                heap->age[source].survivor || ga_paths_is_live(context->paths, source))
                 continue;
             changed = leads_to_it[source] = true;
             found |= heap->age[source].gen == GA_GEN_OLDEST;
@@ -89,17 +89,17 @@ static bool lasts(const struct ga_study *study, ga_object_id garbage) {
     return found;
 }
 
-static int kind_below(const struct ga_study *study, ga_object_id source) {
-    if (ga_paths_is_live(study->paths, source))
+static int kind_below(const struct ga_analysis_context *context, ga_object_id source) {
+    if (ga_paths_is_live(context->paths, source))
         return GA_FINDING_HELD;
-    const char *type = study->heap->types.items[study->heap->type[source]].name;
+    const char *type = context->heap->types.items[context->heap->type[source]].name;
     bool is_collection = strstr(type, "[]") != NULL || strstr(type, "List<") != NULL;
-    return is_collection && !lasts(study, source) ? GA_FINDING_STACK : GA_FINDING_DEAD_HOLDER;
+    return is_collection && !lasts(context, source) ? GA_FINDING_STACK : GA_FINDING_DEAD_HOLDER;
 }
 
 static void attribute_naively(struct naive *naive, const struct parts *parts) {
     const struct ga_heap *heap = naive->heap;
-    const struct ga_paths *paths = parts->study.paths;
+    const struct ga_paths *paths = parts->context.paths;
     for (ga_root_id id = 0; id < heap->roots.count; id++) {
         const struct ga_root *root = &heap->roots.items[id];
         int kind = root->kind == GA_ROOT_STACK       ? GA_FINDING_STACK
@@ -112,7 +112,7 @@ static void attribute_naively(struct naive *naive, const struct parts *parts) {
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
         ga_object_id source = ga_test_ref_source(heap, ref);
         if (!heap->age[source].survivor && ga_heap_ref_counts(heap, ref))
-            search(naive, heap->ref_target[ref], kind_below(&parts->study, source),
+            search(naive, heap->ref_target[ref], kind_below(&parts->context, source),
                    ga_blame_holder(&parts->blame, (struct ga_edge){source, ref}));
     }
 }
@@ -139,7 +139,7 @@ static uint64_t check_survivor(const struct naive *naive, const struct parts *pa
         assert_true(share->holders.count == 1 && listed == 1);
         return 0;
     }
-    assert_int_equal(share->crowded, expected > GA_LABEL_MAX_HOLDERS);
+    assert_int_equal(share->crowded, expected > GA_HOLDER_SET_MAX);
     if (share->holders.count == 1 && listed == 1 && expected > 1)
         return naive->heap->size[object];
     assert_int_equal(listed, expected);
@@ -234,11 +234,12 @@ static void random_heaps_agree_with_a_naive_attribution(void **state) {
     }
 }
 
-/* Step 1 of the rule as it is stated: up the route to the first field outside System. */
+/* Step 1 of the rule as it is stated: up the retention path to the first field outside System. */
 static ga_holder_id climb_naively(struct parts *parts, ga_object_id object) {
-    const struct ga_heap *heap = parts->study.heap;
-    struct ga_edge edge = ga_routes_up(&parts->study.routes, object);
-    for (; edge.source != GA_NONE; edge = ga_routes_up(&parts->study.routes, edge.source)) {
+    const struct ga_heap *heap = parts->context.heap;
+    struct ga_edge edge = ga_retention_paths_up(&parts->context.retention_paths, object);
+    for (; edge.source != GA_NONE;
+         edge = ga_retention_paths_up(&parts->context.retention_paths, edge.source)) {
         const char *owner = heap->types.items[heap->type[edge.source]].name;
         if (!ga_starts_with(owner, "System.") && !ga_ends_with(owner, "[]"))
             return ga_holders_of_field(&parts->holders, edge.source, heap->ref_field[edge.via]);
@@ -259,9 +260,10 @@ static void remembered_holders_agree_with_a_climb_from_each_object(void **state)
         for (uint32_t i = 0; i < t->analysis.paths.live_count; i++) {
             ga_object_id object = t->analysis.paths.order[i];
             ga_holder_id expected = climb_naively(&parts, object);
-            ga_site_id site = ga_sites_of_object(&parts.sites, object);
+            ga_holder_path_id path = ga_holder_paths_of_object(&parts.holder_paths, object);
             if (expected != GA_NONE)
-                assert_int_equal(ga_sites_holder(&parts.sites, site, NULL, NULL), expected);
+                assert_int_equal(ga_holder_paths_holder(&parts.holder_paths, path, NULL, NULL),
+                                 expected);
             compared += expected != GA_NONE;
         }
         free_parts(&parts);

@@ -13,7 +13,7 @@
 /* A made-up runtime. A frame's name is its id with the current epoch, as ids are used again after
  * an unload, and a sample's label is a digest of the names that its stack truly had. */
 struct world {
-    struct ga_ledger ledger;
+    struct ga_sample_store store;
     struct ga_random random;
     unsigned epoch;
     uint64_t handle_count;
@@ -42,13 +42,14 @@ static struct world *create_world(struct ga_random random, uint32_t stacks, uint
     struct world *world = calloc(1, sizeof *world);
     require(world != NULL);
     world->random = random;
-    require(ga_ledger_create(
-        &world->ledger, (struct ga_ledger_host){world, name, is_alive, release}, stacks, objects));
+    require(ga_sample_store_create(&world->store,
+                                   (struct ga_sample_store_host){world, name, is_alive, release},
+                                   stacks, objects));
     return world;
 }
 
 static void destroy_world(struct world *world) {
-    ga_ledger_free(&world->ledger);
+    ga_sample_store_free(&world->store);
     for (uint64_t handle = 1; handle <= world->handle_count; handle++)
         assert_true(world->is_released[handle]);
     free(world);
@@ -72,16 +73,16 @@ static void add_sample(struct world *world, enum ga_sample_kind kind, uint32_t d
         truth = digest(truth, text);
     }
     snprintf(sample.label, sizeof sample.label, "%" PRIu64, truth);
-    double chance = world->ledger.follow_chance;
-    if (kind == GA_SAMPLE_ALLOC && ga_chance_draw(&world->ledger.random) < chance) {
+    double chance = world->store.follow_chance;
+    if (kind == GA_SAMPLE_ALLOC && ga_chance_draw(&world->store.random) < chance) {
         sample.handle = ++world->handle_count;
         sample.live_scale = 1 / chance;
     }
     world->total += value;
-    ga_ledger_add(&world->ledger, &sample);
+    ga_sample_store_add(&world->store, &sample);
 }
 
-static void check_key(const struct ga_stacks *stacks, const struct ga_ledger_key *key) {
+static void check_key(const struct ga_stacks *stacks, const struct ga_sample_store_key *key) {
     uint64_t found = 0;
     for (ga_node_id node = key->node; node != 0; node = ga_stacks_node(stacks, node)->caller) {
         require(ga_set_has(&stacks->nodes, node - 1));
@@ -91,24 +92,24 @@ static void check_key(const struct ga_stacks *stacks, const struct ga_ledger_key
     assert_int_equal(found, strtoull(ga_stacks_text(stacks, key->label), NULL, 10));
 }
 
-static void check_ledger(const struct world *world) {
-    const struct ga_ledger *ledger = &world->ledger;
+static void check_store(const struct world *world) {
+    const struct ga_sample_store *store = &world->store;
     double total = 0;
-    for (uint32_t i = 0; i < ledger->sums.capacity; i++) {
-        const struct ga_ledger_sum *sum = ga_set_item(&ledger->sums, i);
-        if (ga_set_has(&ledger->sums, i)) {
-            check_key(&ledger->stacks, &sum->key);
+    for (uint32_t i = 0; i < store->sums.capacity; i++) {
+        const struct ga_sample_store_sum *sum = ga_set_item(&store->sums, i);
+        if (ga_set_has(&store->sums, i)) {
+            check_key(&store->stacks, &sum->key);
             total += sum->value;
         }
     }
-    for (uint32_t i = 0; i < ledger->object_count; i++)
-        check_key(&ledger->stacks, &ga_ledger_objects(ledger)[i].key);
-    for (size_t i = 0; i < GA_LEDGER_RECENT; i++) {
-        if (ledger->recent[i].time_us != 0)
-            check_key(&ledger->stacks, &ledger->recent[i].sum.key);
+    for (uint32_t i = 0; i < store->object_count; i++)
+        check_key(&store->stacks, &ga_sample_store_objects(store)[i].key);
+    for (size_t i = 0; i < GA_SAMPLE_STORE_RECENT; i++) {
+        if (store->recent[i].time_us != 0)
+            check_key(&store->stacks, &store->recent[i].sum.key);
     }
     for (size_t kind = 0; kind < GA_SAMPLE_KIND_COUNT; kind++)
-        total += ledger->trimmed[kind].value;
+        total += store->trimmed[kind].value;
     assert_int_equal((uint64_t)total, (uint64_t)world->total);
 }
 
@@ -116,11 +117,11 @@ static void take_a_step(struct world *world) {
     uint32_t choice = ga_random_below(&world->random, 40);
     if (choice == 0) {
         world->epoch++;
-        ga_ledger_forget_ids(&world->ledger);
+        ga_sample_store_forget_ids(&world->store);
     } else if (choice == 1) {
         for (uint64_t handle = 1; handle <= world->handle_count; handle++)
             world->is_dead[handle] |= ga_random_below(&world->random, 4) == 0;
-        ga_ledger_sweep_objects(&world->ledger);
+        ga_sample_store_sweep_objects(&world->store);
     }
     uint32_t depth =
         choice % 16 == 4 ? GA_PROFILE_DEPTH_MAX : 1 + ga_random_below(&world->random, 6);
@@ -139,12 +140,12 @@ static void a_trim_at_any_moment_leaves_every_stack_true(void **state) {
         struct world *world = create_world(random, 100, 16);
         for (int step = 0; step < STEPS; step++) {
             if (step == moment || moment == STEPS)
-                ga_ledger_trim(&world->ledger);
+                ga_sample_store_trim(&world->store);
             take_a_step(world);
             if (step == moment || moment == STEPS)
-                check_ledger(world);
+                check_store(world);
         }
-        check_ledger(world);
+        check_store(world);
         destroy_world(world);
     }
 }
@@ -156,10 +157,10 @@ static void a_full_table_keeps_its_heaviest_stack_and_its_totals(void **state) {
     for (int step = 0; step < 4000; step++) {
         take_a_step(world);
         if (step % 100 == 0)
-            check_ledger(world);
+            check_store(world);
     }
-    assert_true(world->ledger.trimmed[GA_SAMPLE_CPU].samples > 1000);
-    assert_int_equal(world->ledger.trimmed[GA_SAMPLE_LOCKS].samples, 0);
+    assert_true(world->store.trimmed[GA_SAMPLE_CPU].samples > 1000);
+    assert_int_equal(world->store.trimmed[GA_SAMPLE_LOCKS].samples, 0);
     destroy_world(world);
 }
 
@@ -169,9 +170,9 @@ static void live_estimates_hold_past_the_bound_on_handles(void **state) {
     for (int i = 0; i < 150000; i++)
         add_sample(world, GA_SAMPLE_ALLOC, i < 50000 ? 1 : 2, 1, 1000);
     double by_depth[2] = {0};
-    for (uint32_t i = 0; i < world->ledger.object_count; i++) {
-        const struct ga_ledger_object *object = &ga_ledger_objects(&world->ledger)[i];
-        by_depth[ga_stacks_node(&world->ledger.stacks, object->key.node)->caller != 0] +=
+    for (uint32_t i = 0; i < world->store.object_count; i++) {
+        const struct ga_sample_store_object *object = &ga_sample_store_objects(&world->store)[i];
+        by_depth[ga_stacks_node(&world->store.stacks, object->key.node)->caller != 0] +=
             object->value;
     }
     assert_in_range((uint64_t)by_depth[0], 45000000, 55000000);

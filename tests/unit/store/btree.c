@@ -11,7 +11,7 @@
 
 struct file {
     struct ga_scratch scratch;
-    struct ga_draft draft;
+    struct ga_atomic_file file;
     uint32_t root;
     struct ga_text expected;
 };
@@ -19,9 +19,9 @@ struct file {
 static void create(struct file *file, enum ga_btree_kind kind) {
     *file = (struct file){.scratch = ga_scratch_create()};
     struct ga_error error;
-    assert_ok(ga_draft_open(&file->draft, file->scratch.path, &error), error);
+    assert_ok(ga_atomic_file_open(&file->file, file->scratch.path, &error), error);
     struct ga_inserter inserter;
-    ga_inserter_open(&inserter, &file->draft);
+    ga_inserter_open(&inserter, &file->file);
     ga_inserter_execute(&inserter, kind == GA_BTREE_TABLE ? "CREATE TABLE t(" WIDE_COLUMNS ")"
                                                           : "CREATE TABLE t(" WIDE_COLUMNS
                                                             ", PRIMARY KEY(a)) WITHOUT ROWID");
@@ -39,7 +39,7 @@ static uint32_t fill(struct file *file, enum ga_btree_kind kind, uint32_t rows,
                      struct ga_random *random) {
     struct ga_pager pages;
     struct ga_btree tree;
-    ga_pager_open(&pages, &file->draft);
+    ga_pager_open(&pages, &file->file);
     ga_btree_begin(&tree, &pages, kind, file->root);
     for (uint64_t row = 1; row <= rows; row++) {
         uint64_t values[GA_BTREE_MOST_COLUMNS];
@@ -64,8 +64,8 @@ static uint32_t fill(struct file *file, enum ga_btree_kind kind, uint32_t rows,
 
 static void check_and_remove(struct file *file) {
     struct ga_error error;
-    assert_ok(ga_draft_publish(&file->draft, &error), error);
-    ga_draft_close(&file->draft);
+    assert_ok(ga_atomic_file_publish(&file->file, &error), error);
+    ga_atomic_file_close(&file->file);
     sqlite3 *database = ga_database_open(file->scratch.path);
     assert_intact(database);
     assert_rows(database, "SELECT * FROM t", ga_text_string(&file->expected));
@@ -112,7 +112,8 @@ static void rows_may_end_anywhere_around_a_full_page(void **state) {
 static void put_words(const struct file *file, const uint32_t *words, size_t count,
                       uint64_t offset) {
     struct ga_error error;
-    assert_ok(ga_draft_write(&file->draft, words, count * sizeof *words, offset, &error), error);
+    assert_ok(ga_atomic_file_write(&file->file, words, count * sizeof *words, offset, &error),
+              error);
 }
 
 /* Makes the database `total` pages long with a list of free pages. Nothing reads the leaves of that
@@ -144,7 +145,7 @@ static void the_lock_page_is_skipped(void **state) {
         pad_with_free_pages(&file, GA_LOCK_PAGE - 1 - pages_before_it[i]);
         fill(&file, GA_BTREE_INDEX, 2500, NULL);
         struct stat status;
-        require(fstat(file.draft.fd, &status) == 0 &&
+        require(fstat(file.file.fd, &status) == 0 &&
                 status.st_size > (1 << 30) + GA_DUMP_PAGE_SIZE);
         check_and_remove(&file);
     }
