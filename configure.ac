@@ -16,7 +16,6 @@ AC_PROG_RANLIB
 AM_PROG_AR
 
 PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.34])
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
 PKG_CHECK_MODULES([LIBDW], [libdw >= 0.176 libelf])
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.11])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])

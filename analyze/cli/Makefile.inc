@@ -6,7 +6,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
-	analyze/cli/losses.c analyze/cli/losses.h \
+	analyze/cli/operand.c analyze/cli/operand.h \
 	analyze/cli/output.c analyze/cli/output.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/save.c analyze/cli/save.h \

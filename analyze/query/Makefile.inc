@@ -1,7 +1,5 @@
 libanalyze_a_SOURCES += \
-	analyze/query/convert.c analyze/query/convert.h \
 	analyze/query/folder.c analyze/query/folder.h \
-	analyze/query/name_list.c analyze/query/name_list.h \
 	analyze/query/open.c analyze/query/open.h \
 	analyze/query/profile.c analyze/query/profile.h \
 	analyze/query/rows.c analyze/query/rows.h \

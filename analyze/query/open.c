@@ -2,10 +2,10 @@
 
 #include "base/files.h"
 #include "base/text.h"
-#include "query/convert.h"
+#include "format/dump.h"
+#include "input/common/kind.h"
 #include "query/rows.h"
 #include "spool/format.h"
-#include "store/schema.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -133,33 +133,50 @@ static bool open_file(struct ga_dump *dump, const struct header *header, struct 
                dump->path, sqlite3_errmsg(dump->database));
 }
 
-static bool open_converted(struct ga_dump *dump, const struct header *header, bool only_collections,
-                           struct ga_error *error) {
-    const char *path = dump->path;
-    if (ga_ends_with(path, ".completed") && header->file_size == 0 && access(path, F_OK) == 0)
+static bool is_marker(const char *path, const struct header *header) {
+    return ga_ends_with(path, ".completed") && header->file_size == 0 && access(path, F_OK) == 0;
+}
+
+/* A spool is where a conversion was too much for the machine, so none starts unasked. */
+bool ga_dump_needs_converting(const char *path) {
+    struct header header;
+    return !read_header(path, &header) && !is_marker(path, &header) &&
+           !ga_starts_with(header.bytes, GA_SPOOL_MAGIC);
+}
+
+static bool open_other(struct ga_source source, const struct header *header, struct ga_dump *dump,
+                       struct ga_error *error) {
+    const char *path = source.path;
+    if (is_marker(path, header))
         return ga_fail(error, "%s only marks %s as whole: the %s is %.*s", path,
                        ga_ends_with(path, ".nettrace.completed") ? "a trace" : "a dump",
                        ga_ends_with(path, ".nettrace.completed") ? "trace" : "dump",
                        (int)(strlen(path) - strlen(".completed")), path);
-    /* A spool is where a conversion was too much for the machine, so none starts unasked. */
     if (ga_starts_with(header->bytes, GA_SPOOL_MAGIC))
         return ga_fail(error, "%s " GA_DUMP_IS_A_SPOOL, path);
-    const char *vfs = ga_convert(path, only_collections, error);
-    if (vfs == NULL)
-        return false;
+    if (source.problem != NULL)
+        return ga_fail(error, "%s", source.problem);
+    if (source.vfs == NULL && access(path, R_OK) != 0)
+        return ga_fail_errno(error, "cannot open %s", path);
+    if (source.vfs == NULL)
+        return ga_fail(error, "%s %s", path,
+                       ga_input_kind_explain((const uint8_t *)header->bytes,
+                                             header->file_size < HEADER_SIZE ? header->file_size
+                                                                             : HEADER_SIZE));
     /* That VFS makes no other files, so large sorts stay in memory. */
-    return (sqlite3_open_v2("dump", &dump->database, SQLITE_OPEN_READONLY, vfs) == SQLITE_OK &&
+    return (sqlite3_open_v2("dump", &dump->database, SQLITE_OPEN_READONLY, source.vfs) ==
+                SQLITE_OK &&
             sqlite3_exec(dump->database, "PRAGMA temp_store = MEMORY", NULL, NULL, NULL) ==
                 SQLITE_OK) ||
            ga_fail(error, "cannot open %s: %s", path, sqlite3_errmsg(dump->database));
 }
 
-static bool open_any(const char *path, bool only_collections, struct ga_dump *dump,
-                     struct ga_error *error) {
+bool ga_dump_open(struct ga_source source, struct ga_dump *dump, struct ga_error *error) {
+    const char *path = source.path;
     *dump = (struct ga_dump){.path = path};
     struct header header;
     if (read_header(path, &header) ? !open_file(dump, &header, error)
-                                   : !open_converted(dump, &header, only_collections, error))
+                                   : !open_other(source, &header, dump, error))
         return false;
     if (!distrust(dump->database))
         return ga_fail(error, "%s is damaged: %s", path, sqlite3_errmsg(dump->database));
@@ -169,14 +186,6 @@ static bool open_any(const char *path, bool only_collections, struct ga_dump *du
     if (!ga_rows_next(&rows))
         ga_rows_reject(&rows, "its capture table is empty");
     return ga_rows_close(&rows, error);
-}
-
-bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error) {
-    return open_any(path, false, dump, error);
-}
-
-bool ga_dump_open_collections(const char *path, struct ga_dump *dump, struct ga_error *error) {
-    return open_any(path, true, dump, error);
 }
 
 void ga_dump_close(struct ga_dump *dump) {

@@ -15,13 +15,21 @@ struct ga_dump {
 /* What follows the name of a spool that was given in place of a dump. */
 #define GA_DUMP_IS_A_SPOOL "is a spool, not yet a dump: run 'genaware import' on it"
 
-/* Takes a .nettrace or a .gcdump too, as ga_input_read does; see convert.h. When the file is none
- * of these, or not a whole dump that this version reads, the error says what it is instead. The
- * caller closes the dump either way. */
-bool ga_dump_open(const char *path, struct ga_dump *dump, struct ga_error *error);
+/* Where a dump is. Only the path is set, unless that is another tool's file. */
+struct ga_source {
+    const char *path;
+    const char *vfs;     /* an SQLite VFS whose one database is its conversion */
+    const char *problem; /* or else why it could not be converted */
+};
 
-/* The same, but of a trace it takes only the collections, and so needs no heap in it. */
-bool ga_dump_open_collections(const char *path, struct ga_dump *dump, struct ga_error *error);
+#define GA_SOURCE_AT(file) ((struct ga_source){.path = (file)})
+
+/* When the file is not a whole dump that this version reads, the error says what it is instead. The
+ * caller closes the dump either way. */
+bool ga_dump_open(struct ga_source source, struct ga_dump *dump, struct ga_error *error);
+
+/* False for a file that ga_dump_open can open or explain by itself. */
+bool ga_dump_needs_converting(const char *path);
 
 void ga_dump_close(struct ga_dump *dump);
 

@@ -120,7 +120,8 @@ static bool add_dump(const char *path, struct ga_profile *profile, struct ga_err
     struct ga_dump dump;
     struct ga_map frame_by_id = {0};
     uint32_t sources = profile->sources;
-    bool ok = ga_dump_open(path, &dump, error) && read_header(&dump, profile, error) &&
+    bool ok = ga_dump_open(GA_SOURCE_AT(path), &dump, error) &&
+              read_header(&dump, profile, error) &&
               (profile->sources > sources ||
                ga_fail(error,
                        "%s has no samples: record with `genaware run --sample alloc,cpu`, or with "

@@ -1,5 +1,4 @@
 libanalyze_a_SOURCES += \
-	analyze/render/escape.c analyze/render/escape.h \
 	analyze/render/folded.c analyze/render/folded.h \
 	analyze/render/profile_flame.c \
 	analyze/render/profile_pprof.c \

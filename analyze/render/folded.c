@@ -1,6 +1,6 @@
 #include "render/folded.h"
 
-#include "render/escape.h"
+#include "format/escape.h"
 
 #include <inttypes.h>
 

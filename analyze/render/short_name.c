@@ -1,7 +1,7 @@
 #include "render/short_name.h"
 
 #include "base/unicode.h"
-#include "render/escape.h"
+#include "format/escape.h"
 
 #define ASYNC_ENDING " (state machine)>"
 #define ELLIPSIS "..."

@@ -1,6 +1,6 @@
 #include "render/variables.h"
 
-#include "render/escape.h"
+#include "format/escape.h"
 
 static void add_for_systemd(struct ga_text *out, const struct ga_variable *variable) {
     ga_text_format(out, "Environment=\"%s=", variable->name);

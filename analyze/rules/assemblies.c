@@ -1,8 +1,7 @@
 #include "rules/assemblies.h"
 
 #include "base/text.h"
-
-#include <jansson.h>
+#include "format/json.h"
 
 /* The base library. Much of it also comes as packages, for applications that want a newer one. */
 static const char *const base_library[] = {
@@ -27,54 +26,52 @@ static struct span name_of_file(const char *path) {
     return (struct span){name, strlen(name) - (has_ending ? strlen(".dll") : 0)};
 }
 
-static bool list_files(struct ga_assemblies *assemblies, json_t *files, enum ga_origin origin) {
-    const char *path;
-    json_t *details;
-    json_object_foreach(files, path, details) {
-        struct span name = name_of_file(path);
-        if (!ga_map_put(&assemblies->listed, ga_names_hash(name.start, name.length), origin))
-            return false;
-    }
-    return true;
-}
+struct deps {
+    struct ga_assemblies *assemblies;
+    struct ga_map origins; /* by the hash of a library's id */
+    bool has_targets;
+};
 
 /* `id` is "Serilog/4.2.0". A self-contained application has the framework as runtime packs. */
-static bool list_library(struct ga_assemblies *assemblies, const char *id, json_t *assets,
-                         const char *type) {
-    enum ga_origin origin = GA_ORIGIN_USER;
-    if (type != NULL && strcmp(type, "runtimepack") == 0)
-        origin = GA_ORIGIN_FRAMEWORK;
-    if (type != NULL && strcmp(type, "package") == 0) {
-        origin = GA_ORIGIN_LIBRARY;
-        if (!ga_map_put(&assemblies->packages, ga_names_hash(id, strcspn(id, "/")), origin))
-            return false;
-    }
-    return list_files(assemblies, json_object_get(assets, "runtime"), origin) &&
-           list_files(assemblies, json_object_get(assets, "runtimeTargets"), origin);
+static bool add_library(void *argument, const char *id, const char *type) {
+    struct deps *deps = argument;
+    bool is_package = strcmp(type, "package") == 0;
+    return ga_map_put(&deps->origins, ga_names_hash(id, strlen(id)),
+                      is_package ? GA_ORIGIN_LIBRARY : GA_ORIGIN_FRAMEWORK) &&
+           (!is_package || ga_map_put(&deps->assemblies->packages,
+                                      ga_names_hash(id, strcspn(id, "/")), GA_ORIGIN_LIBRARY));
+}
+
+static bool add_file(void *argument, const char *id, const char *path) {
+    struct deps *deps = argument;
+    uint32_t origin = ga_map_get(&deps->origins, ga_names_hash(id, strlen(id)));
+    struct span name = name_of_file(path);
+    deps->has_targets = true;
+    return ga_map_put(&deps->assemblies->listed, ga_names_hash(name.start, name.length),
+                      origin == GA_NONE ? GA_ORIGIN_USER : origin);
 }
 
 bool ga_assemblies_read_deps(struct ga_assemblies *assemblies, const char *json, size_t length,
                              struct ga_error *error) {
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t start =
-        length >= strlen(mark) && memcmp(json, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    json_t *deps = json_loadb(json + start, length - start, 0, NULL);
-    json_t *targets = json_object_get(deps, "targets");
-    json_t *libraries = json_object_get(deps, "libraries");
-    bool ok = json_is_object(targets) || ga_fail(error, "it is not JSON with a list of targets");
-    const char *key;
-    json_t *target;
-    json_object_foreach(targets, key, target) {
-        const char *id;
-        json_t *assets;
-        json_object_foreach(target, id, assets) {
-            json_t *type = json_object_get(json_object_get(libraries, id), "type");
-            ok = ok && (list_library(assemblies, id, assets, json_string_value(type)) ||
-                        ga_fail_memory(error));
-        }
-    }
-    json_decref(deps);
-    return ok;
+    static const char libraries[] =
+        "SELECT l.key, t.atom FROM json_each(?1, '$.libraries') l, json_each(l.value) t"
+        " WHERE l.type = 'object' AND l.key NOT NULL AND t.key = 'type' AND t.atom IN ('package', "
+        "'runtimepack')";
+    static const char files[] =
+        "SELECT l.key, f.key FROM json_each(?1, '$.targets') t, json_each(t.value) l,"
+        " json_each(l.value) a, json_each(a.value) f"
+        " WHERE t.type = 'object' AND l.type = 'object' AND a.type = 'object'"
+        " AND a.key IN ('runtime', 'runtimeTargets')";
+    struct deps deps = {.assemblies = assemblies};
+    char *text = strndup(json, length);
+    if (text == NULL)
+        return ga_fail_memory(error);
+    const char *start = ga_text_after_mark(text);
+    bool ok = ga_json_select(libraries, start, add_library, &deps) &&
+              ga_json_select(files, start, add_file, &deps) && deps.has_targets;
+    ga_map_free(&deps.origins);
+    free(text);
+    return ok || ga_fail(error, "it is not JSON with a list of targets");
 }
 
 static bool is_base_library(const char *name) {

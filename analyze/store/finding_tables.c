@@ -1,6 +1,6 @@
 #include "store/finding_tables.h"
 
-#include "query/name_list.h"
+#include "format/escape.h"
 
 /* Findings and retainers have one shape. */
 struct table_names {
@@ -25,18 +25,30 @@ static void insert_chain(struct ga_inserter *inserter, const char *table, uint32
     }
 }
 
+/* A list in one column is a JSON array. */
+static struct ga_text encode_names(struct ga_inserter *inserter, const ga_name_list *list) {
+    struct ga_text json = {0};
+    ga_text_add(&json, "[");
+    for (size_t i = 0; i < list->count; i++) {
+        ga_text_add(&json, i > 0 ? "," : "");
+        ga_escape_json(&json, list->items[i], strlen(list->items[i]));
+    }
+    ga_text_add(&json, "]");
+    if (json.failed)
+        ga_inserter_fail_memory(inserter);
+    return json;
+}
+
 static void insert_finding(struct ga_inserter *inserter, const struct table_names *tables,
                            uint32_t id, const struct ga_finding *finding) {
-    char *holders = ga_name_list_encode(&finding->holders);
-    if (holders == NULL)
-        ga_inserter_fail_memory(inserter);
+    struct ga_text holders = encode_names(inserter, &finding->holders);
     ga_insert(inserter, tables->main, ga_value_id(id),
               ga_value_text(ga_finding_kind_name(finding->kind)),
-              ga_value_text(finding->fingerprint), ga_value_text(holders),
+              ga_value_text(finding->fingerprint), ga_value_text(ga_text_string(&holders)),
               ga_value_number(finding->objects), ga_value_number(finding->bytes),
               ga_value_number(finding->edges), ga_value_text(finding->pattern),
               ga_value_text(finding->advice));
-    free(holders);
+    ga_text_free(&holders);
     for (size_t i = 0; i < finding->types.count; i++) {
         const struct ga_type_share *share = &finding->types.items[i];
         ga_insert(inserter, tables->types, ga_value_id(id), ga_value_text(share->type),
@@ -55,15 +67,13 @@ static void insert_origins(struct ga_inserter *inserter, const ga_finding_list *
     for (uint32_t id = 0; id < list->count; id++) {
         for (size_t i = 0; i < list->items[id].allocated_at.count; i++) {
             const struct ga_alloc_origin *origin = &list->items[id].allocated_at.items[i];
-            char *frames = ga_name_list_encode(&origin->frames);
-            if (frames == NULL)
-                ga_inserter_fail_memory(inserter);
+            struct ga_text frames = encode_names(inserter, &origin->frames);
             struct ga_stored_value share = {SQLITE_FLOAT, .real = origin->share};
             ga_insert(inserter, "allocated_at", ga_value_id(are_retainers ? GA_NONE : id),
                       ga_value_id(are_retainers ? id : GA_NONE), ga_value_text(origin->method),
-                      ga_value_text(frames), share, ga_value_number(origin->bytes),
+                      ga_value_text(ga_text_string(&frames)), share, ga_value_number(origin->bytes),
                       ga_value_number(origin->samples), ga_value_number(origin->older_samples));
-            free(frames);
+            ga_text_free(&frames);
         }
     }
 }

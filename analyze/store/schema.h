@@ -2,8 +2,7 @@
 #ifndef GA_STORE_SCHEMA_H
 #define GA_STORE_SCHEMA_H
 
-#define GA_DUMP_APPLICATION_ID 0x47454E41 /* "GENA" */
-#define GA_DUMP_VERSION 1
+#include "format/dump.h"
 
 /* The statements that create every table, index and view, then NULL.
  * Ids in a dump count from 1, so each is the heap's id plus one. */

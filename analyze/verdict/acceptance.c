@@ -1,13 +1,12 @@
 #include "verdict/acceptance.h"
 
 #include "base/text.h"
+#include "format/json.h"
 #include "input/common/file.h"
 
 #include <fnmatch.h>
-#include <jansson.h>
 
 #define MOST_BYTES 64000000
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define BLANKS " \t\r\n"
 
 bool ga_acceptance_add(struct ga_acceptance *acceptance, const char *pattern) {
@@ -15,32 +14,34 @@ bool ga_acceptance_add(struct ga_acceptance *acceptance, const char *pattern) {
     return pooled != NULL && ga_array_push(&acceptance->patterns, pooled);
 }
 
+static bool add_fingerprint(void *acceptance, const char *fingerprint, const char *unused) {
+    (void)unused;
+    return ga_acceptance_add(acceptance, fingerprint);
+}
+
+static bool note_key(void *found, const char *key, const char *unused) {
+    (void)key;
+    (void)unused;
+    return *(bool *)found = true;
+}
+
 /* A holder that was bounded then is not accepted if it leaks now. */
 static bool add_json(struct ga_acceptance *acceptance, const char *text, const char *path,
                      struct ga_error *error) {
-    static const char *const lists[] = {"holders", "findings", "retainers"};
-    json_error_t problem;
-    json_t *result = json_loads(text, 0, &problem);
-    if (result == NULL)
-        return ga_fail(error, "%s is not valid JSON, at line %d: %s", path, problem.line,
-                       problem.text);
-    bool ok = json_is_array(json_object_get(result, "holders")) ||
-              json_object_get(result, "passed") ||
-              ga_fail(error, "%s is not the JSON of `genaware leaks` or `genaware check`", path);
-    for (size_t list = 0; list < GA_COUNT_OF(lists); list++) {
-        const json_t *items = json_object_get(result, lists[list]);
-        for (size_t i = 0; ok && i < json_array_size(items); i++) {
-            const json_t *item = json_array_get(items, i);
-            const char *fingerprint = json_string_value(json_object_get(item, "fingerprint"));
-            const char *verdict = json_string_value(json_object_get(item, "verdict"));
-            if (fingerprint != NULL &&
-                (verdict == NULL || strcmp(verdict, "leak") == 0 ||
-                 json_integer_value(json_object_get(item, "grown_bytes")) > 0))
-                ok = ga_acceptance_add(acceptance, fingerprint) || ga_fail_memory(error);
-        }
-    }
-    json_decref(result);
-    return ok;
+    static const char keys[] =
+        "SELECT key FROM json_each(?1) WHERE key = 'passed' OR key = 'holders' AND type = 'array'";
+    static const char fingerprints[] =
+        "SELECT json_extract(i.value, '$.fingerprint') f FROM json_each(?1) l, json_each(l.value) i"
+        " WHERE l.key IN ('holders', 'findings', 'retainers') AND l.type = 'array'"
+        " AND CASE WHEN i.type = 'object' THEN f NOT NULL"
+        " AND (coalesce(json_extract(i.value, '$.verdict'), 'leak') = 'leak'"
+        " OR json_extract(i.value, '$.grown_bytes') > 0) END";
+    bool is_ours = false;
+    if (!ga_json_select(keys, text, note_key, &is_ours))
+        return ga_fail(error, "%s is not valid JSON: it may be cut short, or edited by hand", path);
+    if (!is_ours)
+        return ga_fail(error, "%s is not the JSON of `genaware leaks` or `genaware check`", path);
+    return ga_json_select(fingerprints, text, add_fingerprint, acceptance) || ga_fail_memory(error);
 }
 
 static bool add_lines(struct ga_acceptance *acceptance, char *text) {
@@ -70,8 +71,7 @@ bool ga_acceptance_add_file(struct ga_acceptance *acceptance, const char *path,
               ga_fail(error, "%s is not UTF-8 text; save it as that", path));
     }
     if (ok && file.length > 0) {
-        char *start = text.bytes.items;
-        start += ga_starts_with(start, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+        char *start = ga_text_after_mark(text.bytes.items);
         ok = start[strspn(start, BLANKS)] == '{'
                  ? add_json(acceptance, start, path, error)
                  : add_lines(acceptance, start) || ga_fail_memory(error);

@@ -78,17 +78,18 @@ static bool have_enough_censuses(const struct ga_processes *processes, size_t fi
     return enough;
 }
 
-bool ga_gate_add(struct ga_gate *gate, const char *path) {
+bool ga_gate_add(struct ga_gate *gate, struct ga_source source) {
+    const char *path = source.path;
     struct ga_report_set *set = &gate->set;
     struct ga_processes *processes = &gate->leaks.processes;
     size_t watched = processes->all.count;
     if (gate->max_bytes == GA_UNKNOWN || ga_processes_is_census_file(path))
-        return ga_processes_add(processes, path);
+        return ga_processes_add(processes, source);
     if (!ga_folder_exists(path))
-        return ga_report_set_add_dump(set, path);
+        return ga_report_set_add_dump(set, source);
     size_t reports = set->reports.count;
     size_t unreadable = set->unreadable.count;
-    if (!ga_report_set_add_folder(set, path) || !ga_processes_add(processes, path))
+    if (!ga_report_set_add_folder(set, path) || !ga_processes_add(processes, source))
         return false;
     drop_leak_dumps(set, reports);
     struct ga_error error;

@@ -3,6 +3,7 @@
 #ifndef GA_VERDICT_GATE_H
 #define GA_VERDICT_GATE_H
 
+#include "query/open.h"
 #include "query/reports/report_set.h"
 #include "verdict/leaks.h"
 
@@ -33,7 +34,7 @@ struct ga_gate {
 
 /* Each is false only when memory runs out. Add every file and folder, judge `leaks`, and then *
  * judge the gate. */
-bool ga_gate_add(struct ga_gate *gate, const char *path);
+bool ga_gate_add(struct ga_gate *gate, struct ga_source source);
 bool ga_gate_judge(struct ga_gate *gate);
 
 /* Whether a holder grew by more than max_bytes, and is not accepted. */

@@ -29,6 +29,11 @@ static inline bool ga_starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+/* Skips UTF-8's byte order mark. */
+static inline char *ga_text_after_mark(char *string) {
+    return string + (ga_starts_with(string, "\xEF\xBB\xBF") ? 3 : 0);
+}
+
 static inline bool ga_ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string);
     return length >= strlen(suffix) && strcmp(string + length - strlen(suffix), suffix) == 0;

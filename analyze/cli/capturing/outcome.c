@@ -53,7 +53,7 @@ static bool add_history(struct outcome *outcome, const char *path) {
     else if (history.summary.collections > 0 || !history.summary.exited)
         ok = ga_array_push(&outcome->summaries, history.summary) &&
              (!outcome->takes_censuses || history.summary.collections == 0 ||
-              ga_processes_add(&outcome->leaks.processes, shorten(path)));
+              ga_processes_add(&outcome->leaks.processes, GA_SOURCE_AT(shorten(path))));
     ga_history_free(&history);
     return ok;
 }
@@ -71,7 +71,7 @@ static bool convert_spool(struct outcome *outcome, const char *spool) {
     if (!outcome->keeps_spools)
         unlink(spool);
     ga_import_mark_completed(dump);
-    return ga_report_set_add_dump(&outcome->set, dump);
+    return ga_report_set_add_dump(&outcome->set, GA_SOURCE_AT(dump));
 }
 
 static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *entry) {
@@ -79,7 +79,7 @@ static bool add_entry(struct outcome *outcome, const struct ga_journal_entry *en
     case GA_JOURNAL_WATCHING:
         return add_history(outcome, entry->text);
     case GA_JOURNAL_DUMP:
-        return ga_report_set_add_dump(&outcome->set, shorten(entry->text));
+        return ga_report_set_add_dump(&outcome->set, GA_SOURCE_AT(shorten(entry->text)));
     case GA_JOURNAL_SPOOL:
         return ga_array_push(&outcome->spools, shorten(entry->text));
     case GA_JOURNAL_HANDED_OVER:

@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/verdict.h"
 #include "query/open.h"
@@ -50,8 +51,12 @@ static int read_limits(const struct ga_arguments *arguments, struct ga_gate *gat
 
 static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
     bool ok = true;
-    for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = ga_gate_add(gate, arguments->operands.items[i]);
+    for (size_t i = 0; ok && i < arguments->operands.count; i++) {
+        struct ga_operand file;
+        ga_operand_convert(&file, arguments->operands.items[i], false);
+        ok = ga_gate_add(gate, file.source);
+        ga_operand_close(&file);
+    }
     ga_report_set_fold(&gate->set);
     if (!ok || !ga_verdict_reach(&gate->leaks, &gate->acceptance, false) || !ga_gate_judge(gate))
         return ga_output_no_memory();

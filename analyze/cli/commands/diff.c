@@ -1,24 +1,25 @@
 #include "render/text/diff.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
 #include "render/html/html.h"
 
-static int save_html(const struct ga_diff *diff, const struct ga_arguments *arguments, bool full) {
+static int save_html(const struct ga_diff *diff, struct ga_source newer,
+                     const struct ga_arguments *arguments, bool full) {
     struct ga_error error;
     struct ga_overview overview = {0};
     struct ga_text html = {0};
-    bool ok = ga_overview_read(diff->reports[GA_NEW].path, &diff->comparison.types, full, &overview,
-                               &error);
+    bool ok = ga_overview_read(newer, &diff->comparison.types, full, &overview, &error);
     if (ok)
         ga_render_diff_html(&html, diff, &overview);
     ga_overview_free(&overview);
     return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
 }
 
-static int print(const struct ga_diff *diff, const struct ga_arguments *arguments,
-                 struct ga_detail detail) {
+static int print(const struct ga_diff *diff, struct ga_source newer,
+                 const struct ga_arguments *arguments, struct ga_detail detail) {
     if (ga_arguments_has(arguments, "html"))
-        return save_html(diff, arguments, detail.full);
+        return save_html(diff, newer, arguments, detail.full);
     if (ga_arguments_has(arguments, "json")) {
         struct ga_json json = {0};
         ga_render_diff_json(&json, diff);
@@ -36,10 +37,18 @@ static int run_diff(const struct ga_arguments *arguments) {
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_diff diff = {0};
-    int status = ga_diff_read(arguments->operands.items, detail.full, &diff, &error)
-                     ? print(&diff, arguments, detail)
+    struct ga_operand files[GA_SIDE_COUNT];
+    struct ga_source sources[GA_SIDE_COUNT];
+    for (int side = 0; side < GA_SIDE_COUNT; side++) {
+        ga_operand_convert(&files[side], arguments->operands.items[side], false);
+        sources[side] = files[side].source;
+    }
+    int status = ga_diff_read(sources, detail.full, &diff, &error)
+                     ? print(&diff, sources[GA_NEW], arguments, detail)
                      : ga_output_failure(&error);
     ga_diff_free(&diff);
+    for (int side = 0; side < GA_SIDE_COUNT; side++)
+        ga_operand_close(&files[side]);
     return status;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/losses.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "render/text/lists.h"
 
@@ -14,14 +14,14 @@ static int print(const struct ga_edge_list *list, bool as_json) {
 }
 
 static int run_edges(const struct ga_arguments *arguments) {
-    struct ga_dump dump;
+    struct ga_operand file;
     struct ga_edge_list list = {0};
     struct ga_error error;
-    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
-              ga_edge_list_read(&dump, &list, &error);
+    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+              ga_edge_list_read(&file.dump, &list, &error);
     int status = ok ? print(&list, ga_arguments_has(arguments, "json")) : ga_output_failure(&error);
     ga_edge_list_free(&list);
-    ga_dump_close(&dump);
+    ga_operand_close(&file);
     return status;
 }
 

@@ -1,4 +1,5 @@
 #include "render/html/leaks.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
 #include "cli/verdict.h"
@@ -32,8 +33,12 @@ static int run_leaks(const struct ga_arguments *arguments) {
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_leaks leaks = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = ga_processes_add(&leaks.processes, arguments->operands.items[i]);
+    for (size_t i = 0; ok && i < arguments->operands.count; i++) {
+        struct ga_operand file;
+        ga_operand_convert(&file, arguments->operands.items[i], false);
+        ok = ga_processes_add(&leaks.processes, file.source);
+        ga_operand_close(&file);
+    }
     int status = GA_EXIT_FAILED;
     if (!ok || !ga_verdict_reach(&leaks, NULL, detail.full))
         status = ga_output_no_memory();

@@ -1,4 +1,5 @@
 #include "render/text/report.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
 #include "cli/verdict.h"
@@ -10,9 +11,10 @@
 #include "render/text/leaks.h"
 
 static bool add_operand(struct ga_report_set *set, struct ga_processes *processes,
-                        const char *path) {
+                        struct ga_source source) {
+    const char *path = source.path;
     if (!ga_folder_exists(path))
-        return ga_report_set_add_dump(set, path);
+        return ga_report_set_add_dump(set, source);
     size_t known = set->reports.count + set->unreadable.count;
     size_t watched = processes->all.count;
     if (!ga_report_set_add_folder(set, path) || !ga_processes_add_census_files(processes, path))
@@ -58,7 +60,7 @@ static int print_folded(const struct ga_report_set *set, const struct ga_argumen
     struct ga_names names = {0};
     ga_chain_tree tree = {0};
     struct ga_text text = {0};
-    bool ok = ga_dump_open(set->reports.items[0].path, &dump, &error) &&
+    bool ok = ga_dump_open(ga_report_source(&set->reports.items[0]), &dump, &error) &&
               ga_chain_tree_read(&dump, &names, &tree, &error);
     if (ok)
         ga_render_folded(&text, &tree, ga_arguments_has(arguments, "full"));
@@ -79,8 +81,8 @@ static int save_html(const struct ga_report_set *set, const struct ga_leaks *lea
         set->findings.count > 0 ? set->findings.items[0].report : &set->reports.items[0];
     struct ga_error error;
     struct ga_overview overview = {0};
-    bool ok = ga_overview_read(report->path, NULL, ga_arguments_has(arguments, "full"), &overview,
-                               &error);
+    bool ok = ga_overview_read(ga_report_source(report), NULL, ga_arguments_has(arguments, "full"),
+                               &overview, &error);
     if (ok && leaks != NULL && leaks->processes.all.count == 1)
         ga_leaks_settle_trend(leaks, &overview.timeline.trend);
     if (ok)
@@ -108,9 +110,18 @@ static int run_report(const struct ga_arguments *arguments) {
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_report_set set = {0};
     struct ga_leaks leaks = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < arguments->operands.count; i++)
-        ok = add_operand(&set, &leaks.processes, arguments->operands.items[i]);
+    struct ga_operand *files = calloc(arguments->operands.count, sizeof *files);
+    bool reads_again = ga_arguments_has(arguments, "html") || ga_arguments_has(arguments, "folded");
+    bool ok = files != NULL;
+    size_t open = 0;
+    for (size_t i = 0; ok && i < arguments->operands.count; i++) {
+        ga_operand_convert(&files[open], arguments->operands.items[i], false);
+        ok = add_operand(&set, &leaks.processes, files[open].source);
+        if (reads_again)
+            open++;
+        else
+            ga_operand_close(&files[open]);
+    }
     if (!detail.full)
         ga_report_set_fold(&set);
 
@@ -125,6 +136,9 @@ static int run_report(const struct ga_arguments *arguments) {
         ga_output_message("%s", set.unreadable.items[i].message);
         status = GA_EXIT_FAILED;
     }
+    while (open > 0)
+        ga_operand_close(&files[--open]);
+    free(files);
     ga_report_set_free(&set);
     ga_leaks_free(&leaks);
     return status;

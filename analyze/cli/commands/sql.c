@@ -1,4 +1,4 @@
-#include "cli/losses.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "render/results.h"
 
@@ -70,15 +70,15 @@ static int run_sql(const struct ga_arguments *arguments) {
     const char *operand = arguments->operands.items[1];
     bool from_stdin = strcmp(operand, "-") == 0;
     struct ga_text input = {0};
-    struct ga_dump dump;
-    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
+    struct ga_operand file;
+    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
               (!from_stdin || read_stdin(&input, &error)) &&
               (!input.failed || ga_fail_memory(&error));
-    int status = ok ? run_query(&dump, from_stdin ? ga_text_string(&input) : operand, &results)
+    int status = ok ? run_query(&file.dump, from_stdin ? ga_text_string(&input) : operand, &results)
                     : ga_output_failure(&error);
     ga_results_free(&results);
     ga_text_free(&input);
-    ga_dump_close(&dump);
+    ga_operand_close(&file);
     return status;
 }
 

@@ -1,5 +1,5 @@
 #include "render/text/timeline.h"
-#include "cli/losses.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
 #include "cli/verdict.h"
@@ -25,22 +25,15 @@ static int print(const struct ga_timeline *timeline, const struct ga_leaks *leak
     return ga_output_write(stdout, &page.text);
 }
 
-/* A history is no dump and does not open, but neither has it any losses. */
-static void print_losses(const char *path) {
-    struct ga_dump dump;
-    struct ga_error ignored;
-    if (ga_dump_open_collections(path, &dump, &ignored))
-        ga_losses_print(&dump, &ignored);
-    ga_dump_close(&dump);
-}
-
 static int run_timeline(const struct ga_arguments *arguments) {
     struct ga_error error;
     if (!ga_arguments_at_most_one(arguments, (const char *[]){"csv", "json", "html", NULL}, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_timeline timeline;
     struct ga_leaks leaks = {0};
-    bool ok = ga_timeline_read(arguments->operands.items[0], &timeline, &error) &&
+    struct ga_operand file;
+    ga_operand_convert(&file, arguments->operands.items[0], true);
+    bool ok = ga_timeline_read(file.source, &timeline, &error) &&
               ((ga_processes_add_censuses_of(&leaks.processes, timeline.path) &&
                 ga_verdict_reach(&leaks, NULL, false)) ||
                ga_fail_memory(&error));
@@ -50,8 +43,10 @@ static int run_timeline(const struct ga_arguments *arguments) {
         ok ? print(&timeline, ga_verdict_if_any(&leaks), arguments) : ga_output_failure(&error);
     ga_verdict_tell_unreadable(&leaks);
     ga_leaks_free(&leaks);
+    /* A history is no dump and does not open, but neither has it any losses. */
     if (status == GA_EXIT_DONE)
-        print_losses(timeline.path);
+        ga_operand_tell_losses(&file, &error);
+    ga_operand_close(&file);
     ga_timeline_free(&timeline);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "cli/losses.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "render/text/lists.h"
 
@@ -23,13 +23,13 @@ static int run_types(const struct ga_arguments *arguments) {
     if (!ga_arguments_choice(arguments, "sort", orders, &order, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
 
-    struct ga_dump dump;
+    struct ga_operand file;
     struct ga_type_list list = {0};
-    bool ok = ga_losses_open(arguments->operands.items[0], &dump, &error) &&
-              ga_type_list_read(&dump, (enum ga_type_order)order, &list, &error);
+    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+              ga_type_list_read(&file.dump, (enum ga_type_order)order, &list, &error);
     int status = ok ? print(&list, arguments) : ga_output_failure(&error);
     ga_type_list_free(&list);
-    ga_dump_close(&dump);
+    ga_operand_close(&file);
     return status;
 }
 

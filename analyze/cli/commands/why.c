@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "cli/losses.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "query/objects/type_search.h"
 #include "render/text/lists.h"
@@ -89,20 +89,20 @@ static int run_why(const struct ga_arguments *arguments) {
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
     const char *typed = arguments->operands.items[1];
-    struct ga_dump dump;
+    struct ga_operand file;
     struct ga_why why = {0};
     struct ga_error error;
     int status;
-    if (!ga_losses_open(arguments->operands.items[0], &dump, &error))
+    if (!ga_operand_open(&file, arguments->operands.items[0], &error))
         status = ga_output_failure(&error);
     else if (typed[0] >= '0' && typed[0] <= '9')
-        status = read_address(&dump, typed, detail.full, &why);
+        status = read_address(&file.dump, typed, detail.full, &why);
     else
-        status = read_type(&dump, typed, detail.full, &why);
+        status = read_type(&file.dump, typed, detail.full, &why);
     if (status == GA_EXIT_DONE)
         status = print(&why, detail, ga_arguments_has(arguments, "json"));
     ga_why_free(&why);
-    ga_dump_close(&dump);
+    ga_operand_close(&file);
     return status;
 }
 

@@ -39,11 +39,11 @@ static const struct ga_type_total *type_at(const struct ga_type_list *list,
     return NULL;
 }
 
-bool ga_overview_read(const char *path, const ga_type_changes *changes_or_null, bool full,
+bool ga_overview_read(struct ga_source source, const ga_type_changes *changes_or_null, bool full,
                       struct ga_overview *overview, struct ga_error *error) {
     struct ga_dump dump;
-    bool ok = ga_dump_open(path, &dump, error) &&
-              ga_timeline_read(path, &overview->timeline, error) &&
+    bool ok = ga_dump_open(source, &dump, error) &&
+              ga_timeline_read(source, &overview->timeline, error) &&
               ga_type_list_read(&dump, GA_TYPES_BY_BYTES, &overview->types, error) &&
               read_dominators(&dump, overview, error);
     for (size_t rank = 0; ok && rank < GA_OVERVIEW_TYPES; rank++) {

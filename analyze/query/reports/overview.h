@@ -4,6 +4,7 @@
 
 #include "analysis/trends/comparison.h"
 #include "query/objects/why.h"
+#include "query/open.h"
 #include "query/series/timeline.h"
 
 #define GA_OVERVIEW_TYPES 40
@@ -27,7 +28,7 @@ struct ga_overview {
 };
 
 /* `instances` has the types that grew most if there are `changes`, and else the largest. */
-bool ga_overview_read(const char *path, const ga_type_changes *changes_or_null, bool full,
+bool ga_overview_read(struct ga_source source, const ga_type_changes *changes_or_null, bool full,
                       struct ga_overview *overview, struct ga_error *error);
 void ga_overview_free(struct ga_overview *overview);
 

@@ -1,12 +1,33 @@
 #include "query/reports/report.h"
 
-#include "query/name_list.h"
+#include "format/json.h"
 #include "query/reports/declarations.h"
 #include "query/reports/ownership.h"
 #include "query/rows.h"
 
 #include <stdio.h>
 #include <string.h>
+
+struct name_reader {
+    struct ga_rows *rows;
+    ga_name_list *list;
+};
+
+static bool add_name(void *argument, const char *name, const char *is_valid) {
+    struct name_reader *reader = argument;
+    if (is_valid == NULL)
+        return false;
+    name = ga_names_add(reader->rows->names, name);
+    return ga_rows_keep(reader->rows, name != NULL && ga_array_push(reader->list, name));
+}
+
+/* The next column must be a JSON array of strings. */
+static void read_names(struct ga_rows *rows, ga_name_list *list, const char *what_is_wrong) {
+    if (!ga_json_select(
+            "SELECT value, nullif(type = 'text' AND typeof(key) = 'integer', 0) FROM json_each(?1)",
+            ga_rows_name(rows), add_name, &(struct name_reader){rows, list}))
+        ga_rows_reject(rows, what_is_wrong);
+}
 
 static bool read_capture(const struct ga_dump *dump, struct ga_report *report,
                          struct ga_error *error) {
@@ -60,7 +81,7 @@ static void read_kind(struct ga_rows *rows, struct ga_finding *finding) {
 static void read_finding(struct ga_rows *rows, struct ga_finding *finding) {
     read_kind(rows, finding);
     finding->fingerprint = ga_rows_name(rows);
-    ga_name_list_read(rows, &finding->holders, "the holders of a finding are not a list of names");
+    read_names(rows, &finding->holders, "the holders of a finding are not a list of names");
     finding->objects = ga_rows_count(rows);
     finding->bytes = ga_rows_count(rows);
     finding->edges = ga_rows_count(rows);
@@ -103,7 +124,7 @@ static void read_step(struct ga_rows *rows, struct ga_finding *finding) {
 
 static void read_origin(struct ga_rows *rows, struct ga_finding *finding) {
     struct ga_alloc_origin origin = {.method = ga_rows_name(rows)};
-    ga_name_list_read(rows, &origin.frames, "the frames of a stack are not a list of names");
+    read_names(rows, &origin.frames, "the frames of a stack are not a list of names");
     origin.share = (double)ga_rows_count(rows) / 1e6;
     origin.bytes = ga_rows_count(rows);
     origin.samples = ga_rows_count(rows);
@@ -195,15 +216,16 @@ static bool read_cost(const struct ga_dump *dump, struct ga_cost *cost, struct g
     return ga_rows_close(&rows, error);
 }
 
-bool ga_report_read(const char *path, struct ga_report *report, struct ga_error *error) {
+bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga_error *error) {
     struct ga_conclusions *conclusions = &report->conclusions;
     struct ga_names *names = &conclusions->names;
-    report->path = ga_names_add(names, path);
+    report->path = ga_names_add(names, source.path);
+    report->vfs = source.vfs;
     if (report->path == NULL)
         return ga_fail_memory(error);
 
     struct ga_dump dump;
-    bool ok = ga_dump_open(path, &dump, error) && read_capture(&dump, report, error) &&
+    bool ok = ga_dump_open(source, &dump, error) && read_capture(&dump, report, error) &&
               read_warnings(&dump, report, error) &&
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&

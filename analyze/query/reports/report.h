@@ -4,6 +4,7 @@
 
 #include "analysis/finding.h"
 #include "analysis/trends/cost.h"
+#include "query/open.h"
 #include "query/profile.h"
 
 /* The row of the capture table. A number may be GA_UNKNOWN, and a string NULL. */
@@ -28,6 +29,7 @@ struct ga_capture_row {
 
 struct ga_report {
     const char *path;
+    const char *vfs; /* of its source, and so only valid as long as that */
     struct ga_capture_row capture;
     GA_ARRAY(const char *) warnings;
     struct ga_cost cost;
@@ -37,7 +39,11 @@ struct ga_report {
     uint64_t kept_bytes;               /* the same, without those of kind `stack` */
 };
 
-bool ga_report_read(const char *path, struct ga_report *report, struct ga_error *error);
+static inline struct ga_source ga_report_source(const struct ga_report *report) {
+    return (struct ga_source){.path = report->path, .vfs = report->vfs};
+}
+
+bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga_error *error);
 void ga_report_free(struct ga_report *report);
 
 /* Whether it was imported from a file that does not tell what any collection kept. */

@@ -17,14 +17,14 @@ bool ga_report_set_add_unreadable(struct ga_report_set *set, const char *path,
            ga_array_push(&set->unreadable, unreadable);
 }
 
-bool ga_report_set_add_dump(struct ga_report_set *set, const char *path) {
+bool ga_report_set_add_dump(struct ga_report_set *set, struct ga_source source) {
     struct ga_report report = {0};
     struct ga_error error;
-    bool readable = ga_report_read(path, &report, &error);
+    bool readable = ga_report_read(source, &report, &error);
     if (readable && ga_array_push(&set->reports, report))
         return true;
     ga_report_free(&report);
-    return !readable && ga_report_set_add_unreadable(set, path, error.text);
+    return !readable && ga_report_set_add_unreadable(set, source.path, error.text);
 }
 
 static bool has_become_dump(const char *spool) {
@@ -47,7 +47,7 @@ bool ga_report_set_add_folder(struct ga_report_set *set, const char *folder) {
               ga_report_set_add_unreadable(set, folder, error.text);
     for (size_t i = 0; ok && i < files.paths.count; i++) {
         if (is_capture(files.paths.items[i]))
-            ok = ga_report_set_add_dump(set, files.paths.items[i]);
+            ok = ga_report_set_add_dump(set, GA_SOURCE_AT(files.paths.items[i]));
     }
     ga_folder_free(&files);
     return ok;

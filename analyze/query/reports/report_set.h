@@ -2,6 +2,7 @@
 #ifndef GA_QUERY_REPORTS_REPORT_SET_H
 #define GA_QUERY_REPORTS_REPORT_SET_H
 
+#include "query/open.h"
 #include "query/reports/report.h"
 
 /* The findings, or retainers, that have one fingerprint. */
@@ -33,7 +34,7 @@ struct ga_report_set {
 /* Each is false only when memory runs out: a dump that cannot be read is added to `unreadable`.
  * In a folder, the dumps are the files genaware.*.db and any other *.db that is one; a spool
  * without its dump counts as unreadable. */
-bool ga_report_set_add_dump(struct ga_report_set *set, const char *path);
+bool ga_report_set_add_dump(struct ga_report_set *set, struct ga_source source);
 bool ga_report_set_add_folder(struct ga_report_set *set, const char *folder);
 bool ga_report_set_add_unreadable(struct ga_report_set *set, const char *path, const char *message);
 

@@ -9,14 +9,14 @@ static bool has_live_samples(const struct ga_report *report) {
     return ga_profile_has(&report->sampling.profile, GA_SAMPLE_LIVE);
 }
 
-bool ga_diff_read(const char *const paths[GA_SIDE_COUNT], bool full, struct ga_diff *diff,
+bool ga_diff_read(const struct ga_source sources[GA_SIDE_COUNT], bool full, struct ga_diff *diff,
                   struct ga_error *error) {
     struct ga_dump dumps[GA_SIDE_COUNT] = {{0}};
     ga_chain_tree trees[GA_SIDE_COUNT] = {{0}};
     bool ok = true;
     for (int side = 0; ok && side < GA_SIDE_COUNT; side++)
-        ok = ga_report_read(paths[side], &diff->reports[side], error) &&
-             ga_dump_open(paths[side], &dumps[side], error) &&
+        ok = ga_report_read(sources[side], &diff->reports[side], error) &&
+             ga_dump_open(sources[side], &dumps[side], error) &&
              ga_chain_tree_read(&dumps[side], &diff->names, &trees[side], error);
     ok = ok && (ga_comparison_compute(trees, &diff->comparison) || ga_fail_memory(error));
     if (ok && has_live_samples(&diff->reports[GA_OLD]) && has_live_samples(&diff->reports[GA_NEW]))

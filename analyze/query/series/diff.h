@@ -14,7 +14,7 @@ struct ga_diff {
 };
 
 /* Unless `full`, the chains are folded. */
-bool ga_diff_read(const char *const paths[GA_SIDE_COUNT], bool full, struct ga_diff *diff,
+bool ga_diff_read(const struct ga_source sources[GA_SIDE_COUNT], bool full, struct ga_diff *diff,
                   struct ga_error *error);
 void ga_diff_free(struct ga_diff *diff);
 

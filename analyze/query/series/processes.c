@@ -174,11 +174,11 @@ static bool add_tree(const struct ga_dump *dump, struct ga_rows *row, struct ga_
 }
 
 /* With `in_folder`, it is among the processes from `first` on, which are that folder's. */
-static bool add_dump(struct ga_processes *processes, const char *path, size_t first,
+static bool add_dump(struct ga_processes *processes, struct ga_source source, size_t first,
                      bool in_folder) {
     struct ga_dump dump;
     struct ga_error error;
-    bool ok = ga_dump_open(path, &dump, &error);
+    bool ok = ga_dump_open(source, &dump, &error);
     if (ok) {
         struct ga_rows row = ga_rows_open(
             &dump, NULL,
@@ -198,7 +198,7 @@ static bool add_dump(struct ga_processes *processes, const char *path, size_t fi
         ok = ga_rows_close(&row, &error) && ok;
     }
     ga_dump_close(&dump);
-    return ok || add_unreadable(processes, path, &error);
+    return ok || add_unreadable(processes, source.path, &error);
 }
 
 bool ga_processes_add_census_files(struct ga_processes *processes, const char *folder) {
@@ -230,20 +230,21 @@ static bool add_folder(struct ga_processes *processes, const char *folder) {
         const char *path = files.paths.items[i];
         struct path censuses = sibling(path, ".census");
         if (ga_ends_with(path, ".db") && if_there(&censuses) == NULL && ga_dump_is_dump(path))
-            ok = add_dump(processes, path, first, true);
+            ok = add_dump(processes, GA_SOURCE_AT(path), first, true);
     }
     ga_folder_free(&files);
     return ok;
 }
 
-bool ga_processes_add(struct ga_processes *processes, const char *path) {
+bool ga_processes_add(struct ga_processes *processes, struct ga_source source) {
+    const char *path = source.path;
     if (ga_folder_exists(path))
         return add_folder(processes, path);
     if (ga_processes_is_census_file(path))
         return add_census_file(processes, path);
     if (has_magic(path, GA_HISTORY_MAGIC))
         return add_history(processes, path);
-    return add_dump(processes, path, 0, false);
+    return add_dump(processes, source, 0, false);
 }
 
 void ga_processes_free(struct ga_processes *processes) {

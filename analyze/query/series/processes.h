@@ -4,6 +4,7 @@
 
 #include "analysis/summaries/census.h"
 #include "analysis/trends/growth.h"
+#include "query/open.h"
 #include "query/reports/report_set.h"
 
 struct ga_process {
@@ -26,7 +27,7 @@ struct ga_processes {
 /* Adds a folder, a file of censuses, a history or a dump. The dumps of one process stand in for its
  * censuses; in a folder, only where it has none. False only when memory runs out: what cannot be
  * read is added to `unreadable`. */
-bool ga_processes_add(struct ga_processes *processes, const char *path);
+bool ga_processes_add(struct ga_processes *processes, struct ga_source source);
 
 /* The same for only the files of censuses in a folder. */
 bool ga_processes_add_census_files(struct ga_processes *processes, const char *folder);

@@ -101,11 +101,11 @@ static bool read_tables(const struct ga_dump *dump, struct ga_names *names,
     return ga_rows_close(&rows, error);
 }
 
-static bool read_dump(struct ga_timeline *timeline, struct ga_error *error) {
+static bool read_dump(struct ga_source source, struct ga_timeline *timeline,
+                      struct ga_error *error) {
     struct ga_dump dump;
     struct ga_names names = {0};
-    bool ok = ga_dump_open_collections(timeline->path, &dump, error) &&
-              read_tables(&dump, &names, timeline, error);
+    bool ok = ga_dump_open(source, &dump, error) && read_tables(&dump, &names, timeline, error);
     ga_names_free(&names);
     ga_dump_close(&dump);
     return ok;
@@ -122,9 +122,12 @@ static bool is_history(const char *path) {
            (ga_ends_with(path, ".history") && !ga_dump_is_dump(path));
 }
 
-bool ga_timeline_read(const char *path, struct ga_timeline *timeline, struct ga_error *error) {
-    *timeline = (struct ga_timeline){.path = path, .pid = GA_UNKNOWN, .captured = GA_UNKNOWN};
-    return (is_history(path) ? read_history(timeline, error) : read_dump(timeline, error)) &&
+bool ga_timeline_read(struct ga_source source, struct ga_timeline *timeline,
+                      struct ga_error *error) {
+    *timeline =
+        (struct ga_timeline){.path = source.path, .pid = GA_UNKNOWN, .captured = GA_UNKNOWN};
+    return (is_history(source.path) ? read_history(timeline, error)
+                                    : read_dump(source, timeline, error)) &&
            finish(timeline, error);
 }
 

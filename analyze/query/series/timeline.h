@@ -4,6 +4,7 @@
 
 #include "analysis/trends/cost.h"
 #include "analysis/trends/trend.h"
+#include "query/open.h"
 
 struct ga_timeline {
     const char *path;  /* the caller's */
@@ -17,7 +18,8 @@ struct ga_timeline {
 };
 
 /* Tells the kind of file by its content. */
-bool ga_timeline_read(const char *path, struct ga_timeline *timeline, struct ga_error *error);
+bool ga_timeline_read(struct ga_source source, struct ga_timeline *timeline,
+                      struct ga_error *error);
 
 bool ga_timeline_is_captured(const struct ga_timeline *timeline, const struct ga_moment *moment);
 

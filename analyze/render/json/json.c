@@ -1,6 +1,6 @@
 #include "render/json/json.h"
 
-#include "render/escape.h"
+#include "format/escape.h"
 #include "spool/facts.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 #include "render/text/finding.h"
 
 #include "base/units.h"
-#include "render/escape.h"
+#include "format/escape.h"
 #include "render/short_name.h"
 #include "render/text/chain.h"
 #include "render/text/sampling.h"

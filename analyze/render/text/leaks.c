@@ -1,7 +1,7 @@
 #include "render/text/leaks.h"
 
 #include "base/units.h"
-#include "render/escape.h"
+#include "format/escape.h"
 #include "render/text/chain.h"
 #include "render/text/chart.h"
 #include "render/text/verdict.h"

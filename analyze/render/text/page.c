@@ -1,7 +1,7 @@
 #include "render/text/page.h"
 
 #include "base/units.h"
-#include "render/escape.h"
+#include "format/escape.h"
 
 #include <stdarg.h>
 #include <stdio.h>

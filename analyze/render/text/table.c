@@ -1,6 +1,6 @@
 #include "render/text/table.h"
 
-#include "render/escape.h"
+#include "format/escape.h"
 
 #include <stdarg.h>
 #include <stdio.h>

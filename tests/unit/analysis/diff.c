@@ -31,7 +31,9 @@ static void save_shop(struct ga_session *s, const char *path, int rows, int note
 static const char *holders(struct ga_session *s) {
     struct ga_error error;
     struct ga_diff diff = {0};
-    assert_ok(ga_diff_read((const char *[]){"old.db", "new.db"}, false, &diff, &error), error);
+    assert_ok(ga_diff_read((struct ga_source[]){{.path = "old.db"}, {.path = "new.db"}}, false,
+                           &diff, &error),
+              error);
     const struct ga_comparison *result = &diff.comparison;
     int64_t whole = (int64_t)(diff.reports[GA_NEW].capture.live_bytes -
                               diff.reports[GA_OLD].capture.live_bytes);

@@ -55,7 +55,7 @@ static const char *spikes_of(struct ga_session *s, const struct series *series) 
     save(series);
     struct ga_error error;
     struct ga_timeline timeline;
-    assert_ok(ga_timeline_read("h", &timeline, &error), error);
+    assert_ok(ga_timeline_read(GA_SOURCE_AT("h"), &timeline, &error), error);
     ga_text_truncate(&s->out, 0);
     for (size_t i = 0; i < timeline.series.count; i++) {
         if (timeline.series.items[i].spike)
@@ -110,7 +110,7 @@ static void the_flags_fit_every_spike_and_capture_one_first(void **state) {
         save(&series);
         struct ga_error error;
         struct ga_timeline timeline;
-        assert_ok(ga_timeline_read("h", &timeline, &error), error);
+        assert_ok(ga_timeline_read(GA_SOURCE_AT("h"), &timeline, &error), error);
         struct ga_trigger trigger = ga_trigger_create(&timeline.trend.settings);
         bool fired = false;
         for (size_t i = 0; timeline.trend.spikes > 0 && i < timeline.series.count; i++) {

@@ -1,5 +1,5 @@
 /* Short names, escapes, percentages and tables. */
-#include "render/escape.h"
+#include "format/escape.h"
 #include "render/short_name.h"
 #include "render/text/finding.h"
 #include "render/text/table.h"

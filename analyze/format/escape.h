@@ -1,6 +1,6 @@
 /* Untrusted text, made safe for each place that it is written to. */
-#ifndef GA_RENDER_ESCAPE_H
-#define GA_RENDER_ESCAPE_H
+#ifndef GA_FORMAT_ESCAPE_H
+#define GA_FORMAT_ESCAPE_H
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "render/escape.h"
+#include "format/escape.h"
 
 #include "base/unicode.h"
 

@@ -1,0 +1,58 @@
+#include "cli/operand.h"
+
+#include "cli/output.h"
+#include "input/input.h"
+#include "query/rows.h"
+#include "store/write.h"
+
+static bool convert(struct ga_operand *operand, bool only_collections, struct ga_error *error) {
+    struct ga_input_choice choice = {.only_collections = only_collections};
+    struct ga_heap heap = {0};
+    struct ga_analysis analysis = {0};
+    bool ok =
+        ga_input_read(operand->source.path, choice, &heap, error) &&
+        (operand->converted.fd = ga_input_temporary_file(error)) >= 0 &&
+        ga_analysis_run(&heap, &analysis, error) &&
+        ga_dump_fill(&operand->converted, &heap, &analysis, error) &&
+        (ga_atomic_file_vfs_register(&operand->vfs, &operand->converted) || ga_fail_memory(error));
+    ga_analysis_free(&analysis);
+    ga_heap_free(&heap);
+    return ok;
+}
+
+void ga_operand_convert(struct ga_operand *operand, const char *path, bool only_collections) {
+    *operand = (struct ga_operand){.source.path = path,
+                                   .converted = {.path = "a temporary dump in TMPDIR", .fd = -1}};
+    if (!ga_dump_needs_converting(path))
+        return;
+    if (convert(operand, only_collections, &operand->problem))
+        operand->source.vfs = operand->vfs.name;
+    else
+        operand->source.problem = operand->problem.text;
+}
+
+bool ga_operand_tell_losses(struct ga_operand *operand, struct ga_error *error) {
+    if (!ga_dump_open(operand->source, &operand->dump, error))
+        return false;
+    struct ga_names names = {0};
+    struct ga_rows rows =
+        ga_rows_open(&operand->dump, &names,
+                     "SELECT text FROM warnings WHERE text GLOB '" GA_LOSS "*' ORDER BY rowid");
+    while (ga_rows_next(&rows))
+        ga_output_message("%s", ga_rows_name(&rows));
+    bool ok = ga_rows_close(&rows, error);
+    ga_names_free(&names);
+    return ok;
+}
+
+bool ga_operand_open(struct ga_operand *operand, const char *path, struct ga_error *error) {
+    ga_operand_convert(operand, path, false);
+    return ga_operand_tell_losses(operand, error);
+}
+
+void ga_operand_close(struct ga_operand *operand) {
+    ga_dump_close(&operand->dump);
+    if (operand->source.vfs != NULL)
+        ga_atomic_file_vfs_unregister(&operand->vfs);
+    ga_atomic_file_close(&operand->converted);
+}
