@@ -7,7 +7,7 @@ libanalyze_a_SOURCES += \
 	analyze/store/schema.c analyze/store/schema.h \
 	analyze/store/stored.h \
 	analyze/store/write.c analyze/store/write.h \
-	analyze/store/sqlite/atomic_file.c analyze/store/sqlite/atomic_file.h \
+	analyze/store/atomic_file.c analyze/store/atomic_file.h \
 	analyze/store/sqlite/atomic_file_vfs.c analyze/store/sqlite/atomic_file_vfs.h \
 	analyze/store/sqlite/btree.c analyze/store/sqlite/btree.h \
 	analyze/store/sqlite/inserter.c analyze/store/sqlite/inserter.h \

@@ -3,7 +3,7 @@
 #define GA_STORE_WRITE_H
 
 #include "analysis/analysis.h"
-#include "store/sqlite/atomic_file.h"
+#include "store/atomic_file.h"
 
 /* Writes to a private file beside `path`, with mode 0600, and gives it that name only when it is
  * whole and on disk. Never replaces a file or follows a link. A failure leaves nothing behind. */

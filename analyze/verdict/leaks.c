@@ -1,5 +1,6 @@
 #include "verdict/leaks.h"
 
+#include "base/numbers.h"
 #include "verdict/holder.h"
 
 #include <string.h>
@@ -13,10 +14,6 @@
 
 typedef uint64_t census_measure(const struct ga_process_verdict *verdict, size_t census);
 
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
-
 static const struct ga_census_figures *figures_of(const struct ga_process_verdict *verdict,
                                                   size_t census) {
     return &verdict->process->list.censuses.items[census].figures;
@@ -29,7 +26,7 @@ static uint64_t live_bytes(const struct ga_process_verdict *verdict, size_t cens
 static uint64_t unlisted_bytes(const struct ga_process_verdict *verdict, size_t census) {
     uint64_t bytes = live_bytes(verdict, census);
     for (size_t i = 0; i < verdict->series.count; i++)
-        bytes = less(bytes, verdict->series.items[i].holdings[census].bytes);
+        bytes = ga_excess(bytes, verdict->series.items[i].holdings[census].bytes);
     return bytes;
 }
 
@@ -38,10 +35,10 @@ static uint64_t other_bytes(const struct ga_process_verdict *verdict, size_t cen
     uint64_t peak = 0;
     for (size_t i = 0; i <= census; i++) {
         uint64_t heap = figures_of(verdict, i)->heap_bytes;
-        peak += less(heap == GA_UNKNOWN ? live_bytes(verdict, i) : heap, peak);
+        peak += ga_excess(heap == GA_UNKNOWN ? live_bytes(verdict, i) : heap, peak);
     }
     uint64_t rss = figures_of(verdict, census)->rss_bytes;
-    return rss == GA_UNKNOWN ? 0 : less(rss, peak);
+    return rss == GA_UNKNOWN ? 0 : ga_excess(rss, peak);
 }
 
 static bool judge_part(const struct ga_process_verdict *verdict, census_measure *measure,
@@ -87,9 +84,9 @@ static struct ga_limit find_limit(const struct ga_census_figures *last, double b
     uint64_t room = usage->cgroup_room;
     if (usage->cgroup_limit != GA_UNKNOWN)
         limit = (struct ga_limit){GA_LIMIT_CGROUP, usage->cgroup_limit, GA_UNKNOWN};
-    if (usage->heap_limit != GA_UNKNOWN && less(usage->heap_limit, last->live_bytes) < room) {
+    if (usage->heap_limit != GA_UNKNOWN && ga_excess(usage->heap_limit, last->live_bytes) < room) {
         limit = (struct ga_limit){GA_LIMIT_HEAP, usage->heap_limit, GA_UNKNOWN};
-        room = less(usage->heap_limit, last->live_bytes);
+        room = ga_excess(usage->heap_limit, last->live_bytes);
     }
     double seconds = (double)room / (bytes_per_hour + 1) * 3600;
     if (limit.kind != GA_LIMIT_NONE && bytes_per_hour > 0 && seconds < 0x1p52)

@@ -5,6 +5,7 @@ libcore_a_SOURCES += \
 	src/base/files.c src/base/files.h \
 	src/base/map.c src/base/map.h \
 	src/base/names.c src/base/names.h \
+	src/base/numbers.h \
 	src/base/pages.c src/base/pages.h \
 	src/base/peek.c src/base/peek.h \
 	src/base/reader.c src/base/reader.h \

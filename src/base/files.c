@@ -98,3 +98,37 @@ void ga_files_close(int *fd) {
     *fd = -1;
     errno = cause;
 }
+
+int ga_files_create_nameless(const char *folder) {
+    return access("/proc/self/fd", F_OK) == 0
+               ? openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600)
+               : -1;
+}
+
+bool ga_files_link(int fd, const char *path) {
+    return linkat(AT_FDCWD, ga_files_path_of(fd).text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* For a filesystem with no hard links either. The empty file keeps others from taking the name. */
+static bool reserve_and_rename(const char *from, const char *to) {
+    int fd = openat(AT_FDCWD, to, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return false;
+    close(fd);
+    if (rename(from, to) == 0)
+        return true;
+    int cause = errno;
+    unlink(to);
+    errno = cause;
+    return false;
+}
+
+/* Each way fails on an existing name, so it is safe to go on to the next after any failure. */
+bool ga_files_rename_new(const char *from, const char *to) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
+        return true;
+    if (link(from, to) != 0)
+        return reserve_and_rename(from, to);
+    unlink(from);
+    return true;
+}

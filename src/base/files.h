@@ -34,4 +34,12 @@ struct ga_fd_path ga_files_path_of(int fd);
 /* Closes the descriptor, unless it is -1, and sets it to -1. Keeps errno. */
 void ga_files_close(int *fd);
 
+/* Opens a private file in a folder, with no name, so that it vanishes with its writer however that
+ * ends. -1 if the filesystem has no such files, or ga_files_link could not name it. */
+int ga_files_create_nameless(const char *folder);
+
+/* Each gives a file a name, and fails if that is taken, even by a link. */
+bool ga_files_link(int fd, const char *path);
+bool ga_files_rename_new(const char *from, const char *to);
+
 #endif

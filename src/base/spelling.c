@@ -1,4 +1,5 @@
 #include "base/spelling.h"
+#include "base/numbers.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -10,10 +11,6 @@ enum {
 
 static int fold(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
 }
 
 size_t ga_spelling_distance(const char *typed, const char *name) {
@@ -32,10 +29,10 @@ size_t ga_spelling_distance(const char *typed, const char *name) {
         row[0] = i;
         for (size_t j = 1; j <= name_length; j++) {
             size_t replaced = above[j - 1] + (fold(typed[i - 1]) != fold(name[j - 1]));
-            row[j] = least(replaced, least(above[j], row[j - 1]) + 1);
+            row[j] = ga_least(replaced, ga_least(above[j], row[j - 1]) + 1);
             if (i > 1 && j > 1 && fold(typed[i - 1]) == fold(name[j - 2]) &&
                 fold(typed[i - 2]) == fold(name[j - 1]))
-                row[j] = least(row[j], two_above[j - 2] + 1);
+                row[j] = ga_least(row[j], two_above[j - 2] + 1);
         }
     }
 
@@ -43,7 +40,7 @@ size_t ga_spelling_distance(const char *typed, const char *name) {
     size_t distance = last[name_length];
     if (typed_length >= SHORTEST_PREFIX && typed_length < name_length && last[typed_length] == 0)
         distance = 1;
-    return distance <= least((typed_length + 2) / 3, 3) ? distance : SIZE_MAX;
+    return distance <= ga_least((typed_length + 2) / 3, 3) ? distance : SIZE_MAX;
 }
 
 void ga_spelling_offer(struct ga_spelling *spelling, const char *name) {

@@ -12,7 +12,7 @@ struct ga_mapping {
     uint64_t offset;
     uint64_t inode;
     const char *permissions; /* starts like "rw-p" */
-    const char *name;        /* a path, a name such as "[stack]", or "" */
+    char *name;              /* a path, a name such as "[stack]", or "" */
 };
 
 struct ga_mappings {

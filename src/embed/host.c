@@ -2,6 +2,7 @@
 #include "embed/genaware.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "capture/process.h"
 #include "capture/watch.h"
@@ -168,26 +169,22 @@ struct genaware *genaware_start(const struct genaware_host *host) {
     return heap;
 }
 
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 /* Keeps nonsense from overflowing a sum, or from passing for GA_UNKNOWN. */
 static uint64_t bounded(uint64_t bytes) {
-    return least(bytes, (uint64_t)1 << 56);
+    return ga_least(bytes, (uint64_t)1 << 56);
 }
 
 static struct ga_collection describe(struct genaware *heap, const struct genaware_collection *given,
                                      uint64_t now_us) {
     struct ga_collection collection = ga_collection_unknown();
     collection.number = ++heap->collections;
-    collection.gen = least(given->gen, GA_GEN_OLDEST);
+    collection.gen = ga_least(given->gen, GA_GEN_OLDEST);
     collection.background = 0;
-    collection.pause_us = least(given->pause_ns / 1000, now_us);
+    collection.pause_us = ga_least(given->pause_ns / 1000, now_us);
     collection.time_us = ga_watch_time(heap->watch, now_us - collection.pause_us);
     collection.promoted_bytes = bounded(given->promoted_bytes);
     collection.kept_bytes =
-        collection.promoted_bytes - least(given->in_flight_bytes, collection.promoted_bytes);
+        collection.promoted_bytes - ga_least(given->in_flight_bytes, collection.promoted_bytes);
     if ((given->gen_bytes[0] | given->gen_bytes[1] | given->gen_bytes[2]) == 0)
         return collection;
     collection.heap_bytes = 0;

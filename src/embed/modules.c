@@ -1,15 +1,13 @@
 #include "embed/modules.h"
 
-#include "base/files.h"
 #include "base/peek.h"
 #include "base/text.h"
+#include "capture/mappings.h"
 
 #include <elf.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* Enough for the default limit of 65,530 mappings. Only what is read takes memory. */
-#define MAPS_SIZE ((size_t)32 * 1024 * 1024)
 #define BUILD_ID_MAX 64
 #define DELETED " (deleted)"
 
@@ -17,7 +15,6 @@ struct lister {
     struct ga_spool_writer *spool;
     struct ga_peek peek;
     char build_id[2 * BUILD_ID_MAX + 1];
-    char maps[MAPS_SIZE];
 };
 
 static uint64_t round_up(uint64_t size, uint64_t unit) {
@@ -82,41 +79,34 @@ static void write_module(struct lister *lister, uint64_t start, char *path) {
         ga_spool_add_module(lister->spool, &module);
 }
 
-/* A line is "start-end rwxp offset device inode path". A file is a module if its start is mapped
- * and its code follows: a host may also map one as data. */
-static void read_maps(struct lister *lister) {
-    uint64_t file_start = 0;
-    const char *file = NULL;
-    for (char *line = lister->maps, *end; (end = strchr(line, '\n')) != NULL; line = end + 1) {
-        *end = '\0';
-        char *path = strchr(line, '/');
-        const char *modes = strchr(line, ' ');
-        if (path == NULL || modes == NULL || path - modes < 6)
+/* A file is a module if its start is mapped and its code follows: a host may also map one as data.
+ */
+static void write_modules(struct lister *lister, const struct ga_mapping *list, size_t count) {
+    const struct ga_mapping *start = NULL;
+    for (const struct ga_mapping *mapping = list; mapping < list + count; mapping++) {
+        if (mapping->name[0] != '/')
             continue;
-        uint64_t start = strtoull(line, NULL, 16);
+        bool is_code = mapping->permissions[2] == 'x';
         /* In a small file from lld, the first page also starts the segments that follow. */
-        bool is_known = file != NULL && strcmp(file, path) == 0;
-        if (strtoull(modes + 6, NULL, 16) == 0 && !(is_known && modes[3] == 'x')) {
-            file_start = start;
-            file = path;
+        bool is_known = start != NULL && strcmp(start->name, mapping->name) == 0;
+        if (mapping->offset == 0 && !(is_known && is_code)) {
+            start = mapping;
             is_known = true;
         }
-        if (is_known && modes[3] == 'x') {
-            write_module(lister, file_start, path);
-            file = NULL;
+        if (is_known && is_code) {
+            write_module(lister, start->start, mapping->name);
+            start = NULL;
         }
     }
 }
 
 void ga_modules_write(struct ga_spool_writer *spool) {
-    struct ga_pages pages = {0};
-    struct lister *lister = ga_pages_extend(&pages, sizeof *lister);
-    if (lister != NULL && ga_files_read_small("/proc/self/maps", lister->maps, MAPS_SIZE) > 0) {
-        lister->spool = spool;
-        read_maps(lister);
-    } else {
+    struct ga_mappings mappings = {0};
+    if (ga_mappings_read(&mappings))
+        write_modules(&(struct lister){.spool = spool}, mappings.list.bytes,
+                      GA_PAGES_COUNT(&mappings.list, struct ga_mapping));
+    else
         ga_spool_add_warning(spool, "The process could not read /proc/self/maps, so its debug "
                                     "information was not found.");
-    }
-    ga_pages_free(&pages);
+    ga_mappings_free(&mappings);
 }

@@ -1,25 +1,15 @@
 #include "analysis/trends/trend.h"
 
 #include "analysis/trends/growth.h"
+#include "base/numbers.h"
 #include "capture/trigger/trigger.h"
 
 #include <string.h>
 
-#define SPIKE_FLOOR 256000
-#define SPIKE_FACTOR 4
 #define NEIGHBOURS 16 /* on each side */
 #define LONGEST_START_UP 32
-#define GROWTH_FLOOR 16000000
 #define RSS_AGE_US 1000000 /* how old a collection's RSS may be */
 #define ALLOCATION_REASON 0
-
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static uint64_t excess(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
 
 static uint64_t kept_of(const struct ga_collection *figures) {
     return ga_setting_or(figures->kept_bytes, ga_setting_or(figures->promoted_bytes, 0));
@@ -54,7 +44,8 @@ static int compare_sizes(const void *a, const void *b) {
 static uint64_t median_around(const gain_list *gains, size_t middle) {
     uint64_t sizes[2 * NEIGHBOURS + 1];
     size_t count = 0;
-    for (size_t i = excess(middle, NEIGHBOURS); i < gains->count && i <= middle + NEIGHBOURS; i++)
+    for (size_t i = ga_excess(middle, NEIGHBOURS); i < gains->count && i <= middle + NEIGHBOURS;
+         i++)
         sizes[count++] = gains->items[i].bytes;
     qsort(sizes, count, sizeof *sizes, compare_sizes);
     return sizes[(count - 1) / 2];
@@ -67,9 +58,9 @@ static bool mark_spikes(ga_series *series, struct ga_trend *trend) {
     for (size_t i = 0; ok && i < gains.count; i++) {
         struct gain gain = gains.items[i];
         struct ga_moment *moment = &series->items[gain.moment];
-        starting = starting && i < LONGEST_START_UP && kept_of(&moment->figures) >= SPIKE_FLOOR;
-        moment->spike = !starting && gain.bytes >= SPIKE_FLOOR &&
-                        gain.bytes / SPIKE_FACTOR > median_around(&gains, i);
+        starting = starting && i < LONGEST_START_UP && kept_of(&moment->figures) >= GA_SPIKE_FLOOR;
+        moment->spike = !starting && gain.bytes >= GA_SPIKE_FLOOR &&
+                        gain.bytes / GA_SPIKE_FACTOR > median_around(&gains, i);
         trend->spikes += moment->spike;
     }
     ga_array_free(&gains);
@@ -114,7 +105,7 @@ static void aim_at_spikes(const ga_series *series, struct ga_trend *trend) {
     for (size_t i = 0; i < series->count; i++) {
         const struct ga_collection *figures = &series->items[i].figures;
         if (series->items[i].spike) {
-            smallest = least(smallest, kept_of(figures));
+            smallest = ga_least(smallest, kept_of(figures));
             all_have_kept = all_have_kept && figures->kept_bytes != GA_UNKNOWN;
             in_gen[figures->gen] = true;
         }
@@ -145,8 +136,8 @@ static size_t end_of_start_up(const ga_series *series) {
 /* The first moment whose RSS was read after `start`. */
 static size_t first_fresh_rss(const ga_series *series, size_t start) {
     size_t i = start;
-    while (i < series->count && excess(series->items[i].figures.time_us,
-                                       series->items[start].figures.time_us) < RSS_AGE_US)
+    while (i < series->count && ga_excess(series->items[i].figures.time_us,
+                                          series->items[start].figures.time_us) < RSS_AGE_US)
         i++;
     return i;
 }
@@ -160,7 +151,7 @@ static uint64_t rss_growth_in_collections(const ga_series *series, size_t start)
             change.to = ga_setting_or(series->items[i].figures.rss_bytes, change.to);
         }
     }
-    return excess(change.to, change.from);
+    return ga_excess(change.to, change.from);
 }
 
 /* Older histories have a heap of 0 where a background collection did not measure it. */
@@ -178,7 +169,7 @@ static struct ga_change change_of(const ga_series *series, size_t start, size_t 
         uint64_t value = figure_at(series, i, offset);
         change.from = ga_setting_or(change.from, value);
         if (value != GA_UNKNOWN)
-            change.to = i <= tail ? value : least(change.to, value);
+            change.to = i <= tail ? value : ga_least(change.to, value);
     }
     return change;
 }
@@ -186,7 +177,7 @@ static struct ga_change change_of(const ga_series *series, size_t start, size_t 
 static uint64_t largest_heap(const ga_series *series, size_t start) {
     uint64_t largest = 0;
     for (size_t i = start; i < series->count; i++)
-        largest += excess(ga_setting_or(series->items[i].figures.heap_bytes, 0), largest);
+        largest += ga_excess(ga_setting_or(series->items[i].figures.heap_bytes, 0), largest);
     return largest;
 }
 
@@ -197,12 +188,12 @@ static bool find_bound(const ga_series *series, size_t offset, bool *is_bounded)
     bool ok = true;
     for (size_t i = 0; ok && i < series->count; i++) {
         uint64_t value = figure_at(series, i, offset);
-        time_us += excess(ga_setting_or(series->items[i].figures.time_us, 0), time_us);
+        time_us += ga_excess(ga_setting_or(series->items[i].figures.time_us, 0), time_us);
         ok = value == GA_UNKNOWN ||
              ga_array_push(&points, ((struct ga_point){time_us, time_us, value, value}));
     }
     struct ga_growth growth = ga_growth_judge(points.items, points.count, 2);
-    *is_bounded = growth.course != GA_COURSE_TOO_FEW && growth.grown_bytes < GROWTH_FLOOR;
+    *is_bounded = growth.course != GA_COURSE_TOO_FEW && growth.grown_bytes < GA_GROWTH_SLACK;
     ga_array_free(&points);
     return ok;
 }
@@ -221,18 +212,18 @@ static bool judge_growth(const ga_series *series, struct ga_trend *trend) {
     trend->rss = change_of(series, rss_start, offsetof(struct ga_collection, rss_bytes));
     trend->assemblies = change_of(series, rss_start, offsetof(struct ga_collection, assemblies));
 
-    uint64_t rss_growth = excess(trend->rss.to, trend->rss.from);
+    uint64_t rss_growth = ga_excess(trend->rss.to, trend->rss.from);
     bool rss_grew =
-        !rss_is_bounded && rss_growth >= GROWTH_FLOOR && rss_growth >= trend->rss.from / 10;
+        !rss_is_bounded && rss_growth >= GA_GROWTH_SLACK && rss_growth >= trend->rss.from / 10;
     /* The collector keeps memory that it once needed, so the heap's peak explains RSS. */
-    uint64_t explained = excess(largest_heap(series, start), trend->heap.from);
-    uint64_t heap_growth = excess(trend->heap.to, trend->heap.from);
+    uint64_t explained = ga_excess(largest_heap(series, start), trend->heap.from);
+    uint64_t heap_growth = ga_excess(trend->heap.to, trend->heap.from);
     bool measured =
         trend->heap.from != GA_UNKNOWN &&
-        (budget_touched || rss_growth_in_collections(series, rss_start) >= GROWTH_FLOOR);
+        (budget_touched || rss_growth_in_collections(series, rss_start) >= GA_GROWTH_SLACK);
     if (rss_grew && explained < rss_growth / 4)
         trend->growth = measured ? GA_GROWTH_NATIVE : GA_GROWTH_UNEXPLAINED;
-    else if (!heap_is_bounded && heap_growth >= GROWTH_FLOOR &&
+    else if (!heap_is_bounded && heap_growth >= GA_GROWTH_SLACK &&
              heap_growth >= trend->heap.from / 10)
         trend->growth = GA_GROWTH_MANAGED;
     return true;

@@ -6,6 +6,7 @@
 #include "cli/capturing/census.h"
 #include "cli/commands/import.h"
 #include "cli/output.h"
+#include "store/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,19 +77,18 @@ static bool copy_out(struct ga_attach_client *client, const char *staged, const 
     int source = ga_staging_open(&client->staging, staged);
     if (source < 0)
         return false;
-    /* Under a hidden name until it is whole. */
-    char file[PATH_MAX];
-    snprintf(file, sizeof file, "%s/.genaware.XXXXXX", client->out ? client->out : ".");
-    int copy = mkostemp(file, O_CLOEXEC);
-    bool ok = copy >= 0 && ga_files_copy(source, copy) &&
-              (renameat2(AT_FDCWD, file, AT_FDCWD, path->text, RENAME_NOREPLACE) == 0 ||
-               link(file, path->text) == 0);
+    struct ga_atomic_file copy;
+    struct ga_error error;
+    bool is_open = ga_atomic_file_open(&copy, path->text, &error);
+    bool ok =
+        is_open &&
+        (ga_files_copy(source, copy.fd) || ga_fail_errno(&error, "cannot write %s", path->text)) &&
+        ga_atomic_file_publish(&copy, &error);
     if (!ok)
-        ga_output_message("cannot write %s: %s", path->text, strerror(errno));
-    if (copy >= 0)
-        unlink(file);
+        ga_output_message("%s", error.text);
+    if (is_open)
+        ga_atomic_file_close(&copy);
     ga_files_close(&source);
-    ga_files_close(&copy);
     return ok;
 }
 

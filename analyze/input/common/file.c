@@ -30,7 +30,7 @@ static bool fail_temporary(struct ga_error *error) {
 int ga_input_temporary_file(struct ga_error *error) {
     /* Past `ulimit -f`, a write must fail with a message instead of ending the program. */
     signal(SIGXFSZ, SIG_IGN);
-    int fd = openat(AT_FDCWD, temporary_folder(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    int fd = ga_files_create_nameless(temporary_folder());
     if (fd >= 0)
         return fd;
     char path[PATH_MAX];

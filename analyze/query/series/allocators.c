@@ -1,6 +1,7 @@
 #include "query/series/allocators.h"
 
 #include "base/map.h"
+#include "base/numbers.h"
 #include "query/rows.h"
 
 #include <string.h>
@@ -13,10 +14,6 @@ static struct ga_allocator read_row(struct ga_rows *rows) {
     row.bytes = ga_rows_count(rows);
     row.samples = ga_rows_count(rows);
     return row;
-}
-
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
 }
 
 static int compare_allocators(const void *left, const void *right) {
@@ -42,8 +39,8 @@ bool ga_allocators_read(const struct ga_dump *old, const struct ga_dump *new,
         uint32_t index = ga_map_get(&index_by_method, (uintptr_t)row.method);
         if (index == GA_NONE)
             continue;
-        list->items[index].bytes = less(list->items[index].bytes, row.bytes);
-        list->items[index].samples = less(list->items[index].samples, row.samples);
+        list->items[index].bytes = ga_excess(list->items[index].bytes, row.bytes);
+        list->items[index].samples = ga_excess(list->items[index].samples, row.samples);
     }
     ok = ga_rows_close(&rows, error) && ok;
     ga_map_free(&index_by_method);

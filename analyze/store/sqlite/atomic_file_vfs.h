@@ -3,7 +3,7 @@
 #ifndef GA_STORE_SQLITE_ATOMIC_FILE_VFS_H
 #define GA_STORE_SQLITE_ATOMIC_FILE_VFS_H
 
-#include "store/sqlite/atomic_file.h"
+#include "store/atomic_file.h"
 
 #include <sqlite3.h>
 

@@ -4,7 +4,7 @@
 #ifndef GA_STORE_SQLITE_PAGER_H
 #define GA_STORE_SQLITE_PAGER_H
 
-#include "store/sqlite/atomic_file.h"
+#include "store/atomic_file.h"
 
 #define GA_DUMP_PAGE_SIZE 4096
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/numbers.h"
 #include "spool/facts.h"
 
 #include <limits.h>
@@ -62,10 +63,6 @@ static uint64_t find_or_zero(const char *text, const char *key) {
     return number == GA_UNKNOWN ? 0 : number;
 }
 
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
-
 static uint64_t read_number(const char *folder, const char *name) {
     char text[FILE_SIZE];
     read_file(folder, name, text);
@@ -88,8 +85,9 @@ static void measure_cgroup(const struct hierarchy *hierarchy, const char *folder
     uint64_t usage = read_number(folder, hierarchy->usage);
     uint64_t cache =
         find_or_zero(text, hierarchy->inactive_file) + find_or_zero(text, hierarchy->active_file);
-    uint64_t room = less(limit, less(usage == GA_UNKNOWN ? 0 : usage,
-                                     less(cache, find_or_zero(text, hierarchy->mapped_file))));
+    uint64_t room =
+        ga_excess(limit, ga_excess(usage == GA_UNKNOWN ? 0 : usage,
+                                   ga_excess(cache, find_or_zero(text, hierarchy->mapped_file))));
     if (room < least->cgroup_room) {
         least->cgroup_room = room;
         least->cgroup_limit = limit;
@@ -152,7 +150,7 @@ uint64_t ga_headroom_tasks(const char *root) {
             uint64_t limit = read_number(cgroups.folder, "pids.max");
             uint64_t left = limit == GA_UNKNOWN
                                 ? limit
-                                : less(limit, read_number(cgroups.folder, "pids.current"));
+                                : ga_excess(limit, read_number(cgroups.folder, "pids.current"));
             least = left < least ? left : least;
         }
     }
@@ -166,7 +164,7 @@ uint64_t ga_headroom_status(const char *root, const char *key) {
 }
 
 int ga_headroom_poll_ms(struct ga_headroom headroom) {
-    uint64_t milliseconds = 1 + less(headroom.bytes, GA_HEADROOM_RESERVE) / COPIED_PER_MS;
+    uint64_t milliseconds = 1 + ga_excess(headroom.bytes, GA_HEADROOM_RESERVE) / COPIED_PER_MS;
     return milliseconds < LONGEST_POLL_MS ? (int)milliseconds : LONGEST_POLL_MS;
 }
 
@@ -181,6 +179,7 @@ bool ga_headroom_can_commit_clone(const char *root) {
         return true;
     uint64_t writable = ga_headroom_status(root, "VmData:");
     read_file(root, "proc/meminfo", text);
-    uint64_t left = less(find_or_zero(text, "CommitLimit:"), find_or_zero(text, "Committed_AS:"));
+    uint64_t left =
+        ga_excess(find_or_zero(text, "CommitLimit:"), find_or_zero(text, "Committed_AS:"));
     return left > writable + writable / 4 + GA_HEADROOM_RESERVE;
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/units.h"
 #include "capture/clone/headroom.h"
 
@@ -21,13 +22,11 @@
 #define DISK_PER_OBJECT 48
 #define DISK_PER_REF 42
 
-/* A file with no name vanishes with its writer, however that ends. Linking one needs /proc. */
 static bool create_spool(struct ga_job *job, struct ga_error *error) {
     const char *folder = job->setup->output.folder;
     if (!ga_files_make_folder(folder))
         return ga_fail_errno(error, "cannot create the folder %s", folder);
-    if (access("/proc/self/fd", F_OK) == 0)
-        job->spool_fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    job->spool_fd = ga_files_create_nameless(folder);
     if (job->spool_fd < 0) {
         job->spool_fd = ga_files_create(ga_job_path(job, "spool").text);
         job->spool_is_linked = job->spool_fd >= 0;
@@ -36,17 +35,11 @@ static bool create_spool(struct ga_job *job, struct ga_error *error) {
 }
 
 bool ga_job_link_spool(struct ga_job *job, struct ga_error *error) {
-    struct ga_fd_path source = ga_files_path_of(job->spool_fd);
     struct ga_path path = ga_job_path(job, "spool");
-    if (!job->spool_is_linked &&
-        linkat(AT_FDCWD, source.text, AT_FDCWD, path.text, AT_SYMLINK_FOLLOW) != 0)
+    if (!job->spool_is_linked && !ga_files_link(job->spool_fd, path.text))
         return ga_fail_errno(error, "cannot create %s", path.text);
     job->spool_is_linked = true;
     return true;
-}
-
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
 }
 
 /* A write past it would send SIGXFSZ, to the application itself when there is no clone. */
@@ -104,7 +97,7 @@ static uint64_t room_for_spool(const struct ga_job *job) {
     if (job->walk.in_clone || !ga_output_is_in_memory(&job->setup->output))
         return room;
     uint64_t memory = ga_headroom_measure("").bytes;
-    return least(room, memory - least(memory, GA_HEADROOM_RESERVE));
+    return ga_least(room, memory - ga_least(memory, GA_HEADROOM_RESERVE));
 }
 
 static uint64_t estimate_dump(const struct ga_walk *walk) {
@@ -115,8 +108,8 @@ static uint64_t estimate_dump(const struct ga_walk *walk) {
 bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
     if (!create_spool(job, error))
         return false;
-    uint64_t limit = least(room_for_spool(job), file_size_limit());
-    ga_spool_open(&job->walk.spool, job->spool_fd, least(limit, job->disk_allowance));
+    uint64_t limit = ga_least(room_for_spool(job), file_size_limit());
+    ga_spool_open(&job->walk.spool, job->spool_fd, ga_least(limit, job->disk_allowance));
     write_capture(job);
     const struct ga_runtime *runtime = job->setup->runtime;
     if (!flush_spool(job, error) || !runtime->walk(runtime->context, &job->walk, error))

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/units.h"
 #include "capture/clone/headroom.h"
 #include "capture/process.h"
@@ -20,10 +21,6 @@
 #define DESCRIPTORS_TAKEN 8
 #define TASKS_TAKEN 8
 
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
-
 static uint64_t limit_on(int resource) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
@@ -31,7 +28,7 @@ static uint64_t limit_on(int resource) {
 
 static uint64_t bytes_left(int resource, const char *key) {
     uint64_t limit = limit_on(resource);
-    return limit == RLIM_INFINITY ? limit : less(limit, ga_headroom_status("", key));
+    return limit == RLIM_INFINITY ? limit : ga_excess(limit, ga_headroom_status("", key));
 }
 
 /* Descriptors are given out from the lowest, so the free ones are found from the highest. */
@@ -51,7 +48,7 @@ static uint64_t count_tasks_of_user(void) {
         struct stat tasks;
         snprintf(path, sizeof path, "/proc/%d/task", ((const pid_t *)pids.bytes)[i]);
         if (stat(path, &tasks) == 0 && tasks.st_uid == getuid())
-            count += less(tasks.st_nlink, 2);
+            count += ga_excess(tasks.st_nlink, 2);
     }
     ga_pages_free(&pids);
     return count;
@@ -64,8 +61,8 @@ static uint64_t tasks_left(uint64_t wanted) {
     ga_files_read_small("/proc/loadavg", load, sizeof load);
     const char *total = strchr(load, '/');
     uint64_t limit = limit_on(RLIMIT_NPROC);
-    uint64_t left = total ? less(limit, strtoull(total + 1, NULL, 10)) : 0;
-    return left >= wanted ? left : less(limit, count_tasks_of_user());
+    uint64_t left = total ? ga_excess(limit, strtoull(total + 1, NULL, 10)) : 0;
+    return left >= wanted ? left : ga_excess(limit, count_tasks_of_user());
 }
 
 bool ga_limits_check(enum ga_limits_margin margin, struct ga_error *error) {

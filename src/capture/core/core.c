@@ -8,11 +8,9 @@
 #include "capture/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Its name while it is written, on a filesystem that has no files without one. */
@@ -48,22 +46,20 @@ static bool write_file(struct ga_job *job, const char *path, struct ga_error *er
     const char *folder = job->setup->output.folder;
     if (!ga_files_make_folder(folder))
         return ga_fail_errno(error, "cannot create the folder %s", folder);
-    struct ga_elf_core core = {.fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600),
+    struct ga_elf_core core = {.fd = ga_files_create_nameless(folder),
                                .pid = (pid_t)job->setup->journal.pid,
                                .command = job->setup->command,
                                .threads = &job->threads,
                                .shared_copy = &job->shared_copy};
-    if (core.fd < 0)
+    bool is_nameless = core.fd >= 0;
+    if (!is_nameless)
         core.fd = ga_files_create(ga_job_path(job, PARTIAL).text);
     if (core.fd < 0)
         return ga_fail_errno(error, "cannot write to the folder %s", folder);
 
-    struct ga_fd_path self = ga_files_path_of(core.fd);
     bool ok = fill(job, &core, error);
-    /* A filesystem with no hard links may still rename. */
-    if (ok && linkat(AT_FDCWD, self.text, AT_FDCWD, path, AT_SYMLINK_FOLLOW) != 0 &&
-        (errno == EEXIST || syscall(SYS_renameat2, AT_FDCWD, ga_job_path(job, PARTIAL).text,
-                                    AT_FDCWD, path, RENAME_NOREPLACE) != 0))
+    if (ok && !(is_nameless ? ga_files_link(core.fd, path)
+                            : ga_files_rename_new(ga_job_path(job, PARTIAL).text, path)))
         ok = ga_fail_errno(error, "cannot create %s", path);
     unlink(ga_job_path(job, PARTIAL).text);
     ga_files_close(&core.fd);

@@ -1,20 +1,14 @@
 #include "capture/trigger/automatic.h"
 
+#include "base/numbers.h"
 #include "base/units.h"
 
 #include <stdio.h>
 
-#define NOTABLE_BYTES 256000
-#define SPIKE_FACTOR 4
-#define GROWTH_SLACK 16000000
 #define GROWTH_PATIENCE 16
 
 static uint64_t known(uint64_t figure) {
     return figure == GA_UNKNOWN ? 0 : figure;
-}
-
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
 }
 
 static void add(struct ga_window *window, uint64_t value) {
@@ -47,15 +41,15 @@ static bool is_young(const struct ga_collection *collection) {
 static uint64_t tenured(const struct ga_collection *collection) {
     if (collection->gen == 0)
         return 0;
-    return less(known(collection->promoted_bytes),
-                known(collection->gen_bytes[0]) + known(collection->gen_bytes[1]));
+    return ga_excess(known(collection->promoted_bytes),
+                     known(collection->gen_bytes[0]) + known(collection->gen_bytes[1]));
 }
 
 bool ga_automatic_keeps_unusually_much(const struct ga_automatic *automatic,
                                        const struct ga_collection *collection) {
     uint64_t fresh = ga_newly_kept_bytes(&automatic->newly_kept, collection);
-    return is_young(collection) && fresh >= NOTABLE_BYTES &&
-           fresh > SPIKE_FACTOR * mean(&automatic->fresh);
+    return is_young(collection) && fresh >= GA_SPIKE_FLOOR &&
+           fresh > GA_SPIKE_FACTOR * mean(&automatic->fresh);
 }
 
 bool ga_automatic_sees_spike(const struct ga_automatic *automatic,
@@ -72,8 +66,8 @@ static bool shows_leak(const struct ga_automatic *automatic,
     uint64_t fresh = ga_newly_kept_bytes(&automatic->newly_kept, collection);
     if (!is_young(collection))
         return false;
-    if (most_exceed(recent, mean(recent) / SPIKE_FACTOR))
-        return !most_exceed(recent, fresh + fresh / 8) && fresh <= SPIKE_FACTOR * mean(recent);
+    if (most_exceed(recent, mean(recent) / GA_SPIKE_FACTOR))
+        return !most_exceed(recent, fresh + fresh / 8) && fresh <= GA_SPIKE_FACTOR * mean(recent);
     return fresh >= mean(recent);
 }
 
@@ -81,16 +75,16 @@ bool ga_automatic_sees_steady_promotion(const struct ga_automatic *automatic,
                                         const struct ga_collection *collection) {
     return !automatic->was_steady && !automatic->has_grown &&
            length(&automatic->tenured) == GA_AUTOMATIC_WINDOW &&
-           mean(&automatic->tenured) >= NOTABLE_BYTES &&
-           most_exceed(&automatic->fresh, NOTABLE_BYTES) &&
-           ga_newly_kept_bytes(&automatic->newly_kept, collection) > NOTABLE_BYTES &&
+           mean(&automatic->tenured) >= GA_SPIKE_FLOOR &&
+           most_exceed(&automatic->fresh, GA_SPIKE_FLOOR) &&
+           ga_newly_kept_bytes(&automatic->newly_kept, collection) > GA_SPIKE_FLOOR &&
            shows_leak(automatic, collection);
 }
 
 static bool heap_is_past_bar(const struct ga_automatic *automatic) {
     uint64_t baseline = automatic->baseline_heap;
     return automatic->has_baseline && known(automatic->newly_kept.previous.heap_bytes) >
-                                          baseline + baseline / 2 + GROWTH_SLACK;
+                                          baseline + baseline / 2 + GA_GROWTH_SLACK;
 }
 
 bool ga_automatic_sees_growth(const struct ga_automatic *automatic,

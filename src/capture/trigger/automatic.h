@@ -8,6 +8,12 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A spike keeps at least so many bytes, and so many times the usual. Growth of a heap by less than
+ * the slack counts for nothing. A timeline judges by the same. */
+#define GA_SPIKE_FLOOR 256000
+#define GA_SPIKE_FACTOR 4
+#define GA_GROWTH_SLACK 16000000
+
 #define GA_AUTOMATIC_WINDOW 32
 
 /* A figure of the latest collections. */

@@ -1,6 +1,7 @@
 #include "capture/trigger/census_schedule.h"
 
 #include "base/map.h"
+#include "base/numbers.h"
 
 #define DEFAULT_BUDGET ((struct ga_cpu_budget){10000000, 10000})
 #define GAPS_IN_AGE 12
@@ -19,10 +20,6 @@
 /* Until a census has been timed: a little above what `make bench` measures. */
 #define LEAST_COST_US 10000
 #define HEAP_BYTES_PER_US 300
-
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
 
 struct ga_census_schedule ga_census_schedule_create(const struct ga_settings *settings,
                                                     uint64_t seed) {
@@ -45,7 +42,8 @@ static double allowed_us(const struct ga_census_schedule *schedule, double age_u
 /* A guess from the heap's size is far too high for large arrays, so it holds back only a census
  * that would not wait for the true cost of those before it. */
 static double expected_cost_us(const struct ga_census_schedule *schedule, uint64_t heap_bytes) {
-    uint64_t growth = schedule->pending > 0 ? less(heap_bytes, schedule->last_cost_heap_bytes) : 0;
+    uint64_t growth =
+        schedule->pending > 0 ? ga_excess(heap_bytes, schedule->last_cost_heap_bytes) : 0;
     uint64_t cost_us = schedule->last_cost_us + growth / HEAP_BYTES_PER_US;
     return (double)cost_us;
 }
@@ -83,9 +81,9 @@ static bool keeps_pace(const struct ga_census_schedule *schedule, struct ga_cens
 static double progress(const struct ga_census_schedule *schedule, struct ga_census_moment now) {
     const struct ga_census_moment *last = &schedule->last;
     double gap_us = (double)last->time_us / GAPS_IN_AGE;
-    double by_time = (double)less(now.time_us, last->time_us) /
+    double by_time = (double)ga_excess(now.time_us, last->time_us) /
                      ((gap_us < LONGEST_GAP_US ? gap_us : LONGEST_GAP_US) + 1);
-    double by_work = (double)less(now.allocated_bytes, last->allocated_bytes) /
+    double by_work = (double)ga_excess(now.allocated_bytes, last->allocated_bytes) /
                      (LEAST_ALLOCATION_STEP + (double)last->allocated_bytes / GAPS_IN_AGE);
     return (by_work > by_time ? by_work : by_time) / schedule->stretch;
 }
@@ -111,10 +109,10 @@ bool ga_census_schedule_is_overdue(const struct ga_census_schedule *schedule,
     /* A suite may leak all that it will in a tenth of a second, so allocation counts for more, and
      * for still more while the heap rises. */
     const struct ga_census_moment *last = &schedule->last;
-    uint64_t allocated = less(now.allocated_bytes, last->allocated_bytes);
+    uint64_t allocated = ga_excess(now.allocated_bytes, last->allocated_bytes);
 
     struct ga_census_moment counted = now;
-    counted.time_us = less(now.time_us, SHORTEST_FORCED_GAP_US);
+    counted.time_us = ga_excess(now.time_us, SHORTEST_FORCED_GAP_US);
     counted.allocated_bytes += allocated * (rises(schedule, now) ? 5 : 2);
     return schedule->forces_collections && progress(schedule, counted) >= 1.25 &&
            keeps_pace(schedule, now);

@@ -1,6 +1,7 @@
 #include "clr/profiler/collections.h"
 
 #include "base/clock.h"
+#include "base/numbers.h"
 #include "base/reader.h"
 #include "clr/sampler/sampler.h"
 
@@ -21,10 +22,6 @@ enum {
 #define FIGURES 10 /* of each generation, in a heap's history */
 #define HISTORY_KIND 15
 #define MARKED_KINDS (KEPT_KINDS | 1U << 0 | 1U << 8 | 1U << 9)
-
-static uint64_t less(uint64_t a, uint64_t b) {
-    return a > b ? a - b : 0;
-}
 
 static uint64_t sum_of_regions(struct ga_com *info) {
     struct ga_pages list = {0};
@@ -141,10 +138,10 @@ static void add_generations(struct ga_clr_progress *progress, uint64_t count,
         uint64_t figures[FIGURES];
         for (size_t i = 0; i < FIGURES; i++)
             figures[i] = ga_reader_fixed(event, 8);
-        progress->bytes_before +=
-            less(figures[SIZE_BEFORE], figures[FREE_LIST_BEFORE] + figures[FREE_OBJECTS_BEFORE]);
+        progress->bytes_before += ga_excess(figures[SIZE_BEFORE], figures[FREE_LIST_BEFORE] +
+                                                                      figures[FREE_OBJECTS_BEFORE]);
         uint64_t objects =
-            less(figures[SIZE_AFTER], figures[FREE_LIST_AFTER] + figures[FREE_OBJECTS_AFTER]);
+            ga_excess(figures[SIZE_AFTER], figures[FREE_LIST_AFTER] + figures[FREE_OBJECTS_AFTER]);
         *sizes[gen] += objects;
         collection->heap_bytes += objects;
         /* What stays in the oldest generation is not promoted. */
@@ -173,9 +170,9 @@ static void on_heap_history(struct ga_clr_collections *collections, struct ga_re
     struct ga_collection *figures = &progress->collection;
     uint64_t from_stacks = progress->marked_bytes - figures->kept_bytes;
     if (figures->gen == GA_GEN_OLDEST)
-        figures->kept_bytes = less(figures->promoted_bytes, from_stacks);
+        figures->kept_bytes = ga_excess(figures->promoted_bytes, from_stacks);
     ga_watch_add_allocated(collections->watch,
-                           less(progress->bytes_before, collections->heap_after));
+                           ga_excess(progress->bytes_before, collections->heap_after));
     collections->heap_after = figures->heap_bytes;
 
     struct ga_collection collection = so_far(collections);

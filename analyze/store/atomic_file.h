@@ -1,6 +1,6 @@
 /* A file that gets its name only when it is whole. */
-#ifndef GA_STORE_SQLITE_ATOMIC_FILE_H
-#define GA_STORE_SQLITE_ATOMIC_FILE_H
+#ifndef GA_STORE_ATOMIC_FILE_H
+#define GA_STORE_ATOMIC_FILE_H
 
 #include "base/error.h"
 

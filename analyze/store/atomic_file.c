@@ -1,4 +1,4 @@
-#include "store/sqlite/atomic_file.h"
+#include "store/atomic_file.h"
 
 #include "base/files.h"
 
@@ -10,8 +10,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define PRIVATE_MODE 0600
 
 static const char *advice_for(int cause) {
     switch (cause) {
@@ -36,17 +34,6 @@ static const char *advice_for(int cause) {
 
 static bool fail_with(const struct ga_atomic_file *file, int cause, struct ga_error *error) {
     return ga_fail(error, "cannot write %s: %s", file->path, advice_for(cause));
-}
-
-static bool open_nameless(struct ga_atomic_file *file, const char *folder) {
-    file->fd = openat(AT_FDCWD, folder, O_TMPFILE | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
-    if (file->fd < 0)
-        return false;
-    /* Such a file can be named only through /proc, which may not be mounted. */
-    if (access(ga_files_path_of(file->fd).text, F_OK) == 0)
-        return true;
-    close(file->fd);
-    return false;
 }
 
 static bool open_hidden(struct ga_atomic_file *file, const char *folder, struct ga_error *error) {
@@ -74,7 +61,8 @@ bool ga_atomic_file_open(struct ga_atomic_file *file, const char *path, struct g
     if (copy == NULL)
         return ga_fail_memory(error);
     const char *folder = dirname(copy);
-    bool ok = open_nameless(file, folder) || open_hidden(file, folder, error);
+    bool ok =
+        (file->fd = ga_files_create_nameless(folder)) >= 0 || open_hidden(file, folder, error);
     free(copy);
     return ok;
 }
@@ -106,37 +94,12 @@ bool ga_atomic_file_read(const struct ga_atomic_file *file, void *bytes, size_t 
     return true;
 }
 
-/* For a filesystem with no hard links either. The empty file keeps others from taking the name. */
-static bool reserve_and_rename(const char *from, const char *to) {
-    int fd = openat(AT_FDCWD, to, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
-    if (fd < 0)
-        return false;
-    close(fd);
-    if (rename(from, to) == 0)
-        return true;
-    int cause = errno;
-    unlink(to);
-    errno = cause;
-    return false;
-}
-
-/* Each way fails on an existing name, so it is safe to go on to the next after any failure. */
-static bool rename_without_replacing(const char *from, const char *to) {
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0)
-        return true;
-    if (link(from, to) != 0)
-        return reserve_and_rename(from, to);
-    unlink(from);
-    return true;
-}
-
 bool ga_atomic_file_publish(struct ga_atomic_file *file, struct ga_error *error) {
     /* EINVAL is a filesystem that has nothing to flush. */
     if (fsync(file->fd) != 0 && errno != EINVAL)
         return fail_with(file, errno, error);
-    bool named = file->temporary_path ? rename_without_replacing(file->temporary_path, file->path)
-                                      : linkat(AT_FDCWD, ga_files_path_of(file->fd).text, AT_FDCWD,
-                                               file->path, AT_SYMLINK_FOLLOW) == 0;
+    bool named = file->temporary_path ? ga_files_rename_new(file->temporary_path, file->path)
+                                      : ga_files_link(file->fd, file->path);
     if (!named)
         return fail_with(file, errno, error);
     free(file->temporary_path);
