@@ -21,7 +21,7 @@ def check_include(tree, source_folder, header_folder, spelling):
         ("src/clr", "src/base", '"base/it.h"'),
         ("src/clr", "src/clr", '"it.h"'),
         ("analyze/cli", "src/capture", '"capture/it.h"'),
-        ("analyze/dump", "analyze/findings", '"findings/it.h"'),
+        ("analyze/store/sqlite", "analyze/analysis/chains", '"analysis/chains/it.h"'),
     ],
 )
 def test_forward_include_is_accepted(tmp_path, source, header, spelling):
@@ -36,7 +36,8 @@ def test_forward_include_is_accepted(tmp_path, source, header, spelling):
         ("src/capture", "src/sampling", "<sampling/it.h>"),
         ("src/clr", "analyze/graph", '"graph/it.h"'),
         ("analyze/cli", "src/clr", '"clr/it.h"'),
-        ("analyze/dump", "analyze/render", '"render/it.h"'),
+        ("analyze/store", "analyze/render", '"render/it.h"'),
+        ("analyze/query", "analyze/store", '"store/it.h"'),
         ("analyze/cli", "tests/support", '"support/it.h"'),
     ],
 )
