@@ -45,17 +45,20 @@ static bool find_beside(struct ga_local_names *locals, const struct ga_input_fil
 static bool unpack(struct ga_local_names *locals, const struct ga_input_file *assembly,
                    struct ga_reader *rest) {
     uint64_t size = ga_reader_fixed(rest, 4);
-    free(locals->unpacked);
-    locals->unpacked = size > 0 && size <= EMBEDDED_SIZE_MAX ? malloc(size) : NULL;
+    uint8_t *bytes = size > 0 && size <= EMBEDDED_SIZE_MAX ? malloc(size) : NULL;
     z_stream stream = {.next_in = rest->bytes + rest->position,
                        .avail_in = (uInt)ga_reader_left(rest),
-                       .next_out = locals->unpacked,
+                       .next_out = bytes,
                        .avail_out = (uInt)size};
-    if (locals->unpacked == NULL || inflateInit2(&stream, -MAX_WBITS) != Z_OK)
-        return false;
-    bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
+    bool is_whole = bytes != NULL && inflateInit2(&stream, -MAX_WBITS) == Z_OK &&
+                    inflate(&stream, Z_FINISH) == Z_STREAM_END;
     inflateEnd(&stream);
-    return is_whole && adopt(locals, assembly, locals->unpacked, stream.total_out);
+    if (is_whole && adopt(locals, assembly, bytes, stream.total_out)) {
+        locals->unpacked = bytes;
+        return true;
+    }
+    free(bytes);
+    return false;
 }
 
 static bool find_embedded(struct ga_local_names *locals, const struct ga_input_file *assembly) {
