@@ -2,7 +2,7 @@
 
 #include "cli/output.h"
 #include "input/input.h"
-#include "query/rows.h"
+#include "query/reports/report.h"
 #include "store/write.h"
 
 static bool convert(struct ga_operand *operand, bool only_collections, struct ga_error *error) {
@@ -35,12 +35,10 @@ bool ga_operand_tell_losses(struct ga_operand *operand, struct ga_error *error) 
     if (!ga_dump_open(operand->source, &operand->dump, error))
         return false;
     struct ga_names names = {0};
-    struct ga_rows rows =
-        ga_rows_open(&operand->dump, &names,
-                     "SELECT text FROM warnings WHERE text GLOB '" GA_LOSS "*' ORDER BY rowid");
-    while (ga_rows_next(&rows))
-        ga_output_message("%s", ga_rows_name(&rows));
-    bool ok = ga_rows_close(&rows, error);
+    ga_warning_list warnings = {0};
+    bool ok = ga_report_read_warnings(&operand->dump, &names, &warnings, error);
+    ga_output_losses(&warnings);
+    ga_array_free(&warnings);
     ga_names_free(&names);
     return ok;
 }

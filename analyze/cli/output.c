@@ -90,3 +90,10 @@ int ga_output_finish(int status) {
     ga_output_message("cannot write the output: %s", strerror(write_errno ? write_errno : EIO));
     return GA_EXIT_FAILED;
 }
+
+void ga_output_losses(const ga_warning_list *warnings) {
+    for (size_t i = 0; i < warnings->count; i++) {
+        if (warnings->items[i].kind == GA_WARNING_LOSS)
+            ga_output_message("%s", warnings->items[i].text);
+    }
+}

@@ -3,6 +3,7 @@
 #define GA_CLI_OUTPUT_H
 
 #include "cli/command.h"
+#include "graph/warning.h"
 #include "render/text/page.h"
 
 #include <stdio.h>
@@ -24,5 +25,8 @@ int ga_output_write(FILE *stream, struct ga_text *text);
 /* Flushes stdout, and gives `status` unless something could not be written. A reader that has left
  * a pipe is no failure. */
 int ga_output_finish(int status);
+
+/* A message for each of the warnings that is a loss. */
+void ga_output_losses(const ga_warning_list *warnings);
 
 #endif

@@ -4,4 +4,5 @@ libanalyze_a_SOURCES += \
 	analyze/graph/heap.c analyze/graph/heap.h \
 	analyze/graph/inbound.c analyze/graph/inbound.h \
 	analyze/graph/paths.c analyze/graph/paths.h \
-	analyze/graph/profile.c analyze/graph/profile.h
+	analyze/graph/profile.c analyze/graph/profile.h \
+	analyze/graph/warning.h

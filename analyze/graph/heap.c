@@ -2,6 +2,9 @@
 
 #include "spool/format.h"
 
+/* A smaller object is not worth looking up. */
+#define LEAST_FILLED_ARRAY 500
+
 static int compare_call(const void *key, const void *item) {
     return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_call *)item)->object);
 }
@@ -19,7 +22,7 @@ static int compare_fill(const void *key, const void *item) {
 }
 
 uint64_t ga_heap_spare_bytes(const struct ga_heap *heap, ga_object_id object, uint64_t size) {
-    if (size < GA_SPOOL_FILL_LEAST || heap->fills.count == 0)
+    if (size < LEAST_FILLED_ARRAY || heap->fills.count == 0)
         return 0;
     const struct ga_fill *fill =
         bsearch(&object, heap->fills.items, heap->fills.count, sizeof *fill, compare_fill);
@@ -51,8 +54,9 @@ uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap) {
     return ref - kept;
 }
 
-bool ga_heap_add_warning(struct ga_heap *heap, const char *pooled_text) {
-    return pooled_text != NULL && ga_array_push(&heap->warnings, pooled_text);
+bool ga_heap_add_warning(struct ga_heap *heap, enum ga_warning_kind kind, const char *pooled_text) {
+    return pooled_text != NULL &&
+           ga_array_push(&heap->warnings, ((struct ga_warning){kind, pooled_text}));
 }
 
 static bool is_optional(uint32_t id, size_t count) {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "graph/profile.h"
+#include "graph/warning.h"
 #include "spool/facts.h"
 
 /* Indexes into the heap's arrays, from 0. GA_NONE is none. */
@@ -153,7 +154,7 @@ struct ga_heap {
     GA_ARRAY(struct ga_call) calls; /* in order of object */
     GA_ARRAY(struct ga_fill) fills; /* the same */
     GA_ARRAY(struct ga_collection) collections;
-    GA_ARRAY(const char *) warnings; /* whole sentences */
+    ga_warning_list warnings;
     GA_ARRAY(struct ga_declaration) declarations;
     struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
     const char *mine;          /* the patterns of --mine, or NULL */
@@ -191,13 +192,13 @@ static inline bool ga_heap_ref_counts(const struct ga_heap *heap, ga_ref_id ref)
 /* For a reader: removes the references whose target is GA_NONE, and returns how many. */
 uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap);
 
-/* Starts a warning that part of the input is missing. Those are shown before all else. */
-#define GA_LOSS "Incomplete: "
-
-/* Adds a warning. False when memory runs out. */
+/* Each adds a warning, and is false when memory runs out. A loss starts in lower case. */
 #define ga_heap_warn(heap, ...)                                                                    \
-    ga_heap_add_warning(heap, ga_names_format(&(heap)->names, __VA_ARGS__))
-bool ga_heap_add_warning(struct ga_heap *heap, const char *pooled_text);
+    ga_heap_add_warning(heap, GA_WARNING_NOTE, ga_names_format(&(heap)->names, __VA_ARGS__))
+#define ga_heap_warn_of_loss(heap, ...)                                                            \
+    ga_heap_add_warning(heap, GA_WARNING_LOSS,                                                     \
+                        ga_names_format(&(heap)->names, GA_LOSS_LABEL __VA_ARGS__))
+bool ga_heap_add_warning(struct ga_heap *heap, enum ga_warning_kind kind, const char *pooled_text);
 
 /* Checks every invariant stated here. Linear. */
 bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error);

@@ -99,7 +99,8 @@ static void insert_capture(struct ga_inserter *inserter, const struct ga_heap *h
               ga_value_text(ga_trigger_kind_name(capture->trigger)),
               ga_value_text(capture->trigger_text));
     for (size_t i = 0; i < heap->warnings.count; i++)
-        ga_insert(inserter, "warnings", ga_value_text(heap->warnings.items[i]));
+        ga_insert(inserter, "warnings", ga_value_text(heap->warnings.items[i].text),
+                  ga_value_text(ga_warning_kind_name(heap->warnings.items[i].kind)));
 }
 
 static void insert_type_stats(struct ga_inserter *inserter, const struct ga_heap *heap,

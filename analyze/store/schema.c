@@ -31,7 +31,7 @@ const char *const ga_dump_schema[] = {
     " objects INTEGER, bytes INTEGER, promoted_bytes INTEGER, pause_ms REAL, capture_ms REAL,"
     " live_bytes INTEGER, refs INTEGER, gc_mode TEXT, command TEXT, time TEXT,"
     " trigger_kind TEXT, trigger_text TEXT)",
-    "CREATE TABLE warnings(text TEXT)",
+    "CREATE TABLE warnings(text TEXT, kind TEXT)",
 
     "CREATE TABLE findings(id INTEGER PRIMARY KEY, kind TEXT, fingerprint TEXT, holders TEXT,"
     " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT)",

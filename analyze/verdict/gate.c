@@ -143,8 +143,8 @@ static bool doubt(struct ga_report_set *set, const struct ga_report *report) {
                      "compare it with an earlier heap by 'genaware diff'",
                      report->path);
     for (size_t i = report->warnings.count; i-- > 0;) {
-        if (ga_starts_with(report->warnings.items[i], GA_LOSS))
-            ga_error_set(&error, "%s: %s", report->path, report->warnings.items[i]);
+        if (report->warnings.items[i].kind == GA_WARNING_LOSS)
+            ga_error_set(&error, "%s: %s", report->path, report->warnings.items[i].text);
     }
     return error.text[0] == '\0' || ga_report_set_add_unreadable(set, report->path, error.text);
 }

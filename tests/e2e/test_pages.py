@@ -46,7 +46,7 @@ def add_markup(dump):
             for word in ("StackTrace", "_heights", "table.dll"):
                 change = f"UPDATE {name} SET {column} = replace({column}, ?, ?)"
                 database.execute(change, (word, word + MARKUP))
-        database.execute("INSERT INTO warnings VALUES(?)", (MARKUP + "\u202e",))
+        database.execute("INSERT INTO warnings(text) VALUES(?)", (MARKUP + "\u202e",))
         database.commit()
     return dump.rename(dump.with_name(f"<i>{dump.name}"))
 

@@ -88,7 +88,7 @@ static bool describe_process(const struct ga_heap *heap, struct ga_census_list *
     list->warnings.count = 0;
     bool ok = adopt_name(&list->names, &list->command) && adopt_name(&list->names, &list->runtime);
     for (size_t i = 0; ok && i < heap->warnings.count; i++) {
-        const char *text = heap->warnings.items[i];
+        const char *text = heap->warnings.items[i].text;
         ok = adopt_name(&list->names, &text) && ga_array_push(&list->warnings, text);
     }
     return ok;

@@ -39,10 +39,8 @@ static bool import(const char *input_path, struct ga_input_choice choice, const 
         ok = ga_dump_write(dump_path, &heap, &analysis, error);
     }
     ga_progress_end(&progress);
-    for (size_t i = 0; ok && i < heap.warnings.count; i++) {
-        if (ga_starts_with(heap.warnings.items[i], GA_LOSS))
-            ga_output_message("%s", heap.warnings.items[i]);
-    }
+    if (ok)
+        ga_output_losses(&heap.warnings);
     ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;

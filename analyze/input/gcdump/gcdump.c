@@ -169,48 +169,51 @@ static bool warn_of_damage(const struct ga_gcdump *dump, const struct gaps *gaps
             : ga_foreign_damage(dump->file, "in the graph that starts there",
                                 (size_t)(dump->records.bytes - dump->file->bytes));
     if (gaps->unreadable > 0)
-        return ga_heap_warn(heap,
-                            GA_LOSS "the file %s, and %s objects and references cannot be read. "
+        return ga_heap_warn_of_loss(heap,
+                                    "the file %s, and %s objects and references cannot be read. "
                                     "Copy or record it again.",
-                            damage.text, ga_units_count(gaps->unreadable).text);
-    return ga_heap_warn(heap,
-                        GA_LOSS "the file %s. Its objects are there, but their addresses and "
+                                    damage.text, ga_units_count(gaps->unreadable).text);
+    return ga_heap_warn_of_loss(heap,
+                                "the file %s. Its objects are there, but their addresses and "
                                 "generations, or word that they are a sample, may be missing. "
                                 "Copy or record it again.",
-                        damage.text);
+                                damage.text);
 }
+
+#define UNDEFINED_OBJECTS                                                                          \
+    "%s objects are pointed at, but are not in the file: they show as UNDEFINED, with no size."
 
 static bool warn_of_limits(const struct ga_gcdump *dump, const struct gaps *gaps,
                            struct ga_heap *heap) {
     if (dump->count_multiplier >= LEAST_SAMPLING &&
-        !ga_heap_warn(heap,
-                      GA_LOSS "this is a sample. The real heap had %.3g times the objects and %.3g "
+        !ga_heap_warn_of_loss(heap,
+                              "this is a sample. The real heap had %.3g times the objects and %.3g "
                               "times the bytes, and no figure here is scaled up. To keep every "
                               "object, raise PerfView's /MaxDumpCountK.",
-                      dump->count_multiplier, dump->size_multiplier))
+                              dump->count_multiplier, dump->size_multiplier))
         return false;
     if (dump->logged_limit)
-        return ga_heap_warn(heap, GA_LOSS "PerfView stopped at its limit on objects, and the rest "
+        return ga_heap_warn_of_loss(heap, "PerfView stopped at its limit on objects, and the rest "
                                           "of the heap is cut off. Raise its /MaxNodeCountK.");
     /* It looks after each object, whose references may take it past the limit. */
     if (dump->node_count >= TOOL_LIMIT && dump->ranges.count == 0)
-        return ga_heap_warn(heap,
-                            GA_LOSS "dotnet-gcdump stopped at its limit of %s objects, and the "
+        return ga_heap_warn_of_loss(heap,
+                                    "dotnet-gcdump stopped at its limit of %s objects, and the "
                                     "rest of the heap is cut off. `genaware snapshot` has no such "
                                     "limit, nor has a heap recorded with `dotnet-trace collect "
                                     "--buffersize MB`.",
-                            ga_units_count(TOOL_LIMIT).text);
+                                    ga_units_count(TOOL_LIMIT).text);
     if (gaps->undefined == 0)
         return true;
     /* Even a whole file has a few, such as the COM objects that wrappers point at. */
-    bool are_many = gaps->undefined > dump->node_count / 100;
-    return ga_heap_warn(heap,
-                        "%s%s objects are pointed at, but are not in the file: they show as "
-                        "UNDEFINED, with no size.%s",
-                        are_many ? GA_LOSS : "", ga_units_count(gaps->undefined).text,
-                        are_many ? " The tool may have lost events; record the heap with "
-                                   "`dotnet-trace collect --buffersize MB`."
-                                 : "");
+    struct ga_figure count = ga_units_count(gaps->undefined);
+    if (gaps->undefined <= dump->node_count / 100)
+        return ga_heap_warn(heap, UNDEFINED_OBJECTS, count.text);
+    return ga_heap_warn_of_loss(heap,
+                                UNDEFINED_OBJECTS
+                                " The tool may have lost events; record the heap with "
+                                "`dotnet-trace collect --buffersize MB`.",
+                                count.text);
 }
 
 static bool describe(const struct ga_gcdump *dump, struct ga_heap *heap) {

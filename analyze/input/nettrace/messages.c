@@ -91,14 +91,14 @@ bool ga_trace_warn_of_choice(const struct ga_trace *trace, const ga_walk_list *w
 
 bool ga_trace_warn_of_losses(const struct ga_trace *trace, struct ga_heap *heap) {
     return (trace->problem == NULL ||
-            ga_heap_warn(heap, GA_LOSS "the trace %s, and what followed is missing. " LET_IT_FINISH,
-                         damage_of(trace).text)) &&
+            ga_heap_warn_of_loss(heap, "the trace %s, and what followed is missing. " LET_IT_FINISH,
+                                 damage_of(trace).text)) &&
            (trace->lost_events == 0 ||
-            ga_heap_warn(heap,
-                         GA_LOSS
-                         "the trace lost %s events, so collections or names may be missing. Record "
-                         "it again with a larger buffer: " BUFFER_OF_A_TRACE ".",
-                         ga_units_count(trace->lost_events).text));
+            ga_heap_warn_of_loss(
+                heap,
+                "the trace lost %s events, so collections or names may be missing. Record "
+                "it again with a larger buffer: " BUFFER_OF_A_TRACE ".",
+                ga_units_count(trace->lost_events).text));
 }
 
 static void add_count(struct ga_text *text, uint64_t count, const char *what) {
@@ -146,7 +146,7 @@ bool ga_trace_warn_of_walk(const struct ga_trace *trace, const struct ga_traced_
     add_count(&text, gaps->lost_refs + gaps->dangling_refs, "References missing or to no object");
     add_count(&text, gaps->bad_nodes, "Impossible objects left out");
     add_remedy(trace, walk, &text);
-    bool ok = !text.failed && ga_heap_warn(heap, GA_LOSS "%s", ga_text_string(&text));
+    bool ok = !text.failed && ga_heap_warn_of_loss(heap, "%s", ga_text_string(&text));
     ga_text_free(&text);
     /* What the trace lost apart from this walk. */
     struct ga_trace rest = *trace;

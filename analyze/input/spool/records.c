@@ -337,7 +337,7 @@ static void parse_debug_folder(struct parser *parser) {
 
 static void parse_warning(struct parser *parser) {
     const char *text = read_text(parser);
-    parser->out_of_memory |= !ga_heap_add_warning(parser->heap, text);
+    parser->out_of_memory |= !ga_heap_add_warning(parser->heap, GA_WARNING_NOTE, text);
 }
 
 static void parse_end(struct parser *parser) {

@@ -58,12 +58,18 @@ static bool read_capture(const struct ga_dump *dump, struct ga_report *report,
     return ga_rows_close(&rows, error);
 }
 
-static bool read_warnings(const struct ga_dump *dump, struct ga_report *report,
-                          struct ga_error *error) {
-    struct ga_rows rows =
-        ga_rows_open(dump, &report->conclusions.names, "SELECT text FROM warnings ORDER BY rowid");
-    while (ga_rows_next(&rows))
-        ga_rows_keep(&rows, ga_array_push(&report->warnings, ga_rows_name(&rows)));
+bool ga_report_read_warnings(const struct ga_dump *dump, struct ga_names *names,
+                             ga_warning_list *warnings, struct ga_error *error) {
+    struct ga_rows rows = ga_rows_open(
+        dump, names,
+        ga_dump_has_column(dump, "warnings", "kind")
+            ? "SELECT text, kind = 'loss' FROM warnings ORDER BY rowid"
+            : "SELECT text, text GLOB '" GA_LOSS_LABEL "*' FROM warnings ORDER BY rowid");
+    while (ga_rows_next(&rows)) {
+        struct ga_warning warning = {.text = ga_rows_name(&rows)};
+        warning.kind = ga_rows_count(&rows) != 0 ? GA_WARNING_LOSS : GA_WARNING_NOTE;
+        ga_rows_keep(&rows, ga_array_push(warnings, warning));
+    }
     return ga_rows_close(&rows, error);
 }
 
@@ -226,7 +232,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
 
     struct ga_dump dump;
     bool ok = ga_dump_open(source, &dump, error) && read_capture(&dump, report, error) &&
-              read_warnings(&dump, report, error) &&
+              ga_report_read_warnings(&dump, names, &report->warnings, error) &&
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&
               ga_declarations_read(&dump, conclusions, error) &&

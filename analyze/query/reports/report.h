@@ -31,7 +31,7 @@ struct ga_report {
     const char *path;
     const char *vfs; /* of its source, and so only valid as long as that */
     struct ga_capture_row capture;
-    GA_ARRAY(const char *) warnings;
+    ga_warning_list warnings;
     struct ga_cost cost;
     struct ga_sampling sampling;       /* with a pool of its own */
     struct ga_conclusions conclusions; /* its pool holds every string here */
@@ -45,6 +45,10 @@ static inline struct ga_source ga_report_source(const struct ga_report *report) 
 
 bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga_error *error);
 void ga_report_free(struct ga_report *report);
+
+/* That part alone. The texts go to `names`. */
+bool ga_report_read_warnings(const struct ga_dump *dump, struct ga_names *names,
+                             ga_warning_list *warnings, struct ga_error *error);
 
 /* Whether it was imported from a file that does not tell what any collection kept. */
 bool ga_report_is_only_a_heap(const struct ga_report *report);

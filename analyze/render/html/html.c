@@ -133,8 +133,8 @@ static void add_warnings(struct ga_html *html, const struct ga_report *reports, 
     ga_html_open_list(html, "warnings", GA_HTML_FOR_NOTES);
     for (const struct ga_report *report = reports; report < reports + report_count; report++) {
         for (size_t i = 0; i < report->warnings.count; i++)
-            *shown +=
-                add_note(html, report_count > 1 ? report->path : NULL, report->warnings.items[i]);
+            *shown += add_note(html, report_count > 1 ? report->path : NULL,
+                               report->warnings.items[i].text);
         *count += report->warnings.count;
     }
 }

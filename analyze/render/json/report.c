@@ -50,6 +50,17 @@ static void add_scanned_arrays(struct ga_json *json, const struct ga_conclusions
     ga_json_close(json, ']');
 }
 
+void ga_render_warnings_json(struct ga_json *json, const ga_warning_list *warnings) {
+    ga_json_open(json, "warnings", '[');
+    for (size_t i = 0; i < warnings->count; i++)
+        ga_json_string(json, NULL, warnings->items[i].text);
+    ga_json_close(json, ']');
+    ga_json_open_line(json, "warning_kinds", '[');
+    for (size_t i = 0; i < warnings->count; i++)
+        ga_json_string(json, NULL, ga_warning_kind_name(warnings->items[i].kind));
+    ga_json_close(json, ']');
+}
+
 void ga_render_report_json(struct ga_json *json, const struct ga_report *report) {
     ga_json_start(json);
     add_capture(json, &report->capture);
@@ -58,7 +69,7 @@ void ga_render_report_json(struct ga_json *json, const struct ga_report *report)
     add_scanned_arrays(json, &report->conclusions);
     ga_render_cost_json(json, &report->cost);
     ga_render_sampling_json(json, &report->sampling);
-    ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
+    ga_render_warnings_json(json, &report->warnings);
     ga_json_close(json, '}');
 }
 
@@ -101,7 +112,7 @@ void ga_render_report_set_json(struct ga_json *json, const struct ga_report_set 
         add_scanned_arrays(json, &report->conclusions);
         ga_render_cost_json(json, &report->cost);
         ga_render_sampling_json(json, &report->sampling);
-        ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
+        ga_render_warnings_json(json, &report->warnings);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "render/short_name.h"
 #include "render/text/chain.h"
+#include "render/text/report.h"
 #include "render/text/table.h"
 
 #include <inttypes.h>
@@ -88,7 +89,8 @@ static void add_warnings(struct ga_page *page, const struct ga_diff *diff) {
         for (size_t i = 0; i < diff->reports[side].warnings.count; i++) {
             ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
             ga_page_wrap(page, strlen("Warning: "), "In the %s dump: %s",
-                         side == GA_OLD ? "old" : "new", diff->reports[side].warnings.items[i]);
+                         side == GA_OLD ? "old" : "new",
+                         diff->reports[side].warnings.items[i].text);
         }
     }
 }
@@ -250,7 +252,7 @@ static void add_side_json(struct ga_json *json, const struct ga_diff *diff, enum
     ga_json_string(json, "time", report->capture.time);
     ga_json_number(json, "objects", diff->comparison.whole.objects[side]);
     ga_json_number(json, "bytes", diff->comparison.whole.bytes[side]);
-    ga_json_strings(json, "warnings", report->warnings.items, report->warnings.count);
+    ga_render_warnings_json(json, &report->warnings);
     ga_json_close(json, '}');
 }
 

@@ -122,10 +122,12 @@ static void add_circumstances(struct ga_page *page, const struct ga_capture_row 
 
 static void add_losses(struct ga_page *page, const struct ga_report *report) {
     for (size_t i = 0; i < report->warnings.count; i++) {
-        if (!ga_starts_with(report->warnings.items[i], GA_LOSS))
+        if (report->warnings.items[i].kind != GA_WARNING_LOSS)
             continue;
-        ga_page_styled(page, GA_STYLE_WARNING, GA_LOSS);
-        ga_page_wrap(page, strlen(GA_LOSS), "%s", report->warnings.items[i] + strlen(GA_LOSS));
+        const char *text = report->warnings.items[i].text;
+        size_t label = strnlen(text, strlen(GA_LOSS_LABEL));
+        ga_page_styled(page, GA_STYLE_WARNING, "%.*s", (int)label, text);
+        ga_page_wrap(page, label, "%s", text + label);
         ga_page_gap(page);
     }
 }
@@ -144,10 +146,10 @@ static void add_cost(struct ga_page *page, const struct ga_cost *cost) {
 static void add_warnings(struct ga_page *page, const struct ga_report *report) {
     ga_page_gap(page);
     for (size_t i = 0; i < report->warnings.count; i++) {
-        if (ga_starts_with(report->warnings.items[i], GA_LOSS))
+        if (report->warnings.items[i].kind == GA_WARNING_LOSS)
             continue;
         ga_page_styled(page, GA_STYLE_WARNING, "Warning: ");
-        ga_page_wrap(page, strlen("Warning: "), "%s", report->warnings.items[i]);
+        ga_page_wrap(page, strlen("Warning: "), "%s", report->warnings.items[i].text);
     }
 }
 

@@ -26,6 +26,9 @@ void ga_render_needless_spikes(struct ga_page *page, const struct ga_report_set 
 /* "Collection 66 (gen1) promoted 2.06 MB.", with no line end. */
 void ga_render_collection(struct ga_page *page, const struct ga_report *report);
 
+/* The members "warnings" and "warning_kinds". */
+void ga_render_warnings_json(struct ga_json *json, const ga_warning_list *warnings);
+
 /* The member "unreadable". */
 void ga_render_unreadable_json(struct ga_json *json, const struct ga_unreadable *items,
                                size_t count);

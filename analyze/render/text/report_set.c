@@ -16,7 +16,7 @@ static bool is_suspect(const struct ga_ranked *ranked) {
 
 static bool has_warning(const struct ga_report *report, const char *text) {
     for (size_t i = 0; i < report->warnings.count; i++) {
-        if (strcmp(report->warnings.items[i], text) == 0)
+        if (strcmp(report->warnings.items[i].text, text) == 0)
             return true;
     }
     return false;
@@ -28,7 +28,7 @@ static void add_warnings(struct ga_page *page, const struct ga_report_set *set) 
     for (size_t i = 0; i < set->reports.count; i++) {
         const struct ga_report *report = &set->reports.items[i];
         for (size_t j = 0; j < report->warnings.count; j++) {
-            const char *text = report->warnings.items[j];
+            const char *text = report->warnings.items[j].text;
             size_t known = seen.strings.count;
             page->text.failed |= ga_names_add(&seen, text) == NULL;
             if (seen.strings.count == known)

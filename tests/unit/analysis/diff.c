@@ -187,7 +187,7 @@ static void mistakes_are_pointed_out(void **state) {
     save_shop(s, "new.db", 2, 1, 0);
     assert_contains(ga_session_output(s, "diff", "old.db", "old.db"), "No type grew or shrank.");
     ga_session_alter("old.db", "UPDATE capture SET time = '2026-01-01T10:00:00.000Z';"
-                               "INSERT INTO warnings VALUES('3 types have no name.')");
+                               "INSERT INTO warnings(text) VALUES('3 types have no name.')");
     ga_session_alter("new.db", "UPDATE capture SET time = '2026-01-01T10:05:00.000Z'");
     const char *text = ga_session_output(s, "diff", "new.db", "old.db");
     assert_contains(text, "Warning: The old dump is the later one");

@@ -40,7 +40,7 @@ static void an_unexplained_survivor_is_counted_and_warned_of(void **state) {
     ga_analyzed_path(t, GA_NONE, "*Shop.Row | Name | *System.String");
     assert_findings(t, "held no reported root -> Shop.Row: 64 in 2\n");
     require(t->builder.heap.warnings.count == 1);
-    assert_contains(t->builder.heap.warnings.items[0], "explains 2 of");
+    assert_contains(t->builder.heap.warnings.items[0].text, "explains 2 of");
 }
 
 static void the_holder_is_above_the_plumbing_and_named_by_its_declarer(void **state) {

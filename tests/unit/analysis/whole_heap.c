@@ -160,7 +160,7 @@ static void too_many_groups_are_merged_by_type_with_a_warning(void **state) {
     assert_string_equal(t->analysis.groups.tree.items[rest->parent].type, "(other paths)");
     assert_int_equal(rest->objects, 50502);
     require(b->heap.warnings.count == 1);
-    assert_contains(b->heap.warnings.items[0], "the 50502 objects");
+    assert_contains(b->heap.warnings.items[0].text, "the 50502 objects");
 }
 
 int main(void) {

@@ -52,8 +52,8 @@ static struct ga_trace_form form_of(unsigned round) {
 
 /* "" if nothing is lost. A loss is the first warning. */
 static const char *loss_of(const struct ga_heap *heap) {
-    const char *first = heap->warnings.items[0];
-    return ga_starts_with(first, GA_LOSS) ? first : "";
+    struct ga_warning first = heap->warnings.items[0];
+    return first.kind == GA_WARNING_LOSS ? first.text : "";
 }
 
 static void expect_model(const struct ga_heap *heap, const struct ga_model *model,

@@ -148,7 +148,7 @@ static void a_spool_ties_samples_to_objects_and_outlives_a_bad_profile(void **st
     assert_int_equal(heap.object_count, 2);
     assert_int_equal(heap.profile.sources, 0);
     require(heap.warnings.count > 0);
-    assert_contains(heap.warnings.items[heap.warnings.count - 1], "samples were dropped");
+    assert_contains(heap.warnings.items[heap.warnings.count - 1].text, "samples were dropped");
     ga_heap_free(&heap);
     ga_pages_free(&builder.bytes);
 }

@@ -50,7 +50,7 @@ static struct ga_heap finish_and_read(struct ga_spool_writer *writer, uint64_t t
 
 static void expect_warning(const struct ga_heap *heap, const char *part) {
     for (size_t i = 0; i < heap->warnings.count; i++) {
-        if (strstr(heap->warnings.items[i], part) != NULL)
+        if (strstr(heap->warnings.items[i].text, part) != NULL)
             return;
     }
     fail_msg("no warning has \"%s\"", part);

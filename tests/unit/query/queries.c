@@ -222,7 +222,7 @@ static void sql_only_reads(void **state) {
     const char *inspections = "PRAGMA integrity_check; PRAGMA user_version;"
                               "SELECT count(*) n FROM pragma_table_info('warnings')";
     assert_string_equal(ga_session_output(s, "sql", "a.db", "--csv", inspections),
-                        "integrity_check\nok\n\nuser_version\n1\n\nn\n1\n");
+                        "integrity_check\nok\n\nuser_version\n1\n\nn\n2\n");
     assert_refused(s, 2, "no such table: object; the dump has objects, ", "sql", "a.db",
                    "SELECT * FROM object");
     assert_refused(s, 2, "the query is empty", "sql", "a.db", " ; ");

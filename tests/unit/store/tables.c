@@ -70,7 +70,7 @@ static void add_conclusions(struct ga_analysis *analysis) {
                                   "A.b", "A.b -> C", "p",
                                   "Do.", 3,          6,
                                   7,     2,          1,
-                                  0};
+                                  0,     0};
     require(ga_array_push(&groups->tree, root) && ga_array_push(&groups->tree, group));
     require(ga_array_push(&groups->examples, (struct ga_group_example){.type = GA_NONE}) &&
             ga_array_push(&groups->examples, (struct ga_group_example){.type = 1, .object = 1}));
@@ -95,7 +95,7 @@ static void every_small_table_has_its_rows(void **state) {
          " FROM collections",
          "65|2.5|1|0|0|3|4|5|6|7|8|9|10|11\n"
          "66|NULL|NULL|1|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL|NULL\n"},
-        {"SELECT * FROM warnings", "'3 types have no name.'\n"},
+        {"SELECT * FROM warnings", "'3 types have no name.'|'note'\n"},
         {"SELECT id, kind, fingerprint, objects, bytes, edges, pattern, advice FROM findings",
          "1|'held'|'1:ab'|1|64|2|'event'|'Unsubscribe.'\n"},
         {"SELECT value FROM findings, json_each(holders)", "'A.b'\n'" ODD_NAME "'\n"},
