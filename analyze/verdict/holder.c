@@ -59,15 +59,18 @@ static size_t drop_idle_time(const struct ga_census_list *list, struct ga_point 
 }
 
 /* Idle time is no evidence of a bound, so a holder that leaked for as long as there was work still
- * leaks. But where most of what was allocated was kept, that work was the loading of data. */
+ * leaks, unless it has drained since. But where most of what was allocated was kept, that work was
+ * the loading of data. */
 static void judge_busy_time(const struct ga_census_list *list, struct ga_point *points,
                             size_t *origins, struct ga_growth *growth) {
+    uint64_t last_bytes = points[list->censuses.count - 1].bytes;
     size_t count = drop_idle_time(list, points, origins);
     if (count == list->censuses.count)
         return;
     struct ga_growth busy = ga_growth_judge(points, count, ga_verdict_in_window(list));
     busy.since = origins[busy.since];
     if (busy.course == GA_COURSE_STEADY &&
+        last_bytes + busy.grown_bytes / 2 > points[count - 1].bytes &&
         2 * (double)busy.grown_bytes <
             allocated(list, origins[count - 1]) - allocated(list, busy.since))
         *growth = busy;
@@ -222,12 +225,31 @@ static bool adopt(struct ga_holder_description *description, struct ga_names *na
     return holder->fingerprint != NULL;
 }
 
-bool ga_verdict_on_holder(const struct ga_census_list *list, const struct ga_holder_series *series,
+/* One field of two objects may leak in one, and swing or be bounded in the other, which would hide
+ * the leak or be blamed for it. The holder is then only the places that leak. */
+static bool leave_out_healthy_places(const struct ga_census_list *list,
+                                     struct ga_holder_series *series) {
+    size_t leaking = 0;
+    for (size_t i = 0; i < series->places.count; i++) {
+        struct ga_holder_place *place = &series->places.items[i];
+        struct ga_judged_holder part = {.holdings = place->holdings};
+        if (!judge_growth(list, &part))
+            return false;
+        leaking += part.growth.course == GA_COURSE_STEADY;
+        place->is_left_out =
+            part.growth.course == GA_COURSE_FLAT || part.growth.course == GA_COURSE_VARIES;
+    }
+    return ga_holder_series_narrow(series, leaking > 0, list->censuses.count);
+}
+
+bool ga_verdict_on_holder(const struct ga_census_list *list, struct ga_holder_series *series,
                           struct ga_names *names, struct ga_judged_holder *holder) {
-    holder->holdings = series->holdings;
+    if (!leave_out_healthy_places(list, series))
+        return false;
+    holder->holdings = series->narrowed ? series->narrowed : series->holdings;
     bool is_listed = series->is_garbage;
     for (size_t i = 0; i < list->censuses.count; i++) {
-        holder->bytes = series->holdings[i].bytes;
+        holder->bytes = holder->holdings[i].bytes;
         holder->peak_bytes =
             holder->bytes > holder->peak_bytes ? holder->bytes : holder->peak_bytes;
         is_listed |= holder->bytes >= LEAST_LISTED_BYTES && !is_start_up(list, i);
@@ -240,7 +262,7 @@ bool ga_verdict_on_holder(const struct ga_census_list *list, const struct ga_hol
 
     struct ga_holder_description description = {0};
     size_t at = holder->verdict == GA_HOLDER_BOUNDED
-                    ? measure_churn(list, series->holdings, &holder->churn)
+                    ? measure_churn(list, holder->holdings, &holder->churn)
                     : 0;
     if (at > 0) {
         if (!ga_holder_series_describe(list, series, at, at, &description))

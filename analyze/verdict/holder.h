@@ -25,7 +25,7 @@ bool ga_verdict_is_needless(const char *pattern);
 
 /* Fills all but `process` and `is_accepted`. It leaves `name` NULL for a holder that is too small
  * to be worth a word. False when memory runs out. */
-bool ga_verdict_on_holder(const struct ga_census_list *list, const struct ga_holder_series *series,
+bool ga_verdict_on_holder(const struct ga_census_list *list, struct ga_holder_series *series,
                           struct ga_names *names, struct ga_judged_holder *holder);
 
 #endif

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define MOST_FIELDS 16
-#define LEAST_COUNT 2000
+#define LEAST_COUNT 64
 
 /* An array is looked at in this many places, so a huge one that is empty costs no more. */
 #define PROBES 64

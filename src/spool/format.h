@@ -70,8 +70,8 @@ enum ga_spool_record {
     GA_SPOOL_TRACKED = 21,
     /* The members of struct ga_usage, each plus one. */
     GA_SPOOL_USAGE = 22,
-    /* The address of an array of at least GA_SPOOL_FILL_LEAST bytes, how many of its elements are
-     * in use, and 1 if its collection said so or 0 if that was judged by where its zeros begin. */
+    /* The address of an array, how many of its elements are in use, and 1 if its collection said
+     * so or 0 if that was judged by where its zeros begin. */
     GA_SPOOL_FILL = 23,
 
     /* The rest leave names to the converter, which finds them in debug information. */
@@ -113,6 +113,7 @@ enum ga_spool_label_kind {
  * "_" and its slot. The converter looks for the real name beside the owner's assembly. */
 #define GA_SPOOL_LOCAL "<>L__"
 
+/* The zeros of a smaller array are not looked at. */
 #define GA_SPOOL_FILL_LEAST 250000
 
 /* Limits. A writer cuts a longer name or path short; a reader refuses one. */

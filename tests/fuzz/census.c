@@ -9,7 +9,9 @@
 
 void ga_fuzz_make_seeds(void) {
     static const struct ga_built_holder holders[] = {
-        {"Shop.Orders._seen", 0, 2000000, 0}, {"Shop.Prices._cache", 0, 9000000, 20000000}, {0}};
+        {"Shop.Orders._seen", 0, 2000000, 0, NULL},
+        {"Shop.Prices._cache", 0, 9000000, 20000000, NULL},
+        {0}};
     struct ga_scratch scratch = ga_scratch_create();
     struct ga_census_list list = {.pid = 1, .command = "testhost.dll"};
     struct ga_input_file file = {0};

@@ -21,6 +21,11 @@ static uint64_t add_holder(ga_chain_tree *tree, const struct ga_built_holder *ho
                                  .objects = bytes / 1000,
                                  .bytes = bytes,
                                  .start = index};
+    if (holder->owner != NULL) {
+        root.type = root.holder = holder->owner;
+        rows.field = "_rows";
+        rows.owners = 1;
+    }
     require(ga_array_push(tree, root) && ga_array_push(tree, rows));
     return bytes;
 }

@@ -11,6 +11,7 @@ struct ga_built_holder {
     uint64_t first;
     uint64_t step;
     uint64_t most;
+    const char *owner; /* unless NULL, the static of the object that has the list as a field */
 };
 
 /* Adds censuses to a list. The holders end with one that has no name. The process has a cgroup of 1

@@ -44,6 +44,7 @@ struct ga_chain_node {
         promoted_bytes; /* of those, or of garbage: what had just survived for the first time */
 
     uint32_t start; /* the node whose holder answers for it; see analysis/holders/starts.h */
+    uint64_t place; /* a hash of the holders from its root down; set with the start */
 };
 
 typedef GA_ARRAY(struct ga_chain_node) ga_chain_tree;

@@ -121,6 +121,8 @@ bool ga_starts_find(const struct ga_tree_series *series) {
                                 ? has_contents_as_owners(&inquiry, tree, node)
                                 : !ga_chain_tree_begins_holder(tree, index);
             node->start = inherits ? tree->items[node->parent].start : index;
+            uint64_t above = node->parent == GA_NONE ? 0 : tree->items[node->parent].place;
+            node->place = inherits ? above : mix(above, node->holder);
         }
     }
     ga_map_free(&inquiry.numbers);

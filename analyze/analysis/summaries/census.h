@@ -40,7 +40,7 @@ struct ga_census_list {
     bool lacks_times;                    /* so that the times only give their order */
     uint64_t leak_dumps;                 /* that were asked for, each when a leak was confirmed */
     uint64_t leak_collection;            /* of the latest of those */
-    bool has_dumped_leak;                /* since the process was last found healthy */
+    const char *dumped_leak;             /* its fingerprint; NULL once it has stopped growing */
     bool has_told_of_leak;               /* that of the latest dump, on stderr */
     GA_ARRAY(struct ga_census) censuses; /* oldest first */
     ga_name_list warnings;               /* of the latest */

@@ -6,9 +6,10 @@
 
 /* Of the two rises between three windows, the second is half in a straight line, and less in a
  * series that levels off. It must be this much of the floors' and of the ceilings' each, and the
- * second figure on average. */
+ * second figure on average. With more than the third, the first rise was only noise. */
 #define LEAST_SHARE 0.2
 #define FAIR_SHARE 0.36
+#define MOST_SHARE 0.95
 
 /* A leak that comes in clumps is judged over more of the time, by its steps. */
 #define STEPS_SPAN 0.85
@@ -130,8 +131,9 @@ static bool rises_in_windows(struct series series, size_t from) {
     double of_floors = second_share(floors, starts);
     double of_ceilings = second_share(ceilings, ends);
     double rise = floors[2] - floors[0];
-    return of_floors >= LEAST_SHARE && of_ceilings >= LEAST_SHARE &&
-           of_floors + of_ceilings >= 2 * FAIR_SHARE && rise > series.least_rise &&
+    bool has_drained = used(series, count - 1) < (floors[0] + ceilings[2]) / 2;
+    return of_floors >= LEAST_SHARE && of_ceilings >= LEAST_SHARE && of_ceilings <= MOST_SHARE &&
+           !has_drained && of_floors + of_ceilings >= 2 * FAIR_SHARE && rise > series.least_rise &&
            floors[2] > range_of(series, 0, bounds[1]).ceiling + rise / 10 &&
            takes_more_memory(series, from > 0 ? from - 1 : 0) && !has_stopped(series, from);
 }
@@ -241,13 +243,14 @@ static struct ga_growth describe_bounded(struct series series) {
                               .since = since};
 }
 
-/* What a process lets go of as it ends says nothing of a bound. */
+/* What a process lets go of as it ends says nothing of a bound, unless it had begun to before. */
 static struct series without_teardown(struct series series) {
     size_t least = GA_GROWTH_WINDOWS * series.in_window;
     double end = seconds_of(series, series.count - 1);
     for (size_t count = series.count - 1;
          count >= least && seconds_of(series, count) >= end * LAST_MOMENTS; count--) {
-        if (range_of(series, count, series.count).ceiling < used(series, count - 1) / 2)
+        if (range_of(series, count, series.count).ceiling < used(series, count - 1) / 2 &&
+            used(series, count - 1) >= 0.75 * range_of(series, 0, count).ceiling)
             return (struct series){series.points, count, series.in_window, series.least_rise};
     }
     return series;

@@ -31,27 +31,37 @@ static bool add_census(const char *spool_path, struct ga_census_list *list,
     return ok;
 }
 
-static bool has_confirmed_leak(const struct ga_leaks *leaks) {
+static const struct ga_judged_holder *first_confirmed(const struct ga_leaks *leaks) {
     for (size_t i = 0; i < leaks->holders.count; i++) {
-        if (leaks->holders.items[i].verdict == GA_HOLDER_LEAK &&
-            leaks->holders.items[i].is_confirmed)
+        const struct ga_judged_holder *holder = &leaks->holders.items[i];
+        if (holder->verdict == GA_HOLDER_LEAK && holder->is_confirmed)
+            return holder;
+    }
+    return NULL;
+}
+
+static bool still_grows(const struct ga_leaks *leaks, const char *fingerprint) {
+    for (size_t i = 0; i < leaks->holders.count; i++) {
+        const struct ga_judged_holder *holder = &leaks->holders.items[i];
+        if (holder->verdict <= GA_HOLDER_UNDECIDED && strcmp(holder->fingerprint, fingerprint) == 0)
             return true;
     }
     return false;
 }
 
-/* What grew at first may have been a cache that filled, so a leak after a clean bill has a dump of
- * its own. Censuses may be added out of order, and only the latest is sure to show the leak. */
+/* What grew at first may have been a cache that filled, so once that has stopped, the next leak has
+ * a dump of its own. Censuses may be added out of order, and only the latest is sure to show it. */
 static void conclude(const struct ga_leaks *leaks, const char *path, bool has_summary,
                      struct ga_census_list *list, struct ga_census_outcome *outcome) {
-    list->has_dumped_leak &= leaks->verdict != GA_RUN_HEALTHY;
+    if (list->dumped_leak != NULL && !still_grows(leaks, list->dumped_leak))
+        list->dumped_leak = NULL;
+    const struct ga_judged_holder *leak = first_confirmed(leaks);
     size_t last = list->censuses.count - 1;
-    if (!has_confirmed_leak(leaks) ||
-        list->censuses.items[last].figures.collection != outcome->collection)
+    if (leak == NULL || list->censuses.items[last].figures.collection != outcome->collection)
         return;
-    outcome->wants_dump = !list->has_dumped_leak && list->leak_dumps < MOST_LEAK_DUMPS;
+    outcome->wants_dump = list->dumped_leak == NULL && list->leak_dumps < MOST_LEAK_DUMPS;
     if (outcome->wants_dump) {
-        list->has_dumped_leak = true;
+        list->dumped_leak = leak->fingerprint;
         list->leak_dumps++;
         list->leak_collection = outcome->collection;
         list->has_told_of_leak = false;

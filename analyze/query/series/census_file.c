@@ -88,9 +88,8 @@ static void read_list(struct decoder *decoder) {
     list->native = read_below(decoder, 2);
     list->leak_dumps = ga_reader_varint(&decoder->in);
     list->leak_collection = ga_reader_varint(&decoder->in);
-    uint64_t leak_flags = read_below(decoder, 4);
-    list->has_dumped_leak = leak_flags & 1;
-    list->has_told_of_leak = leak_flags & 2;
+    list->has_told_of_leak = read_below(decoder, 2);
+    list->dumped_leak = read_text(decoder);
     list->command = read_text(decoder);
     list->runtime = read_text(decoder);
     for (uint64_t left = read_below(decoder, MOST_WARNINGS); left > 0 && is_well(decoder); left--)

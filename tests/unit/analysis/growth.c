@@ -232,6 +232,20 @@ static void a_steady_rise_that_has_ended_is_no_leak(void **state) {
                      GA_COURSE_FLAT);
 }
 
+static void a_queue_that_drains_at_the_end_is_no_leak(void **state) {
+    (void)state;
+    double megabytes[40] = {0};
+    static const double end[] = {3.4, 5, 8.5, 10, 12.4, 14.9, 17.4, 11.8, 6.2, 1.3};
+    memcpy(&megabytes[GA_COUNT_OF(megabytes) - GA_COUNT_OF(end)], end, sizeof end);
+    assert_int_equal(judge(megabytes, GA_COUNT_OF(megabytes), 0).course, GA_COURSE_VARIES);
+}
+
+static void noise_is_not_the_first_of_two_rises(void **state) {
+    (void)state;
+    assert_int_not_equal(JUDGE(0.7, 0.7, 0.7, 0.7, 0.7, 0.7, 0.71, 0.72, 2.5, 6).course,
+                         GA_COURSE_STEADY);
+}
+
 static void what_is_let_go_at_exit_is_still_a_leak(void **state) {
     (void)state;
     double megabytes[40] = {0};
@@ -255,6 +269,8 @@ int main(void) {
         cmocka_unit_test(each_course_has_its_series),
         cmocka_unit_test(less_than_a_megabyte_is_no_leak),
         cmocka_unit_test(a_steady_rise_that_has_ended_is_no_leak),
+        cmocka_unit_test(a_queue_that_drains_at_the_end_is_no_leak),
+        cmocka_unit_test(noise_is_not_the_first_of_two_rises),
         cmocka_unit_test(what_is_let_go_at_exit_is_still_a_leak),
         cmocka_unit_test(an_array_leaks_if_it_doubles_but_not_if_it_only_fills),
     };

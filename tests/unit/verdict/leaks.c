@@ -11,9 +11,9 @@
 #define FILE_1 "genaware.1.census"
 #define FILE_2 "genaware.2.census"
 #define LEAK                                                                                       \
-    { "Shop.Orders._seen", 0, (uint64_t)2 * MB, 0 }
+    { "Shop.Orders._seen", 0, (uint64_t)2 * MB, 0, NULL }
 #define CACHE                                                                                      \
-    { "Shop.Prices._cache", (uint64_t)8 * MB, (uint64_t)10 * MB, (uint64_t)38 * MB }
+    { "Shop.Prices._cache", (uint64_t)8 * MB, (uint64_t)10 * MB, (uint64_t)38 * MB, NULL }
 #define SAVE(path, pid, count, ...)                                                                \
     save(path, pid, count, (const struct ga_built_holder[]){__VA_ARGS__, {0}})
 
@@ -48,6 +48,16 @@ static void the_leak_is_named_and_the_cache_is_cleared(void **state) {
                     ",120,720000.000,22000,22000000\n");
 }
 
+static void a_field_is_blamed_only_in_the_place_where_it_leaks(void **state) {
+    struct ga_session *s = *state;
+    SAVE(FILE_1, 1, 12, {"Shop.Log._rows", (uint64_t)50 * MB, 0, 0, "Shop.App.Recent"},
+         {"Shop.Log._rows", 0, MB, 0, "Shop.App.Audit"});
+    const char *json = ga_session_output(s, "leaks", ".", "--json");
+    assert_contains(json, "\"bytes\": 11000000");
+    assert_contains(json, "Shop.App.Audit");
+    assert_null(strstr(json, "Shop.App.Recent"));
+}
+
 static void a_healthy_run_has_nothing_to_fix(void **state) {
     struct ga_session *s = *state;
     SAVE(FILE_1, 1, 12, CACHE);
@@ -74,8 +84,8 @@ static void growth_that_is_by_design_is_no_leak(void **state) {
     struct ga_error error;
     ga_build_censuses(&list, 12,
                       (const struct ga_built_holder[]){
-                          {"Xunit.Sink._results", 0, MB, 0},
-                          {"System.Buffers.ArrayPool<System.Byte>.s_shared", 0, MB, 0},
+                          {"Xunit.Sink._results", 0, MB, 0, NULL},
+                          {"System.Buffers.ArrayPool<System.Byte>.s_shared", 0, MB, 0, NULL},
                           {0}});
     for (size_t i = 0; i < list.censuses.count; i++) {
         for (size_t node = 0; node < list.censuses.items[i].tree.count; node++)
@@ -117,7 +127,7 @@ static void a_baseline_accepts_only_what_leaked_then(void **state) {
     const char *json = ga_session_output(s, "leaks", ".", "--json");
     write_file("known.json", json, strlen(json));
     assert_int_equal(ga_session_run(s, "check", ".", "--baseline", "known.json"), 0);
-    SAVE(FILE_1, 1, 12, {"Shop.Prices._cache", 0, MB, 0}, LEAK);
+    SAVE(FILE_1, 1, 12, {"Shop.Prices._cache", 0, MB, 0, NULL}, LEAK);
     assert_int_equal(ga_session_run(s, "check", ".", "--baseline", "known.json"), 1);
 
     static const char list[] =
@@ -131,7 +141,7 @@ static void a_baseline_accepts_only_what_leaked_then(void **state) {
 
 static void a_name_stays_text(void **state) {
     struct ga_session *s = *state;
-    SAVE(FILE_1, 1, 12, {"=A,\"\x1b[2J</script>", 0, MB, 0});
+    SAVE(FILE_1, 1, 12, {"=A,\"\x1b[2J</script>", 0, MB, 0, NULL});
     assert_null(strchr(ga_session_output(s, "leaks", "."), '\x1b'));
     assert_contains(ga_session_output(s, "leaks", ".", "--csv"), "\n1,\"'=A,\"\"");
     assert_null(strstr(ga_session_output(s, "leaks", ".", "--html", "-"), "[2J</script>"));
@@ -181,6 +191,7 @@ static void thinning_keeps_the_ends_and_all_ages(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ga_session_test(the_leak_is_named_and_the_cache_is_cleared),
+        ga_session_test(a_field_is_blamed_only_in_the_place_where_it_leaks),
         ga_session_test(a_healthy_run_has_nothing_to_fix),
         ga_session_test(a_folder_has_the_worst_verdict_of_its_processes),
         ga_session_test(growth_that_is_by_design_is_no_leak),
