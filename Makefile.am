@@ -23,9 +23,11 @@ TESTS = $(check_PROGRAMS)
 PROGRAM_LIBS = libanalyze.a libcore.a $(SQLITE_LIBS) $(ZLIB_LIBS) $(LIBDW_LIBS) -lm
 LDADD = libtestsupport.a $(PROGRAM_LIBS) $(CMOCKA_LIBS)
 
+include src/arch/Makefile.inc
 include src/base/Makefile.inc
 include src/spool/Makefile.inc
 include src/capture/Makefile.inc
+include src/dotnet/Makefile.inc
 include src/sampling/Makefile.inc
 include src/clr/Makefile.inc
 include src/embed/Makefile.inc

@@ -1,5 +1,6 @@
 #include "process/staging.h"
 
+#include "arch/arch.h"
 #include "base/files.h"
 #include "capture/journal.h"
 #include "capture/locate.h"
@@ -110,7 +111,7 @@ static enum answer try_path(struct ga_staging *staging, const char *path,
         return FAILED;
     ga_error_set(error,
                  "process %d could not load the hook (0x%08" PRIX32
-                 "). It needs .NET 8 or later, with glibc, on x86-64. If %s is mounted "
+                 "). It needs .NET 8 or later, with glibc, on " GA_ARCH_NAME ". If %s is mounted "
                  "noexec, install genaware at one path inside and outside its container",
                  (int)target->pid, (uint32_t)status, target->temporary);
     return NOT_LOADED;

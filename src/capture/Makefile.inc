@@ -9,7 +9,6 @@ libcore_a_SOURCES += \
 	src/capture/request.c src/capture/request.h \
 	src/capture/runtime.h \
 	src/capture/settings.c src/capture/settings.h \
-	src/capture/stack.c src/capture/stack.h \
 	src/capture/thread.c src/capture/thread.h \
 	src/capture/watch.c src/capture/watch.h \
 	src/capture/clone/child.c src/capture/clone/child.h \

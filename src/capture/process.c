@@ -1,12 +1,13 @@
 #include "capture/process.h"
 
+#include "arch/arch.h"
+#include "arch/kernel.h"
 #include "base/files.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #define LINE_SIZE ((size_t)2 * 1024 * 1024)
@@ -15,14 +16,14 @@ uint64_t ga_process_rss(void) {
     char text[128];
     ga_files_read_small("/proc/self/statm", text, sizeof text);
     const char *resident = strchr(text, ' ');
-    return resident ? strtoull(resident, NULL, 10) * (uint64_t)getpagesize() : GA_UNKNOWN;
+    return resident ? strtoull(resident, NULL, 10) * GA_PAGE_SIZE : GA_UNKNOWN;
 }
 
 void ga_process_list(const char *folder, struct ga_pages *pids) {
     int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     _Alignas(struct dirent) char entries[4096];
     bool ok = fd >= 0;
-    for (long length; ok && (length = syscall(SYS_getdents64, fd, entries, sizeof entries)) > 0;) {
+    for (long length; ok && (length = ga_kernel_read_folder(fd, entries, sizeof entries)) > 0;) {
         for (long at = 0; ok && at < length;) {
             const struct dirent *entry = (const struct dirent *)(entries + at);
             pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);

@@ -2,8 +2,8 @@
 #ifndef GA_CAPTURE_RUNTIME_H
 #define GA_CAPTURE_RUNTIME_H
 
+#include "arch/stack.h"
 #include "capture/keys.h"
-#include "capture/stack.h"
 #include "spool/writer.h"
 
 #include <stdatomic.h>

@@ -23,7 +23,7 @@ static uint64_t round_up(uint64_t size, uint64_t unit) {
 
 static void find_build_id(struct lister *lister, uint64_t start, const Elf64_Phdr *segment) {
     uint64_t unit = segment->p_align == 8 ? 8 : 4;
-    if (start % 4 != 0 || !ga_peek_is_readable(&lister->peek, start, segment->p_memsz))
+    if (start % 4 != 0 || !ga_peek_at(&lister->peek, start, segment->p_memsz))
         return;
     for (uint64_t at = 0; at + sizeof(Elf64_Nhdr) <= segment->p_memsz;) {
         const Elf64_Nhdr *note = (const Elf64_Nhdr *)(start + at);
@@ -44,10 +44,10 @@ static void find_build_id(struct lister *lister, uint64_t start, const Elf64_Phd
 /* Fills in the length, the bias and the build id. False if no ELF file starts there. */
 static bool read_headers(struct lister *lister, struct ga_spool_module *module) {
     const Elf64_Ehdr *header = (const Elf64_Ehdr *)module->start;
-    if (!ga_peek_is_readable(&lister->peek, module->start, sizeof *header) ||
+    if (!ga_peek_at(&lister->peek, module->start, sizeof *header) ||
         memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 || header->e_ident[EI_CLASS] != ELFCLASS64 ||
-        !ga_peek_is_readable(&lister->peek, module->start + header->e_phoff,
-                             header->e_phnum * sizeof(Elf64_Phdr)))
+        !ga_peek_at(&lister->peek, module->start + header->e_phoff,
+                    header->e_phnum * sizeof(Elf64_Phdr)))
         return false;
     const Elf64_Phdr *segments = (const Elf64_Phdr *)(module->start + header->e_phoff);
     for (const Elf64_Phdr *segment = segments; segment < segments + header->e_phnum; segment++) {

@@ -34,6 +34,8 @@ def test_forward_include_is_accepted(tmp_path, source, header, spelling):
         ("src/base", "src/spool", '"spool/it.h"'),
         ("src/base", "src/spool", '"../spool/it.h"'),
         ("src/capture", "src/sampling", "<sampling/it.h>"),
+        ("src/dotnet", "src/clr", '"clr/it.h"'),
+        ("src/capture", "src/dotnet", '"dotnet/it.h"'),
         ("src/clr", "analyze/graph", '"graph/it.h"'),
         ("analyze/cli", "src/clr", '"clr/it.h"'),
         ("analyze/store", "analyze/render", '"render/it.h"'),

@@ -5,25 +5,6 @@
 #define TABLES_SIZE 1024
 #define CAPACITY GA_PAGE_SIZE
 
-/* These three replace the product's. A sanitizer maps much that it lets no program read. */
-
-bool ga_peek_is_readable(struct ga_peek *peek, uint64_t address, size_t size) {
-    (void)peek;
-    uint64_t offset = address - GA_CLR_HEAP_TABLES;
-    return offset <= GA_CLR_HEAP_TABLES_SIZE && size <= GA_CLR_HEAP_TABLES_SIZE - offset;
-}
-
-uint32_t ga_peek_u32(struct ga_peek *peek, uint64_t address) {
-    return (uint32_t)ga_peek_word(peek, address);
-}
-
-uint64_t ga_peek_word(struct ga_peek *peek, uint64_t address) {
-    uint64_t word = 0;
-    if (ga_peek_is_readable(peek, address, sizeof word))
-        memcpy(&word, (const void *)address, sizeof word);
-    return word;
-}
-
 static void add_delegate(struct ga_clr_heap *heap) {
     static const uint32_t sizes[] = {48, 64, 64};
     for (size_t i = 0; i < GA_COUNT_OF(sizes); i++)
@@ -54,6 +35,8 @@ void ga_fuzz_try(const uint8_t *bytes, size_t length) {
     heap.region.start += CAPACITY - heap.region.length;
     memcpy((void *)GA_CLR_HEAP_TABLES, bytes, TABLES_SIZE);
     memcpy((void *)heap.region.start, bytes + TABLES_SIZE, heap.region.length);
+    /* A sanitizer maps much that it lets no program read. */
+    heap.is_copied = true;
     ga_fuzz_require(ga_clr_heap_walk(&heap) || heap.error.text[0] != '\0',
                     "the heap was refused without a message");
     ga_clr_heap_free(&heap);

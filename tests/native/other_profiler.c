@@ -1,6 +1,6 @@
 /* Stands for a monitoring agent in the main profiler slot. GA_TEST_MASK is its event mask, in
  * hexadecimal. At exit it prints how many callbacks of each kind it had. */
-#include "clr/profiler/com.h"
+#include "dotnet/com.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

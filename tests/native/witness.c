@@ -6,7 +6,7 @@
  *
  * It writes witness.<collection> in 64-bit words: for each object its address, its class, a count,
  * and that many targets. */
-#include "clr/profiler/com.h"
+#include "dotnet/com.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>

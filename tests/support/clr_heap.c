@@ -1,7 +1,7 @@
 #include "support/clr_heap.h"
 
 #include "base/reader.h"
-#include "clr/objects.h"
+#include "dotnet/walk/objects.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,13 +20,17 @@ static size_t mapping_size(const struct ga_clr_heap *heap) {
     return GA_CLR_HEAP_OBJECTS + heap->capacity + GA_PAGE_SIZE - MAPPING;
 }
 
-void ga_clr_heap_create(struct ga_clr_heap *heap, size_t capacity) {
+static bool open_pages(const struct ga_clr_heap *heap) {
     const int writable = PROT_READ | PROT_WRITE;
+    return mprotect((void *)GA_CLR_HEAP_TABLES, GA_CLR_HEAP_TABLES_SIZE, writable) == 0 &&
+           mprotect((void *)GA_CLR_HEAP_OBJECTS, heap->capacity, writable) == 0;
+}
+
+void ga_clr_heap_create(struct ga_clr_heap *heap, size_t capacity) {
     *heap = (struct ga_clr_heap){.capacity = capacity, .region = {.start = GA_CLR_HEAP_OBJECTS}};
     insist(mmap((void *)MAPPING, mapping_size(heap), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
                 0) == (void *)MAPPING &&
-               mprotect((void *)GA_CLR_HEAP_TABLES, GA_CLR_HEAP_TABLES_SIZE, writable) == 0 &&
-               mprotect((void *)GA_CLR_HEAP_OBJECTS, capacity, writable) == 0,
+               open_pages(heap),
            "cannot map a heap");
     heap->root = ga_clr_heap_add_class(heap, GA_CLR_SMALLEST_OBJECT, 0, NULL, 0);
 }
@@ -129,6 +133,41 @@ static void read_spool(struct ga_clr_heap *heap, struct ga_reader spool) {
     insist(spool.problem == NULL, "the spool is cut short");
 }
 
+struct copy {
+    struct ga_memory memory;
+    struct ga_spool_region parts[2];
+    uint8_t *bytes[2];
+};
+
+static const void *locate(const struct ga_memory *memory, uint64_t address, size_t size) {
+    const struct copy *copy = (const struct copy *)memory;
+    for (size_t i = 0; i < GA_COUNT_OF(copy->parts); i++) {
+        uint64_t offset = address - copy->parts[i].start;
+        if (offset <= copy->parts[i].length && size <= copy->parts[i].length - offset)
+            return copy->bytes[i] + offset;
+    }
+    return NULL;
+}
+
+static bool walk_copy(struct ga_clr_heap *heap, struct ga_clr_scan *scan) {
+    struct copy copy = {
+        .memory = {locate},
+        .parts = {{.start = GA_CLR_HEAP_TABLES, .length = GA_CLR_HEAP_TABLES_SIZE}, heap->region}};
+    for (size_t i = 0; i < GA_COUNT_OF(copy.parts); i++) {
+        copy.bytes[i] = malloc(copy.parts[i].length + !copy.parts[i].length);
+        insist(copy.bytes[i] != NULL, "no memory for a copy");
+        memcpy(copy.bytes[i], (const void *)copy.parts[i].start, copy.parts[i].length);
+    }
+    mprotect((void *)MAPPING, mapping_size(heap), PROT_NONE);
+    scan->peek.memory = &copy.memory;
+    bool ok = ga_clr_objects_write(scan, &heap->error);
+    scan->peek.memory = GA_OWN_MEMORY;
+    insist(open_pages(heap), "cannot open the heap again");
+    free(copy.bytes[0]);
+    free(copy.bytes[1]);
+    return ok;
+}
+
 bool ga_clr_heap_walk(struct ga_clr_heap *heap) {
     static struct ga_walk walk;
     struct ga_pages spool = {0};
@@ -137,7 +176,7 @@ bool ga_clr_heap_walk(struct ga_clr_heap *heap) {
         .walk = &walk, .gc_state = &gc_state, .registry = &heap->registry, .version = 10};
     walk.in_clone = heap->in_clone;
     ga_spool_open_memory(&walk.spool, &spool, UINT64_MAX);
-    bool ok = ga_clr_objects_write(&scan, &heap->error);
+    bool ok = heap->is_copied ? walk_copy(heap, &scan) : ga_clr_objects_write(&scan, &heap->error);
     insist(ga_spool_flush(&walk.spool), "no memory for the spool");
     ga_text_free(&heap->text);
     read_spool(heap, ga_reader_over(spool.bytes, spool.length));

@@ -4,7 +4,7 @@
 #define GA_SUPPORT_CLR_HEAP_H
 
 #include "base/text.h"
-#include "clr/scan.h"
+#include "dotnet/walk/scan.h"
 
 #define GA_CLR_HEAP_TABLES ((uint64_t)0x200000000000)
 #define GA_CLR_HEAP_TABLES_SIZE GA_PAGE_SIZE
@@ -16,6 +16,7 @@ struct ga_clr_heap {
     struct ga_spool_region region;
     struct ga_clr_registry registry;
     bool in_clone;
+    bool is_copied;    /* the walk reads a copy at another address, as it would a core file */
     ga_clr_class root; /* System.Object */
 
     /* What the latest walk wrote: a line for each object, as "0+32 type 1: 8=64", with its offset

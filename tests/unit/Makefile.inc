@@ -14,9 +14,9 @@ check_PROGRAMS += \
 	tests/unit/capture/census_schedule \
 	tests/unit/capture/headroom \
 	tests/unit/capture/trigger \
-	tests/unit/clr/contract \
 	tests/unit/clr/events \
-	tests/unit/clr/objects \
+	tests/unit/dotnet/contract \
+	tests/unit/dotnet/objects \
 	tests/unit/embed/object_list \
 	tests/unit/graph/graph \
 	tests/unit/input/addresses \
@@ -44,10 +44,8 @@ tests_unit_store_file_LDFLAGS = \
 	-Wl,--wrap=openat,--wrap=renameat2,--wrap=link,--wrap=pwrite,--wrap=fsync \
 	-Wl,--wrap=malloc,--wrap=calloc,--wrap=reallocarray
 tests_unit_analysis_out_of_memory_LDFLAGS = -Wl,--wrap=calloc,--wrap=reallocarray
-tests_unit_clr_contract_LDADD = $(CLR_TEST_LIBS)
 tests_unit_clr_events_SOURCES = \
 	tests/unit/clr/events.c tests/support/fake_runtime.c tests/support/fake_runtime.h
 tests_unit_clr_events_LDADD = $(CLR_TEST_LIBS)
 tests_unit_clr_events_LDFLAGS = $(FIRST_DEFINITION_WINS)
-tests_unit_clr_objects_LDADD = $(CLR_TEST_LIBS)
 tests_unit_embed_object_list_SOURCES = tests/unit/embed/object_list.c src/embed/object_list.c

@@ -1,5 +1,6 @@
 #include "capture/clone/child.h"
 
+#include "arch/kernel.h"
 #include "base/files.h"
 #include "base/pages.h"
 #include "base/text.h"
@@ -17,7 +18,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,7 +29,7 @@ pid_t ga_child_clone(void) {
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t pid = (pid_t)syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
+    pid_t pid = ga_kernel_clone();
     if (pid != 0)
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     return pid;
@@ -48,7 +48,7 @@ int ga_child_run_shared(int (*function)(void *), void *argument, uint64_t *cpu_u
 }
 
 static void close_between(unsigned first, unsigned last) {
-    if (first > last || syscall(SYS_close_range, first, last, 0) == 0)
+    if (first > last || ga_kernel_close_range(first, last))
         return;
     /* Before Linux 5.9. The table's size is far below a container's limit on descriptors. */
     char status[4096];

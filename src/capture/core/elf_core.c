@@ -1,7 +1,7 @@
 #include "capture/core/elf_core.h"
 
+#include "arch/arch.h"
 #include "base/files.h"
-#include "base/peek.h"
 #include "base/text.h"
 #include "capture/core/shared_copy.h"
 #include "capture/mappings.h"
@@ -120,7 +120,7 @@ static uint64_t add_headers(struct writer *writer) {
     Elf64_Ehdr file = {
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
         .e_type = ET_CORE,
-        .e_machine = EM_X86_64,
+        .e_machine = GA_ARCH_ELF_MACHINE,
         .e_version = EV_CURRENT,
         .e_phoff = sizeof file,
         .e_ehsize = sizeof file,

@@ -2,7 +2,8 @@
 #ifndef GA_CLR_ATTACH_ATTACH_SCAN_H
 #define GA_CLR_ATTACH_ATTACH_SCAN_H
 
-#include "clr/profiler/registry.h"
+#include "clr/profiler/info.h"
+#include "dotnet/registry.h"
 
 /* Returns the number of modules. The classes come from each Module's private tables, which are
  * found by their content; a table that is not found counts as lost in the registry. */

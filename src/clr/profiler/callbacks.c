@@ -2,10 +2,10 @@
 
 #include "base/unicode.h"
 #include "clr/attach/attach_scan.h"
-#include "clr/method_table.h"
 #include "clr/profiler/other_tools.h"
 #include "clr/sampler/inlining.h"
 #include "clr/sampler/sampling.h"
+#include "dotnet/method_table.h"
 
 enum {
     SHUTDOWN = 4,

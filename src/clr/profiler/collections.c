@@ -99,7 +99,8 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
         return;
     if (ga_clr_mask_monitor_gc(collections->mask, true)) {
         collections->stage = GA_CLR_ARMED;
-        ga_clr_gc_state_begin(&collections->gc_state, collections->info);
+        collections->gc_state.incomplete =
+            !ga_clr_info_regions(collections->info, &collections->gc_state.regions_before);
         collections->gc_state.wants_weak_roots = collections->sampler != NULL;
     } else {
         ga_watch_decline(collections->watch, &bounds,
@@ -236,7 +237,15 @@ static void capture(struct ga_clr_collections *collections) {
     struct ga_clr_gc_state *gc_state = &collections->gc_state;
     struct ga_collection collection = collections->blocking.collection;
     collection.pause_us = collections->decided_us - collections->stopped_us;
-    ga_clr_gc_state_end(gc_state, collections->info);
+    struct ga_com *info = collections->info;
+    if (ga_clr_info_regions(info, &gc_state->regions) &&
+        ga_clr_info_frozen_regions(info, &gc_state->regions) && gc_state->regions.length > 0)
+        ga_clr_gc_state_order_regions(gc_state);
+    else
+        gc_state->incomplete = true;
+    gc_state->thread = ga_clr_info_current_thread(info);
+    if (gc_state->thread != 0)
+        ga_clr_info_current_frames(info, &gc_state->frames);
     if (gc_state->roots.length == 0 && !gc_state->incomplete) {
         ga_watch_decline(collections->watch, &collection, "the runtime reported no roots");
     } else if (collections->background.active && collections->background.saw_unload) {

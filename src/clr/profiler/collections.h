@@ -17,9 +17,10 @@
 #define GA_CLR_PROFILER_COLLECTIONS_H
 
 #include "capture/watch.h"
-#include "clr/profiler/gc_state.h"
+#include "clr/profiler/info.h"
 #include "clr/profiler/mask.h"
-#include "clr/profiler/registry.h"
+#include "dotnet/gc_state.h"
+#include "dotnet/registry.h"
 
 enum ga_clr_stage {
     GA_CLR_WAITING,

@@ -46,7 +46,7 @@ static bool read_beside_modules(struct ga_com *info, const struct ga_walk *walk)
     for (size_t i = 0;
          !found && i < GA_PAGES_COUNT(&list, *modules) && !atomic_load(&walk->cancelled); i++) {
         char path[GA_CLR_MODULE_PATH_SIZE + sizeof ENDING];
-        ga_clr_info_module_path(info, modules[i], path);
+        ga_clr_info_reflection.module_path(info, modules[i], path);
         if (path[0] == '/' && ga_ends_with(path, ".dll")) {
             memcpy(strrchr(path, '.'), ENDING, sizeof ENDING);
             found = read_file(path);

@@ -1,5 +1,6 @@
 #include "clr/profiler/heap_limit.h"
 
+#include "arch/arch.h"
 #include "base/files.h"
 #include "clr/profiler/program.h"
 #include "spool/facts.h"
@@ -51,6 +52,6 @@ uint64_t ga_clr_heap_limit_bytes(struct ga_clr_heap_limit limit, uint64_t cgroup
     bool has_percent = limit.percent > 0 && limit.percent < 100;
     if (cgroup_limit != GA_UNKNOWN)
         return cgroup_limit / 100 * (has_percent ? limit.percent : PERCENT_IN_A_CGROUP);
-    uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
+    uint64_t machine = (uint64_t)sysconf(_SC_PHYS_PAGES) * GA_PAGE_SIZE;
     return has_percent ? machine / 100 * limit.percent : GA_UNKNOWN;
 }

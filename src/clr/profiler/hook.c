@@ -1,12 +1,13 @@
 #include "clr/profiler/hook.h"
 
-#include "clr/layouts.h"
-#include "clr/naming.h"
 #include "clr/profiler/collector_cpu.h"
+#include "clr/profiler/deps.h"
 #include "clr/profiler/other_tools.h"
 #include "clr/profiler/program.h"
 #include "clr/sampler/sampling.h"
-#include "clr/walk.h"
+#include "dotnet/layouts.h"
+#include "dotnet/names/naming.h"
+#include "dotnet/walk/walk.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -31,7 +32,9 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
         ga_spool_put(names, GA_SPOOL_MINE);
         ga_spool_put_text(names, session->mine);
     }
-    return ga_clr_name(hook->info, hook->version, &hook->registry, walk, names, error);
+    ga_clr_deps_write(hook->info, walk, names);
+    return ga_clr_name(&ga_clr_info_reflection, hook->info, hook->version, &hook->registry, walk,
+                       names, error);
 }
 
 static struct ga_clr_hook *hook_of(void *session) {

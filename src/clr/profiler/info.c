@@ -2,7 +2,9 @@
 
 #include "base/array.h"
 #include "base/unicode.h"
-#include "spool/writer.h"
+#include "dotnet/gc_state.h"
+
+#include <dlfcn.h>
 
 enum {
     IS_ARRAY_CLASS = 11,
@@ -233,25 +235,12 @@ ga_clr_thread ga_clr_info_current_thread(struct ga_com *info) {
 
 static ga_hresult add_frame(ga_clr_function function, uint64_t address, uint64_t frame_info,
                             uint32_t context_size, const uint64_t *context, void *argument) {
-    /* Word positions in the CONTEXT of x86-64. */
-    enum {
-        RBX = 18,
-        RSP = 19,
-        RBP = 20,
-        R12 = 27,
-        R13,
-        R14,
-        R15
-    };
     (void)address;
     (void)frame_info;
     struct ga_pages *frames = argument;
-    if (function == 0 || context_size < (R15 + 1) * sizeof *context)
+    struct ga_clr_frame frame = {.function = function};
+    if (function == 0 || !ga_arch_read_context(context, context_size, &frame.registers))
         return GA_S_OK;
-    struct ga_clr_frame frame = {
-        function,
-        context[RSP],
-        {context[RBX], context[RBP], context[R12], context[R13], context[R14], context[R15]}};
     bool more =
         ga_pages_append(frames, &frame, sizeof frame) && frames->length < FRAMES_MAX * sizeof frame;
     return more ? GA_S_OK : GA_E_FAIL;
@@ -268,14 +257,14 @@ void ga_clr_info_current_frames(struct ga_com *info, struct ga_pages *frames) {
     ga_clr_info_walk_stack(info, 0, add_frame, true, frames);
 }
 
-bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
-                       uint32_t *rank) {
+static bool ask_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
+                      uint32_t *rank) {
     uint32_t element_type;
     return GA_COM_METHOD(info, IS_ARRAY_CLASS, ga_clr_class, uint32_t *, ga_clr_class *,
                          uint32_t *)(info, class, &element_type, element, rank) == GA_S_OK;
 }
 
-bool ga_clr_info_class(struct ga_com *info, ga_clr_class class, struct ga_clr_class_info *result) {
+static bool ask_class(struct ga_com *info, ga_clr_class class, struct ga_clr_class_info *result) {
     result->argument_count = 0;
     ga_hresult status = GA_COM_METHOD(info, GET_CLASS_ID_INFO_2, ga_clr_class, ga_clr_module *,
                                       ga_clr_token *, ga_clr_class *, uint32_t, uint32_t *,
@@ -287,14 +276,14 @@ bool ga_clr_info_class(struct ga_com *info, ga_clr_class class, struct ga_clr_cl
     return status >= 0;
 }
 
-bool ga_clr_info_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_field_offset *fields,
-                        uint32_t capacity, uint32_t *count, uint32_t *size) {
+static bool ask_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_field_offset *fields,
+                       uint32_t capacity, uint32_t *count, uint32_t *size) {
     return GA_COM_METHOD(info, GET_CLASS_LAYOUT, ga_clr_class, struct ga_clr_field_offset *,
                          uint32_t, uint32_t *,
                          uint32_t *)(info, class, fields, capacity, count, size) >= 0;
 }
 
-ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address) {
+static ga_clr_function ask_function_at(struct ga_com *info, uint64_t address) {
     ga_clr_function function = 0;
     return GA_COM_METHOD(info, GET_FUNCTION_FROM_IP_3, uint64_t, ga_clr_function *,
                          void *)(info, address, &function, NULL) >= 0
@@ -302,7 +291,7 @@ ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address) {
                : 0;
 }
 
-uint64_t ga_clr_info_code_start(struct ga_com *info, uint64_t address) {
+static uint64_t ask_code_start(struct ga_com *info, uint64_t address) {
     ga_clr_function function = 0;
     uint64_t il_version = 0;
     uint64_t starts[64];
@@ -319,15 +308,15 @@ uint64_t ga_clr_info_code_start(struct ga_com *info, uint64_t address) {
     return nearest;
 }
 
-bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function) {
+static bool ask_is_dynamic(struct ga_com *info, ga_clr_function function) {
     int dynamic = 0;
     return GA_COM_METHOD(info, IS_FUNCTION_DYNAMIC, ga_clr_function, int *)(info, function,
                                                                             &dynamic) >= 0 &&
            dynamic;
 }
 
-bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
-                          ga_clr_module *module, ga_clr_token *token) {
+static bool ask_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
+                         ga_clr_module *module, ga_clr_token *token) {
     return GA_COM_METHOD(info, GET_FUNCTION_INFO, ga_clr_function, ga_clr_class *, ga_clr_module *,
                          ga_clr_token *)(info, function, class, module, token) >= 0;
 }
@@ -341,8 +330,8 @@ const uint8_t *ga_clr_info_method_body(struct ga_com *info, ga_clr_module module
     return status >= 0 ? body : NULL;
 }
 
-void ga_clr_info_module_path(struct ga_com *info, ga_clr_module module,
-                             char path[GA_CLR_MODULE_PATH_SIZE]) {
+static void ask_module_path(struct ga_com *info, ga_clr_module module,
+                            char path[GA_CLR_MODULE_PATH_SIZE]) {
     char16_t units[GA_CLR_MODULE_PATH_SIZE / 3];
     uint32_t length = 0;
     ga_hresult status = GA_COM_METHOD(info, GET_MODULE_INFO, ga_clr_module, void *, uint32_t,
@@ -351,7 +340,7 @@ void ga_clr_info_module_path(struct ga_com *info, ga_clr_module module,
     ga_unicode_from_utf16(units, status >= 0 && length <= GA_COUNT_OF(units) ? length : 0, path);
 }
 
-struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module) {
+static struct ga_com *ask_import(struct ga_com *info, ga_clr_module module) {
     static const struct ga_guid id = {
         0xFCE5EFA0, 0x8BBA, 0x4F8E, {0xA0, 0x36, 0x8F, 0x20, 0x22, 0xB0, 0x84, 0x66}};
     struct ga_com *import = NULL;
@@ -360,3 +349,13 @@ struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module) {
                       struct ga_com **)(info, module, 0, &id, &import);
     return status == GA_S_OK ? import : NULL;
 }
+
+static bool ask_is_native(struct ga_com *info, uint64_t address) {
+    (void)info;
+    Dl_info library;
+    return dladdr((const void *)address, &library) != 0;
+}
+
+const struct ga_clr_reflection ga_clr_info_reflection = {
+    ask_array,     ask_class,      ask_layout,   ask_function_at, ask_code_start,
+    ask_is_native, ask_is_dynamic, ask_function, ask_module_path, ask_import};

@@ -3,37 +3,7 @@
 #define GA_CLR_PROFILER_INFO_H
 
 #include "base/pages.h"
-#include "clr/profiler/com.h"
-
-/* Addresses of the runtime's MethodTable, MethodDesc, Module and Thread. */
-typedef uint64_t ga_clr_class;
-typedef uint64_t ga_clr_function;
-typedef uint64_t ga_clr_module;
-typedef uint64_t ga_clr_thread;
-
-typedef uint32_t ga_clr_token;
-
-#define GA_CLR_TYPE_ARGUMENTS_MAX 64
-
-struct ga_clr_class_info {
-    ga_clr_module module;
-    ga_clr_token token;
-    ga_clr_class parent;
-    uint32_t argument_count;
-    ga_clr_class arguments[GA_CLR_TYPE_ARGUMENTS_MAX];
-};
-
-struct ga_clr_field_offset {
-    ga_clr_token token;
-    uint32_t offset; /* from the start of an object, or of a struct's data */
-};
-
-/* A frame of the current thread, with the registers that calls preserve. */
-struct ga_clr_frame {
-    ga_clr_function function;
-    uint64_t stack_pointer;
-    uint64_t registers[6];
-};
+#include "dotnet/names/reflection.h"
 
 struct ga_clr_version {
     uint16_t major;
@@ -110,39 +80,10 @@ uint32_t ga_clr_info_thread_id(struct ga_com *info, ga_clr_thread thread);
 uint64_t ga_clr_info_create_weak_handle(struct ga_com *info, uint64_t object);
 void ga_clr_info_destroy_handle(struct ga_com *info, uint64_t handle);
 
-/* False for a class that is no array. The element is 0 where it has no class. */
-bool ga_clr_info_array(struct ga_com *info, ga_clr_class class, ga_clr_class *element,
-                       uint32_t *rank);
-
-bool ga_clr_info_class(struct ga_com *info, ga_clr_class class, struct ga_clr_class_info *result);
-
-/* The instance fields that the class itself declares. With a capacity of 0 it only counts them. */
-bool ga_clr_info_layout(struct ga_com *info, ga_clr_class class, struct ga_clr_field_offset *fields,
-                        uint32_t capacity, uint32_t *count, uint32_t *size);
-
-/* 0 if the address is not in managed code. */
-ga_clr_function ga_clr_info_function_at(struct ga_com *info, uint64_t address);
-
-/* The start of that version of a function's code which has the address, or 0. */
-uint64_t ga_clr_info_code_start(struct ga_com *info, uint64_t address);
-
-bool ga_clr_info_is_dynamic(struct ga_com *info, ga_clr_function function);
-
-/* The class may be 0. */
-bool ga_clr_info_function(struct ga_com *info, ga_clr_function function, ga_clr_class *class,
-                          ga_clr_module *module, ga_clr_token *token);
+extern const struct ga_clr_reflection ga_clr_info_reflection;
 
 /* A method's header and IL, as the module holds it; NULL if it has none. */
 const uint8_t *ga_clr_info_method_body(struct ga_com *info, ga_clr_module module,
                                        ga_clr_token method, uint32_t *size);
-
-#define GA_CLR_MODULE_PATH_SIZE (3 * 1024 + 1)
-
-/* Its name if it has no file, and empty if that does not fit. */
-void ga_clr_info_module_path(struct ga_com *info, ga_clr_module module,
-                             char path[GA_CLR_MODULE_PATH_SIZE]);
-
-/* An IMetaDataImport2 that the caller releases, or NULL. */
-struct ga_com *ga_clr_info_metadata(struct ga_com *info, ga_clr_module module);
 
 #endif

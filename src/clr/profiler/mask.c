@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "clr/profiler/info.h"
-#include "clr/versions.h"
+#include "dotnet/versions.h"
 
 #include <link.h>
 #include <unistd.h>

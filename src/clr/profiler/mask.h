@@ -9,7 +9,7 @@
 #define GA_CLR_PROFILER_MASK_H
 
 #include "base/error.h"
-#include "clr/profiler/com.h"
+#include "dotnet/com.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

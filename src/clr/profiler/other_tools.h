@@ -2,7 +2,7 @@
 #ifndef GA_CLR_PROFILER_OTHER_TOOLS_H
 #define GA_CLR_PROFILER_OTHER_TOOLS_H
 
-#include "clr/profiler/com.h"
+#include "dotnet/com.h"
 
 /* Before the hook's first event session; later calls do nothing.
  *

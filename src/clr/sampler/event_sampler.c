@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/reader.h"
 #include "base/unicode.h"
-#include "clr/method_table.h"
 #include "clr/sampler/frames.h"
+#include "dotnet/method_table.h"
 
 enum {
     ALLOCATION_TICK = 10,
@@ -174,7 +174,8 @@ static void read_message(uint64_t object, char *text, size_t size) {
     };
     uint64_t message = *(const uint64_t *)(object + MESSAGE_FIELD);
     if (message == 0 ||
-        ga_clr_component_size(*(const uint64_t *)message & ~(GA_CLR_WORD - 1)) != sizeof(uint16_t))
+        ga_clr_component_size(ga_clr_table(
+            GA_OWN_MEMORY, *(const uint64_t *)message & ~(GA_CLR_WORD - 1))) != sizeof(uint16_t))
         return;
     uint32_t length = *(const uint32_t *)(message + STRING_LENGTH);
     char whole[3 * UNITS_MAX + 1];
@@ -191,7 +192,7 @@ void ga_clr_event_sampler_exception(struct ga_clr_event_sampler *event_sampler, 
         return;
     ga_clr_class class = *(const uint64_t *)object & ~(GA_CLR_WORD - 1);
     if (event_sampler->wants_messages &&
-        ga_clr_table(class)->base_size > MESSAGE_FIELD + 8 * GA_CLR_WORD)
+        ga_clr_table(GA_OWN_MEMORY, class)->base_size > MESSAGE_FIELD + 8 * GA_CLR_WORD)
         read_message(object, message, sizeof message);
     if (!begin(event_sampler, &sample, GA_SAMPLE_EXCEPTIONS, 1, 1, false))
         return;

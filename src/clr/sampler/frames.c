@@ -39,7 +39,7 @@ static bool write_name(struct ga_clr_metadata *metadata, ga_clr_module module, g
 
 static bool write_type(struct ga_clr_metadata *metadata, ga_clr_class class, char *text) {
     struct ga_clr_class_info info;
-    return ga_clr_info_class(metadata->info, class, &info) &&
+    return metadata->ask->class(metadata->info, class, &info) &&
            write_name(metadata, info.module, info.token, 0, text);
 }
 
@@ -47,7 +47,7 @@ static bool write_method(struct ga_clr_metadata *metadata, ga_clr_function funct
     ga_clr_class class;
     ga_clr_module module;
     ga_clr_token token;
-    return ga_clr_info_function(metadata->info, function, &class, &module, &token) &&
+    return metadata->ask->function(metadata->info, function, &class, &module, &token) &&
            write_name(metadata, module, 0, token, text);
 }
 
@@ -63,7 +63,7 @@ void ga_clr_frames_name(struct ga_clr_metadata *metadata, uint64_t id, bool is_t
     const char *name = "(unknown)";
     if (id < GA_COUNT_OF(pseudo_frames))
         name = pseudo_frames[id];
-    else if (!is_type && ga_clr_info_is_dynamic(metadata->info, id))
+    else if (!is_type && metadata->ask->is_dynamic(metadata->info, id))
         name = "(dynamic method)";
     else if (is_type ? write_type(metadata, id, text) : write_method(metadata, id, text))
         return;

@@ -2,7 +2,8 @@
 #ifndef GA_CLR_SAMPLER_FRAMES_H
 #define GA_CLR_SAMPLER_FRAMES_H
 
-#include "clr/profiler/metadata.h"
+#include "clr/profiler/info.h"
+#include "dotnet/names/metadata.h"
 #include "sampling/sample.h"
 #include "sampling/stacks.h"
 

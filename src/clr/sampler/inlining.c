@@ -1,8 +1,8 @@
 #include "clr/sampler/inlining.h"
 
 #include "base/text.h"
-#include "clr/profiler/metadata.h"
-#include "clr/signature.h"
+#include "dotnet/names/metadata.h"
+#include "dotnet/names/signature.h"
 
 /* ECMA-335, partition III, and II.23. */
 enum {
@@ -33,7 +33,7 @@ enum {
 
 static bool is_framework(struct ga_com *info, ga_clr_module module) {
     char path[GA_CLR_MODULE_PATH_SIZE];
-    ga_clr_info_module_path(info, module, path);
+    ga_clr_info_reflection.module_path(info, module, path);
     const char *name = basename(path);
     return ga_starts_with(name, "System.") || ga_starts_with(name, "Microsoft.");
 }
@@ -90,8 +90,8 @@ static bool allocates(struct method *method, struct ga_reader code) {
 /* Every byte is tried as an instruction. The rare operand that looks like one costs a call. */
 bool ga_clr_inlining_needs_frame(struct ga_com *info, ga_clr_function function) {
     ga_clr_class class;
-    struct method method = {.metadata = {.info = info}};
-    if (!ga_clr_info_function(info, function, &class, &method.module, &method.token) ||
+    struct method method = {.metadata = {.ask = &ga_clr_info_reflection, .info = info}};
+    if (!ga_clr_info_reflection.function(info, function, &class, &method.module, &method.token) ||
         is_framework(info, method.module))
         return false;
     uint32_t size;

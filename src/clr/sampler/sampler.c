@@ -62,7 +62,7 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
     sampler->settings = *settings;
     sampler->setup = setup;
     sampler->has_selection = settings->sample_threads != NULL;
-    sampler->metadata.info = info;
+    sampler->metadata = (struct ga_clr_metadata){.ask = &ga_clr_info_reflection, .info = info};
     sampler->interval_start_us = ga_clock_us();
     pthread_mutex_init(&sampler->signal_lock, NULL);
     pthread_mutex_init(&sampler->lock, NULL);

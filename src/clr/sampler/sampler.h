@@ -4,11 +4,12 @@
 #define GA_CLR_SAMPLER_SAMPLER_H
 
 #include "capture/watch.h"
-#include "clr/profiler/gc_state.h"
-#include "clr/profiler/metadata.h"
-#include "clr/profiler/registry.h"
+#include "clr/profiler/info.h"
 #include "clr/sampler/event_sampler.h"
 #include "clr/sampler/stack_sampler.h"
+#include "dotnet/gc_state.h"
+#include "dotnet/names/metadata.h"
+#include "dotnet/registry.h"
 
 /* As many as all sessions can have in flight. */
 #define GA_CLR_WAITING_CAPTURES 48

@@ -1,7 +1,7 @@
 #include "clr/sampler/thread_table.h"
 
-#include "clr/layouts.h"
 #include "clr/profiler/collector_cpu.h"
+#include "dotnet/layouts.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
