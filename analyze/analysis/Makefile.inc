@@ -3,7 +3,6 @@ libanalyze_a_SOURCES += \
 	analyze/analysis/analysis_context.h \
 	analyze/analysis/finding.c analyze/analysis/finding.h \
 	analyze/analysis/tally.c analyze/analysis/tally.h \
-	analyze/analysis/traits.c analyze/analysis/traits.h \
 	analyze/analysis/chains/async_locals.c analyze/analysis/chains/async_locals.h \
 	analyze/analysis/chains/chain_builder.c analyze/analysis/chains/chain_builder.h \
 	analyze/analysis/chains/chain_tree.c analyze/analysis/chains/chain_tree.h \
@@ -23,10 +22,6 @@ libanalyze_a_SOURCES += \
 	analyze/analysis/holders/shares.c analyze/analysis/holders/shares.h \
 	analyze/analysis/holders/starts.c analyze/analysis/holders/starts.h \
 	analyze/analysis/holders/survivors.c analyze/analysis/holders/survivors.h \
-	analyze/analysis/patterns/evidence.c analyze/analysis/patterns/evidence.h \
-	analyze/analysis/patterns/native.c analyze/analysis/patterns/native.h \
-	analyze/analysis/patterns/patterns.c analyze/analysis/patterns/patterns.h \
-	analyze/analysis/patterns/patterns_framework.c analyze/analysis/patterns/patterns_framework.h \
 	analyze/analysis/samples/origins.c analyze/analysis/samples/origins.h \
 	analyze/analysis/samples/selection.c analyze/analysis/samples/selection.h \
 	analyze/analysis/samples/stack_sums.c analyze/analysis/samples/stack_sums.h \

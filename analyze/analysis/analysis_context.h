@@ -3,8 +3,8 @@
 #define GA_ANALYSIS_ANALYSIS_CONTEXT_H
 
 #include "analysis/chains/retention_paths.h"
-#include "analysis/traits.h"
 #include "graph/column.h"
+#include "rules/traits.h"
 
 #include <string.h>
 

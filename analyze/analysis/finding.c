@@ -15,6 +15,12 @@ const char *ga_finding_kind_name(enum ga_finding_kind kind) {
     return names[kind];
 }
 
+const char *ga_holder_kind_name(enum ga_holder_kind kind) {
+    static const char *const names[] = {"root",   "field",     "type", "stack",
+                                        "handle", "finalizer", "joint"};
+    return names[kind];
+}
+
 /* Recipe 1: the hash of the kind and the holders, each followed by a line feed. Whatever changes
  * the result for the same leak needs a new version. */
 const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind kind,

@@ -3,7 +3,7 @@
 #ifndef GA_ANALYSIS_FINDING_H
 #define GA_ANALYSIS_FINDING_H
 
-#include "graph/heap.h"
+#include "graph/link.h"
 
 enum ga_finding_kind {
     GA_FINDING_HELD,
@@ -13,13 +13,15 @@ enum ga_finding_kind {
     GA_FINDING_KIND_COUNT
 };
 
-enum ga_step_flag {
-    GA_STEP_ROOT = 1,     /* not an object: `type` describes a root */
-    GA_STEP_CROSSES = 2,  /* `field` is the edge from an older object, or a root, to a younger */
-    GA_STEP_HOLDER = 4,   /* `field` is the one to change */
-    GA_STEP_INTERNAL = 8, /* a collection's or a delegate's insides: shown only with --full */
-    GA_STEP_GROWS = 16,   /* `field` leads to more and more objects, or to a larger one */
-    GA_STEP_MARKS = GA_STEP_CROSSES | GA_STEP_HOLDER | GA_STEP_GROWS
+enum ga_holder_kind {
+    GA_HOLDER_ROOT,  /* of none of the kinds below */
+    GA_HOLDER_FIELD, /* static or not */
+    GA_HOLDER_TYPE,  /* an array, or any object in a file that has no field names */
+    GA_HOLDER_STACK,
+    GA_HOLDER_HANDLE,
+    GA_HOLDER_FINALIZER,
+    GA_HOLDER_JOINT, /* several together */
+    GA_HOLDER_KIND_COUNT
 };
 
 /* A chain runs from a root down to the objects. A step is an object and the field by which the
@@ -67,6 +69,7 @@ struct ga_alloc_origin {
 
 struct ga_finding {
     enum ga_finding_kind kind;
+    enum ga_holder_kind holder_kind;
     const char *fingerprint;
     ga_name_list holders; /* more than one in a joint finding */
     /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
@@ -102,8 +105,9 @@ struct ga_conclusions {
     struct ga_names names; /* for the strings that are not the heap's own */
 };
 
-/* "held", "stack", "finalizer" or "dead-holder". */
+/* As a dump and the JSON have them. */
 const char *ga_finding_kind_name(enum ga_finding_kind kind);
+const char *ga_holder_kind_name(enum ga_holder_kind kind);
 
 /* The fingerprint of a finding with these holders, from the pool. NULL when memory runs out. */
 const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind kind,

@@ -83,6 +83,15 @@ struct ga_root {
     bool inferred;
 };
 
+static inline bool ga_root_is_static(const struct ga_root *root) {
+    return root->kind == GA_ROOT_STATIC || root->kind == GA_ROOT_THREAD_STATIC;
+}
+
+static inline bool ga_root_is_handle(const struct ga_root *root) {
+    return root->kind == GA_ROOT_HANDLE || root->kind == GA_ROOT_PINNED_HANDLE ||
+           root->kind == GA_ROOT_COUNTED_HANDLE;
+}
+
 /* The target method of a delegate. A multicast delegate has none, but its entries do. */
 struct ga_call {
     ga_object_id object;
@@ -127,6 +136,12 @@ struct ga_capture_info {
     struct ga_usage usage;    /* only from a spool */
 };
 
+/* It chooses the table in rules/runtime.h. */
+enum ga_runtime_kind {
+    GA_RUNTIME_DOTNET,
+    GA_RUNTIME_EMBEDDED /* any that calls genaware.h */
+};
+
 struct ga_heap {
     struct ga_capture_info capture;
 
@@ -159,7 +174,7 @@ struct ga_heap {
     struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
     const char *mine;          /* the patterns of --mine, or NULL */
     struct ga_map origins;     /* see rules/origin.h */
-    bool native; /* from a runtime that embeds genaware, so that nothing of .NET applies */
+    enum ga_runtime_kind runtime;
     struct ga_names names;
 };
 

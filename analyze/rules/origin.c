@@ -1,6 +1,7 @@
 #include "rules/origin.h"
 
 #include "base/text.h"
+#include "rules/runtime.h"
 
 #include <fnmatch.h>
 #include <stdio.h>
@@ -79,7 +80,7 @@ enum ga_origin ga_origin_of_type(const struct ga_heap *heap, ga_type_id id) {
     enum ga_origin origin = type->assembly.name && !is_compilers(type->name)
                                 ? type->assembly.origin
                                 : by_namespace(type->name);
-    if (heap->mine == NULL || heap->native || origin == GA_ORIGIN_SYSTEM)
+    if (heap->mine == NULL || !ga_rules_of(heap)->has_classes || origin == GA_ORIGIN_SYSTEM)
         return origin;
     if (is_mine(heap->mine, type))
         return GA_ORIGIN_USER;
@@ -88,7 +89,7 @@ enum ga_origin ga_origin_of_type(const struct ga_heap *heap, ga_type_id id) {
 
 bool ga_origin_decide(struct ga_heap *heap) {
     ga_map_clear(&heap->origins);
-    for (ga_type_id id = 0; !heap->native && id < heap->types.count; id++) {
+    for (ga_type_id id = 0; ga_rules_of(heap)->has_classes && id < heap->types.count; id++) {
         const struct ga_type *type = &heap->types.items[id];
         if (!(type->flags & GA_TYPE_ARRAY) &&
             !ga_origin_learn(&heap->origins, type->name, ga_origin_of_type(heap, id)))

@@ -42,7 +42,7 @@ static void put_census(struct encoder *encoder, const struct ga_census *census) 
 
 static void put_list(struct encoder *encoder, const struct ga_census_list *list) {
     ga_spool_add_bytes(&encoder->out, GA_CENSUS_MAGIC, strlen(GA_CENSUS_MAGIC));
-    GA_SPOOL_PUT_ALL(&encoder->out, GA_CENSUS_VERSION, list->pid, list->native, list->leak_dumps,
+    GA_SPOOL_PUT_ALL(&encoder->out, GA_CENSUS_VERSION, list->pid, list->leak_dumps,
                      list->leak_collection, list->has_told_of_leak);
     put_text(encoder, list->dumped_leak);
     put_text(encoder, list->command);

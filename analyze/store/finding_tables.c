@@ -42,12 +42,12 @@ static struct ga_text encode_names(struct ga_inserter *inserter, const ga_name_l
 static void insert_finding(struct ga_inserter *inserter, const struct table_names *tables,
                            uint32_t id, const struct ga_finding *finding) {
     struct ga_text holders = encode_names(inserter, &finding->holders);
-    ga_insert(inserter, tables->main, ga_value_id(id),
-              ga_value_text(ga_finding_kind_name(finding->kind)),
-              ga_value_text(finding->fingerprint), ga_value_text(ga_text_string(&holders)),
-              ga_value_number(finding->objects), ga_value_number(finding->bytes),
-              ga_value_number(finding->edges), ga_value_text(finding->pattern),
-              ga_value_text(finding->advice));
+    ga_insert(
+        inserter, tables->main, ga_value_id(id), ga_value_text(ga_finding_kind_name(finding->kind)),
+        ga_value_text(finding->fingerprint), ga_value_text(ga_text_string(&holders)),
+        ga_value_number(finding->objects), ga_value_number(finding->bytes),
+        ga_value_number(finding->edges), ga_value_text(finding->pattern),
+        ga_value_text(finding->advice), ga_value_text(ga_holder_kind_name(finding->holder_kind)));
     ga_text_free(&holders);
     for (size_t i = 0; i < finding->types.count; i++) {
         const struct ga_type_share *share = &finding->types.items[i];

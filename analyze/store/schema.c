@@ -34,7 +34,7 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE warnings(text TEXT, kind TEXT)",
 
     "CREATE TABLE findings(id INTEGER PRIMARY KEY, kind TEXT, fingerprint TEXT, holders TEXT,"
-    " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT)",
+    " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT, holder_kind TEXT)",
     "CREATE TABLE finding_types(finding_id INTEGER, type TEXT, objects INTEGER, bytes INTEGER)",
     "CREATE TABLE finding_methods(finding_id INTEGER, method TEXT, count INTEGER)",
     "CREATE TABLE retention_chains(finding_id INTEGER, step INTEGER, type TEXT, field TEXT,"
@@ -42,7 +42,7 @@ const char *const ga_dump_schema[] = {
     " root INTEGER, crosses INTEGER, holder INTEGER, internal INTEGER)",
 
     "CREATE TABLE retainers(id INTEGER PRIMARY KEY, kind TEXT, fingerprint TEXT, holders TEXT,"
-    " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT)",
+    " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT, holder_kind TEXT)",
     "CREATE TABLE retainer_types(retainer_id INTEGER, type TEXT, objects INTEGER, bytes INTEGER)",
     "CREATE TABLE retainer_methods(retainer_id INTEGER, method TEXT, count INTEGER)",
     "CREATE TABLE retainer_chains(retainer_id INTEGER, step INTEGER, type TEXT, field TEXT,"

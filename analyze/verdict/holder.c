@@ -1,5 +1,7 @@
 #include "verdict/holder.h"
 
+#include "rules/evidence.h"
+
 #include <string.h>
 
 #define LEAST_LISTED_BYTES 250000
@@ -163,22 +165,12 @@ static size_t measure_churn(const struct ga_census_list *list, const struct ga_h
     return best;
 }
 
-bool ga_verdict_is_needless(const char *pattern) {
-    static const char *const patterns[] = {"old-to-young-field", "dead-holder", "pooled-array",
-                                           "callback-context"};
-    for (size_t i = 0; pattern != NULL && i < GA_COUNT_OF(patterns); i++) {
-        if (strcmp(pattern, patterns[i]) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* Requests in flight are promoted too, but there is nothing to change about those: the framework
  * has their holders, or a stack does. */
 static bool can_stop_churn(const struct ga_chain_node *start) {
     if (start->pattern == NULL || start->flags & GA_NODE_ON_STACK)
         return false;
-    return ga_verdict_is_needless(start->pattern) &&
+    return ga_pattern_is_needless(start->pattern) &&
            (start->flags & GA_NODE_USERS_HOLDER || strcmp(start->pattern, "pooled-array") == 0);
 }
 

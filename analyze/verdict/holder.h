@@ -20,9 +20,6 @@ enum ga_holder_verdict ga_verdict_of_course(enum ga_course course);
 struct ga_point ga_verdict_point(const struct ga_census_list *list, size_t census, uint64_t bytes,
                                  uint64_t spare_bytes);
 
-/* Whether a pattern, which may be NULL, gets objects promoted that nothing means to keep. */
-bool ga_verdict_is_needless(const char *pattern);
-
 /* Fills all but `process` and `is_accepted`. It leaves `name` NULL for a holder that is too small
  * to be worth a word. False when memory runs out. */
 bool ga_verdict_on_holder(const struct ga_census_list *list, struct ga_holder_series *series,

@@ -7,7 +7,6 @@ check_PROGRAMS += \
 	tests/unit/analysis/holders \
 	tests/unit/analysis/mixtures \
 	tests/unit/analysis/out_of_memory \
-	tests/unit/analysis/patterns \
 	tests/unit/analysis/random \
 	tests/unit/analysis/whole_heap \
 	tests/unit/base/base \
@@ -31,6 +30,7 @@ check_PROGRAMS += \
 	tests/unit/render/profile \
 	tests/unit/render/text \
 	tests/unit/render/views \
+	tests/unit/rules/patterns \
 	tests/unit/rules/rules \
 	tests/unit/sampling/sampling \
 	tests/unit/spool/history \

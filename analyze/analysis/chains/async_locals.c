@@ -5,20 +5,6 @@
 /* A context has its values in fields of a map, or in the map's array. */
 #define DEEPEST_VALUE 2
 
-static bool has_type(const struct ga_heap *heap, const struct ga_link *link, const char *name) {
-    return link->type != GA_NONE && strcmp(heap->types.items[link->type].name, name) == 0;
-}
-
-size_t ga_async_locals_current_context(const struct ga_heap *heap,
-                                       const struct ga_chain_builder *builder) {
-    for (size_t i = 1; i < builder->count; i++) {
-        if (has_type(heap, &builder->links[i], "System.Threading.ExecutionContext") &&
-            has_type(heap, &builder->links[i - 1], "System.Threading.Thread"))
-            return i;
-    }
-    return builder->count;
-}
-
 /* "_key2" is the key of "_value2", "_item0.key" of "_item0.value", and "key" of "value". */
 static bool is_key_of(const char *key, const char *value) {
     const char *word = key != NULL && value != NULL ? strstr(value, "value") : NULL;
@@ -30,7 +16,7 @@ static bool is_key_of(const char *key, const char *value) {
 }
 
 /* A key lies before its value, so in an array it is the last one seen. In the chain of a group, the
- * * value may be another object of the same type. */
+ * value may be another object of the same type. */
 static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *link,
                              ga_object_id value) {
     const char *value_field = ga_heap_field_name(heap, link->field);
@@ -49,26 +35,16 @@ static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *l
     return key_of_like;
 }
 
-static bool mark_async_locals(const struct ga_heap *heap, uint64_t *marks) {
-    bool *by_type = calloc(heap->types.count + 1, sizeof *by_type);
-    if (by_type == NULL)
-        return false;
-    for (size_t i = 0; i < heap->types.count; i++)
-        by_type[i] = ga_starts_with(heap->types.items[i].name, "System.Threading.AsyncLocal<");
-    for (ga_object_id object = 0; object < heap->object_count; object++) {
-        if (by_type[heap->type[object]])
-            ga_bits_set(marks, object);
-    }
-    free(by_type);
-    return true;
-}
-
 /* Each keeps the first holder that is found, and statics are searched first. */
 static bool list_holders(struct ga_async_locals *locals) {
     const struct ga_analysis_context *context = locals->holders->context;
     const struct ga_heap *heap = context->heap;
     uint64_t *unnamed = ga_bits_new(heap->object_count);
-    bool ok = unnamed != NULL && mark_async_locals(heap, unnamed);
+    bool ok = unnamed != NULL;
+    for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
+        if (context->traits.types[heap->type[object]].role == GA_ROLE_ASYNC_LOCAL)
+            ga_bits_set(unnamed, object);
+    }
     for (ga_root_id id = 0; ok && id < heap->roots.count; id++) {
         const struct ga_root *root = &heap->roots.items[id];
         if (!ga_bits_get(unnamed, root->object) || !ga_root_is_static(root) || root->name == NULL)
@@ -96,7 +72,8 @@ static bool list_holders(struct ga_async_locals *locals) {
 ga_holder_id ga_async_locals_holder(struct ga_async_locals *locals,
                                     const struct ga_chain_builder *builder) {
     const struct ga_heap *heap = locals->holders->context->heap;
-    size_t context = ga_async_locals_current_context(heap, builder);
+    size_t context = ga_traits_current_context(&locals->holders->context->traits, builder->links,
+                                               builder->count);
     ga_object_id key = GA_NONE;
     for (size_t i = context + 1;
          key == GA_NONE && i <= context + DEEPEST_VALUE && i + 1 < builder->count; i++) {

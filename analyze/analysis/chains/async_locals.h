@@ -13,10 +13,6 @@ struct ga_async_locals {
     struct ga_map holder_of; /* by the AsyncLocal object */
 };
 
-/* The link of a thread's current execution context, or the chain's count. */
-size_t ga_async_locals_current_context(const struct ga_heap *heap,
-                                       const struct ga_chain_builder *builder);
-
 /* The field that holds the AsyncLocal whose current value the chain enters, or GA_NONE. The first
  * call that meets one is linear in the heap. */
 ga_holder_id ga_async_locals_holder(struct ga_async_locals *locals,

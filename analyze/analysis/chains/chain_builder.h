@@ -7,15 +7,6 @@
 
 #define GA_CHAIN_BUILDER_CAPACITY 128
 
-struct ga_link {
-    ga_object_id object; /* the topmost of those it stands for; GA_NONE for a gap */
-    ga_type_id type;
-    ga_field_id field;
-    uint32_t flags; /* GA_STEP_CROSSES and GA_STEP_HOLDER; such a link is never folded or dropped */
-    uint32_t repeat;
-    uint32_t period; /* the length of the cycle that it is part of, or 0 */
-};
-
 struct ga_chain_builder {
     struct ga_link links[GA_CHAIN_BUILDER_CAPACITY];
     size_t count;

@@ -1,6 +1,6 @@
 #include "analysis/chains/fold.h"
 
-#include "analysis/traits.h"
+#include "rules/traits.h"
 
 #include <string.h>
 

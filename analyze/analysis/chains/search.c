@@ -1,32 +1,10 @@
 #include "analysis/chains/search.h"
 
-#include "base/text.h"
-
-/* A type's name has this start and this end. With no end, the start is the whole name. */
-struct name_shape {
-    const char *start;
-    const char *end;
-};
-
-/* The nodes of these lists are reached through the list's owner. The shortest path to one timer may
- * lead through any other, and that to a ThreadLocal's value leads through the thread. */
-static const struct owned_list {
-    struct name_shape owner;
-    struct name_shape node;
-    const char *link;
-} owned_lists[] = {
-    {{"System.Threading.TimerQueue", NULL}, {"System.Threading.TimerQueueTimer", NULL}, "_next"},
-    {{"System.Threading.ThreadLocal<", ">"},
-     {"System.Threading.ThreadLocal<", ">+LinkedSlot"},
-     "_next"},
-    {{"System.Threading.CancellationTokenSource+Registrations", NULL},
-     {"System.Threading.CancellationTokenSource+CallbackNode", NULL},
-     "Next"},
-};
+#include <fnmatch.h>
 
 struct type_role {
-    const struct owned_list *owns;
-    const struct owned_list *node_of;
+    const struct ga_owned_list *owns;
+    const struct ga_owned_list *node_of;
     bool users_class;
     uint32_t instances; /* counted only if a stack has a root to rank */
 };
@@ -55,23 +33,16 @@ struct search {
     bool failed;
 };
 
-static bool has_shape(const char *name, struct name_shape shape) {
-    if (shape.end == NULL)
-        return strcmp(name, shape.start) == 0;
-    return ga_starts_with(name, shape.start) && ga_ends_with(name, shape.end);
-}
-
 static void assign_roles(struct search *search) {
     for (ga_type_id id = 0; id < search->heap->types.count; id++) {
         const struct ga_type *type = &search->heap->types.items[id];
         struct type_role *role = &search->roles[id];
         role->users_class = !(type->flags & GA_TYPE_ARRAY) &&
                             search->context->traits.types[id].origin == GA_ORIGIN_USER;
-        for (size_t i = 0; i < GA_COUNT_OF(owned_lists); i++) {
-            if (has_shape(type->name, owned_lists[i].owner))
-                role->owns = &owned_lists[i];
-            if (has_shape(type->name, owned_lists[i].node))
-                role->node_of = &owned_lists[i];
+        for (const struct ga_owned_list *list = search->context->traits.rules->owned_lists;
+             list->owner != NULL; list++) {
+            role->owns = fnmatch(list->owner, type->name, 0) == 0 ? list : role->owns;
+            role->node_of = fnmatch(list->node, type->name, 0) == 0 ? list : role->node_of;
         }
     }
 }
@@ -81,7 +52,7 @@ static const struct type_role *role_of(const struct search *search, ga_object_id
 }
 
 static bool is_stray(const struct search *search, struct step step) {
-    const struct owned_list *list = role_of(search, step.object)->node_of;
+    const struct ga_owned_list *list = role_of(search, step.object)->node_of;
     if (list == NULL || search->takes_strays)
         return false;
     if (step.edge.source == GA_NONE)

@@ -103,7 +103,8 @@ static ga_holder_path_id root_path(struct ga_holder_paths *holder_paths, ga_root
             ga_origin_of_name(&heap->origins, root->name) != GA_ORIGIN_SYSTEM)
             kind = GA_HOLDER_PATH_FIELD;
     } else if (root->kind != GA_ROOT_STACK &&
-               strcmp(heap->types.items[heap->type[root->object]].name, "System.Object[]") == 0) {
+               holder_paths->holders->context->traits.types[heap->type[root->object]].role ==
+                   GA_ROLE_STATICS) {
         kind = GA_HOLDER_PATH_TABLE;
     }
     return top_path(holder_paths, kind, ga_holders_of_root(holder_paths->holders, id, root->object),

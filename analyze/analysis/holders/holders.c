@@ -59,11 +59,13 @@ void ga_holders_free(struct ga_holders *holders) {
     *holders = (struct ga_holders){0};
 }
 
-static ga_holder_id intern_member(struct ga_holders *holders, const char *name, ga_type_id owner) {
+static ga_holder_id intern_member(struct ga_holders *holders, const char *name,
+                                  enum ga_holder_kind kind, ga_type_id owner) {
     bool users =
         name != NULL && ga_origin_of_name(&holders->context->heap->origins, name) == GA_ORIGIN_USER;
-    return intern(
-        holders, (struct ga_holder){.name = name, .owner = owner, .users = users, .vague = !users});
+    return intern(holders,
+                  (struct ga_holder){
+                      .name = name, .kind = kind, .owner = owner, .users = users, .vague = !users});
 }
 
 static const char *name_field(const struct ga_analysis_context *context,
@@ -84,14 +86,16 @@ ga_holder_id ga_holders_of_field(struct ga_holders *holders, ga_object_id source
     if (field != GA_NONE && heap->fields.items[field].owner != GA_NONE) {
         const struct ga_field *known = &heap->fields.items[field];
         if (holders->by_field[field] == GA_NONE)
-            holders->by_field[field] =
-                intern_member(holders, name_field(context, known), known->owner);
+            holders->by_field[field] = intern_member(
+                holders, name_field(context, known),
+                strcmp(known->name, "[]") == 0 ? GA_HOLDER_TYPE : GA_HOLDER_FIELD, known->owner);
         return holders->by_field[field];
     }
     ga_type_id type = heap->type[source];
     if (holders->by_type[type] == GA_NONE)
-        holders->by_type[type] = intern_member(
-            holders, ga_names_add(context->names, heap->types.items[type].name), type);
+        holders->by_type[type] =
+            intern_member(holders, ga_names_add(context->names, heap->types.items[type].name),
+                          GA_HOLDER_TYPE, type);
     return holders->by_type[type];
 }
 
@@ -138,9 +142,15 @@ static ga_holder_id name_root(struct ga_holders *holders, const struct ga_root *
     if (root->name != NULL && ga_root_is_static(root)) {
         ga_type_id owner =
             root->field == GA_NONE ? GA_NONE : context->heap->fields.items[root->field].owner;
-        return intern_member(holders, ga_names_add(context->names, root->name), owner);
+        return intern_member(holders, ga_names_add(context->names, root->name),
+                             context->traits.rules->has_classes ? GA_HOLDER_FIELD : GA_HOLDER_ROOT,
+                             owner);
     }
     struct ga_holder holder = {.owner = GA_NONE, .vague = true};
+    holder.kind = ga_root_is_handle(root)           ? GA_HOLDER_HANDLE
+                  : root->kind == GA_ROOT_STACK     ? GA_HOLDER_STACK
+                  : root->kind == GA_ROOT_FINALIZER ? GA_HOLDER_FINALIZER
+                                                    : GA_HOLDER_ROOT;
     if (subject == root->name) {
         const char *description = ga_root_describe(root, context->names);
         holder.name = description ? ga_names_add(context->names, description) : NULL;

@@ -5,6 +5,7 @@
 #define GA_ANALYSIS_HOLDERS_HOLDERS_H
 
 #include "analysis/analysis_context.h"
+#include "analysis/finding.h"
 
 typedef uint32_t ga_holder_id;
 
@@ -13,6 +14,7 @@ typedef uint32_t ga_holder_id;
 
 struct ga_holder {
     const char *name;
+    enum ga_holder_kind kind;
     ga_type_id owner;  /* the class that declares it, or GA_NONE */
     bool users;        /* a field or static of the user's, or a root named after the user's type */
     bool vague;        /* its name alone would fit many leaks: step 5 of the rule applies */
@@ -48,14 +50,5 @@ ga_holder_id ga_holders_of_collection(struct ga_holders *holders, ga_holder_id b
 
 /* As in a chain's first step: "static Shop.Cache.Rows". NULL when memory runs out. */
 const char *ga_root_describe(const struct ga_root *root, struct ga_names *names);
-
-static inline bool ga_root_is_static(const struct ga_root *root) {
-    return root->kind == GA_ROOT_STATIC || root->kind == GA_ROOT_THREAD_STATIC;
-}
-
-static inline bool ga_root_is_handle(const struct ga_root *root) {
-    return root->kind == GA_ROOT_HANDLE || root->kind == GA_ROOT_PINNED_HANDLE ||
-           root->kind == GA_ROOT_COUNTED_HANDLE;
-}
 
 #endif

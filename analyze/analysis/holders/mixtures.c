@@ -21,9 +21,8 @@ static const char *arguments_of(const char *type) {
 
 /* A List<Row> and a HashSet<Row> are two ways to fill one ICollection<Row>, unless their place is
  * known to take any object. */
-static bool differ(const char *a, const char *b, const char *place) {
-    return a != b && (*arguments_of(a) == '\0' || strcmp(arguments_of(a), arguments_of(b)) != 0 ||
-                      strstr(place, "System.Object") != NULL);
+static bool differ(const char *a, const char *b, bool takes_any) {
+    return *arguments_of(a) == '\0' || strcmp(arguments_of(a), arguments_of(b)) != 0 || takes_any;
 }
 
 static void look(const struct ga_analysis_context *context, ga_ref_id ref, ga_type_id place,
@@ -35,7 +34,9 @@ static void look(const struct ga_analysis_context *context, ga_ref_id ref, ga_ty
         return;
     if (sighting->first == NULL)
         sighting->first = types[target].name;
-    sighting->mixed |= differ(sighting->first, types[target].name, types[place].name);
+    sighting->mixed |= sighting->first != types[target].name &&
+                       differ(sighting->first, types[target].name,
+                              strstr(types[place].name, context->traits.rules->any_type) != NULL);
 }
 
 bool ga_mixtures_find(const struct ga_analysis_context *context, struct ga_mixtures *mixtures) {

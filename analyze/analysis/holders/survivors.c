@@ -30,8 +30,8 @@ static bool find_lasting_garbage(struct ga_survivors *survivors) {
     GA_ARRAY(ga_object_id) pending = {0};
     bool ok = true;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        /* Another runtime's oldest generation may have any number. */
-        if (is_garbage(context, object) && (heap->age[object].gen >= GA_GEN_OLDEST || heap->native))
+        if (is_garbage(context, object) &&
+            heap->age[object].gen >= context->traits.rules->least_oldest_gen)
             ga_bits_set(survivors->lasting_garbage, object);
     }
     for (ga_object_id start = 0; ok && start < heap->object_count; start++) {

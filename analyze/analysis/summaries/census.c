@@ -84,7 +84,6 @@ static bool describe_process(const struct ga_heap *heap, struct ga_census_list *
     list->pid = heap->capture.pid;
     list->command = heap->capture.command;
     list->runtime = heap->capture.runtime;
-    list->native = heap->native;
     list->warnings.count = 0;
     bool ok = adopt_name(&list->names, &list->command) && adopt_name(&list->names, &list->runtime);
     for (size_t i = 0; ok && i < heap->warnings.count; i++) {

@@ -34,7 +34,6 @@ struct ga_census_list {
     uint64_t pid;
     const char *command; /* this and the runtime may be NULL */
     const char *runtime;
-    bool native;                         /* not .NET */
     bool of_dumps;                       /* made from dumps, whose times count from 1970 */
     bool of_triggers;                    /* at moments that no person chose */
     bool lacks_times;                    /* so that the times only give their order */

@@ -1,10 +1,9 @@
 #include "analysis/summaries/describe.h"
 
-#include "analysis/patterns/native.h"
-#include "analysis/patterns/patterns.h"
 #include "analysis/summaries/contents.h"
 #include "analysis/summaries/highlights.h"
 #include "base/text.h"
+#include "rules/evidence.h"
 
 static int compare_names(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -51,6 +50,7 @@ static bool name_holders(const struct ga_holders *holders, const struct ga_share
             if (holder->vague != vague)
                 continue;
             const char *name = holder->name;
+            finding->holder_kind = share->holders.count > 1 ? GA_HOLDER_JOINT : holder->kind;
             if (vague && subject != NULL)
                 name = ga_names_format(holders->context->names, "%s -> %s", name, subject);
             if (name == NULL || !ga_array_push(&finding->holders, name))
@@ -63,6 +63,22 @@ static bool name_holders(const struct ga_holders *holders, const struct ga_share
     return true;
 }
 
+static void match_pattern(const struct ga_analysis_context *context, const struct ga_shape *shape,
+                          struct ga_finding *finding) {
+    struct ga_evidence seen = {.heap = context->heap,
+                               .traits = &context->traits,
+                               .top = shape->root,
+                               .top_flags = shape->root_flags,
+                               .links = shape->builder.links,
+                               .count = shape->builder.count,
+                               .extends_old_list = shape->extends_old_list,
+                               .is_dead = finding->kind == GA_FINDING_DEAD_HOLDER,
+                               .objects = finding->objects,
+                               .edges = finding->edges};
+    if (finding->kind != GA_FINDING_STACK)
+        finding->pattern = ga_evidence_match(seen, &finding->advice);
+}
+
 static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, uint32_t index,
                      struct ga_highlights highlights, struct ga_finding *finding) {
     const struct ga_holders *holders = chains->holder_paths->holders;
@@ -70,7 +86,7 @@ static bool describe(struct ga_chains *chains, struct ga_async_locals *locals, u
     const struct ga_share *share = &chains->shares->all.items[index];
     struct ga_shape shape;
     ga_chains_trace(chains, index, highlights.head, &shape);
-    ga_patterns_match(context, &shape, finding);
+    match_pattern(context, &shape, finding);
     const char *subject = subject_above(context, chains->shares, index, &shape);
     subject = subject ? subject : highlights.subject;
     if (share->kind != GA_FINDING_STACK)
@@ -88,16 +104,11 @@ const char *ga_describe_holder(struct ga_async_locals *locals, ga_holder_id hold
                                struct ga_finding *finding) {
     const struct ga_analysis_context *context = locals->holders->context;
     struct ga_share share = {.holders = {&holder, 1, 1}};
-    ga_patterns_match(context, shape, finding);
+    match_pattern(context, shape, finding);
     subject = prefer_async_local(locals, shape, subject);
-    bool ok =
-        name_holders(locals->holders, &share, subject, finding) &&
-        (!context->heap->native || ga_chains_write(context, shape, finding->kind, &finding->chain));
-    if (ok && context->heap->native)
-        ga_native_advise(finding);
+    bool ok = name_holders(locals->holders, &share, subject, finding);
     const char *name = ok ? finding->holders.items[0] : NULL;
     ga_array_free(&finding->holders);
-    ga_array_free(&finding->chain);
     return name;
 }
 
@@ -125,8 +136,6 @@ bool ga_describe_shares(struct ga_holder_paths *holder_paths, const struct ga_sh
               ga_chains_init(holder_paths, shares, weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
         ok = describe(&chains, &locals, i, highlights[i], &findings->items[i]);
-    for (size_t i = 0; ok && context->heap->native && i < findings->count; i++)
-        ga_native_advise(&findings->items[i]);
     ga_async_locals_free(&locals);
     ga_chains_free(&chains);
     free(highlights);

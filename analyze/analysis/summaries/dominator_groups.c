@@ -1,7 +1,7 @@
 #include "analysis/summaries/dominator_groups.h"
 
-#include "base/text.h"
 #include "graph/column.h"
+#include "rules/origin.h"
 
 /* Past this many groups, an object counts only towards what its dominator's group retains. */
 #define MOST_WHILE_COUNTING 200000
@@ -23,7 +23,8 @@ struct grouping {
 
 static uint32_t find_repeated(const struct grouping *work, uint32_t from, ga_type_id type) {
     const struct ga_type *details = &work->heap->types.items[type];
-    bool telling = !(details->flags & GA_TYPE_ARRAY) && !ga_starts_with(details->name, "System.");
+    bool telling = !(details->flags & GA_TYPE_ARRAY) &&
+                   ga_origin_of_name(&work->heap->origins, details->name) != GA_ORIGIN_SYSTEM;
     for (int distance = 0; from != GA_NONE && distance < (telling ? MAX_PERIOD : 1); distance++) {
         if (work->all.items[from].type == type)
             return from;

@@ -119,7 +119,7 @@ static void add_call(struct linker *linker, ga_object_id id,
     /* In .NET the walk tells a delegate by its shape, and the type's name settles it. */
     bool confirmed = linker->records->syntax != GA_SPOOL_SYNTAX_CLR ||
                      (linker->heap->types.items[object->type].flags & GA_TYPE_DELEGATE);
-    if (linker->heap->native)
+    if (linker->records->syntax == GA_SPOOL_SYNTAX_PLAIN)
         linker->heap->types.items[object->type].flags |= GA_TYPE_DELEGATE;
     if (call.method != NULL && confirmed)
         linker->failed |= !ga_array_push(&linker->heap->calls, call);
@@ -207,7 +207,8 @@ static bool link_all(struct linker *linker) {
     uint32_t dangling = ga_heap_drop_dangling_refs(heap);
     if (dangling > 0 &&
         !ga_heap_warn(heap, "References that lead to no object, and were dropped: %s.%s",
-                      ga_units_count(dangling).text, heap->native ? "" : excuse))
+                      ga_units_count(dangling).text,
+                      linker->records->syntax == GA_SPOOL_SYNTAX_CLR ? excuse : ""))
         return false;
     if (linker->lost_roots > 0 &&
         !ga_heap_warn(heap, "Roots that lead to no object, and were dropped: %s.",

@@ -94,7 +94,8 @@ static void parse_capture(struct parser *parser) {
     capture->promoted_bytes = read_number(parser);
     capture->trigger = read_below(parser, GA_TRIGGER_KIND_COUNT);
     parser->records->syntax = read_below(parser, GA_SPOOL_SYNTAX_CLR + 1);
-    parser->heap->native = parser->records->syntax == GA_SPOOL_SYNTAX_PLAIN;
+    parser->heap->runtime =
+        parser->records->syntax == GA_SPOOL_SYNTAX_PLAIN ? GA_RUNTIME_EMBEDDED : GA_RUNTIME_DOTNET;
     capture->runtime = read_text(parser);
     capture->gc_mode = read_optional_text(parser);
     capture->command = read_optional_text(parser);

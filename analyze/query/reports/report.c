@@ -84,6 +84,20 @@ static void read_kind(struct ga_rows *rows, struct ga_finding *finding) {
     ga_rows_reject(rows, "a finding is of no known kind");
 }
 
+/* An older dump does not say, so its names have to. */
+#define OLD_HOLDER_KIND                                                                            \
+    "CASE WHEN holders GLOB '*\",\"*' THEN 'joint' WHEN kind = 'finalizer' THEN kind WHEN "        \
+    "holders GLOB '?\"stack*' THEN 'stack' WHEN holders GLOB '*handle to*' THEN 'handle' WHEN "    \
+    "holders GLOB '*]\"]' THEN 'type' WHEN holders GLOB '*.*' THEN 'field' ELSE 'root' END"
+
+static void read_holder_kind(struct ga_rows *rows, struct ga_finding *finding) {
+    const char *name = ga_rows_name(rows);
+    for (int kind = 0; kind < GA_HOLDER_KIND_COUNT; kind++)
+        finding->holder_kind = strcmp(name, ga_holder_kind_name(kind)) == 0
+                                   ? (enum ga_holder_kind)kind
+                                   : finding->holder_kind;
+}
+
 static void read_finding(struct ga_rows *rows, struct ga_finding *finding) {
     read_kind(rows, finding);
     finding->fingerprint = ga_rows_name(rows);
@@ -93,6 +107,7 @@ static void read_finding(struct ga_rows *rows, struct ga_finding *finding) {
     finding->edges = ga_rows_count(rows);
     finding->pattern = ga_rows_text(rows);
     finding->advice = ga_rows_text(rows);
+    read_holder_kind(rows, finding);
 }
 
 static void read_type(struct ga_rows *rows, struct ga_finding *finding) {
@@ -168,13 +183,16 @@ static const struct tables retainer_tables = {
 
 static bool read_list(const struct ga_dump *dump, const struct tables *tables,
                       struct ga_names *names, ga_finding_list *list, struct ga_error *error) {
+    const char *holder_kind = ga_dump_has_column(dump, tables->names[0], "holder_kind")
+                                  ? ", holder_kind"
+                                  : ", " OLD_HOLDER_KIND;
     struct ga_map index_by_id = {0};
     bool ok = true;
     for (size_t part = 0; ok && part < GA_COUNT_OF(parts); part++) {
-        char sql[256];
-        snprintf(sql, sizeof sql, "SELECT %s, %s FROM %s ORDER BY %s",
-                 part == 0 ? "id" : tables->key, parts[part].columns, tables->names[part],
-                 parts[part].order);
+        char sql[512];
+        snprintf(sql, sizeof sql, "SELECT %s, %s%s FROM %s ORDER BY %s",
+                 part == 0 ? "id" : tables->key, parts[part].columns, part == 0 ? holder_kind : "",
+                 tables->names[part], parts[part].order);
         struct ga_rows rows = ga_rows_open(dump, names, sql);
         while (ga_rows_next(&rows)) {
             uint64_t id = ga_rows_number(&rows);

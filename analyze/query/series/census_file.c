@@ -85,7 +85,6 @@ static void read_census(struct decoder *decoder) {
 static void read_list(struct decoder *decoder) {
     struct ga_census_list *list = decoder->list;
     list->pid = ga_reader_varint(&decoder->in);
-    list->native = read_below(decoder, 2);
     list->leak_dumps = ga_reader_varint(&decoder->in);
     list->leak_collection = ga_reader_varint(&decoder->in);
     list->has_told_of_leak = read_below(decoder, 2);

@@ -200,6 +200,7 @@ void ga_render_finding_json(struct ga_json *json, const struct ga_finding *findi
     for (size_t i = 0; i < finding->holders.count; i++)
         ga_json_string(json, NULL, finding->holders.items[i]);
     ga_json_close(json, ']');
+    ga_json_string(json, "holder_kind", ga_holder_kind_name(finding->holder_kind));
     add_declarations_json(json, finding);
     ga_json_number(json, "bytes", finding->bytes);
     ga_json_number(json, "objects", finding->objects);

@@ -65,23 +65,6 @@ void ga_render_collection(struct ga_page *page, const struct ga_report *report) 
         ga_page_add(page, " promoted %s.", promoted > 0 ? ga_units_size(promoted).text : "nothing");
 }
 
-/* That of an array, or of any object in a file that has no field names. */
-static bool holder_is_a_type(const struct ga_finding *finding) {
-    for (size_t i = 0; i < finding->chain.count; i++) {
-        const struct ga_step *step = &finding->chain.items[i];
-        if (step->flags & GA_STEP_HOLDER && !(step->flags & GA_STEP_ROOT))
-            return step->field == NULL || strcmp(step->field, "[]") == 0;
-    }
-    return false;
-}
-
-static bool is_one_field(const struct ga_finding *finding) {
-    return finding->holders.count == 1 && strchr(finding->holders.items[0], '.') != NULL &&
-           !holder_is_a_type(finding) && !ga_starts_with(finding->holders.items[0], "stack") &&
-           strstr(finding->holders.items[0], "handle to") == NULL &&
-           finding->kind != GA_FINDING_FINALIZER;
-}
-
 static void add_headline(struct ga_page *page, const struct ga_report *report) {
     const ga_finding_list *findings = &report->conclusions.findings;
     size_t shown = count_shown_findings(report, true);
@@ -95,7 +78,8 @@ static void add_headline(struct ga_page *page, const struct ga_report *report) {
         ga_page_add(page, " All of it is work in flight, which is normal.");
     else if (shown == 1)
         ga_page_add(page, " %s of it %s.", ga_units_size(findings->items[0].bytes).text,
-                    is_one_field(&findings->items[0]) ? "is held by one field" : "has one cause");
+                    findings->items[0].holder_kind == GA_HOLDER_FIELD ? "is held by one field"
+                                                                      : "has one cause");
     else if (shown > 1)
         ga_page_add(page, " %s of it has the %zu causes below.",
                     ga_units_size(sum_bytes(findings, 0, shown)).text, shown);

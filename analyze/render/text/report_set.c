@@ -1,7 +1,7 @@
 #include "render/text/report.h"
 
 #include "render/text/sampling.h"
-#include "verdict/holder.h"
+#include "rules/evidence.h"
 
 enum {
     MOST_SHOWN = 10,
@@ -221,7 +221,7 @@ void ga_render_needless_spikes(struct ga_page *page, const struct ga_report_set 
     struct suspects suspects = {0};
     for (size_t i = 0; i < set->findings.count; i++) {
         const struct ga_ranked *ranked = &set->findings.items[i];
-        if (is_suspect(ranked) && ga_verdict_is_needless(ranked->largest->pattern))
+        if (is_suspect(ranked) && ga_pattern_is_needless(ranked->largest->pattern))
             name_suspect(&suspects, ranked, false);
     }
     if (suspects.count > 0) {

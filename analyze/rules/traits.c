@@ -1,15 +1,17 @@
-#include "analysis/traits.h"
+#include "rules/traits.h"
 
-#include "base/text.h"
-
+#include <fnmatch.h>
+#include <string.h>
 #include <strings.h>
 
 /* Deeper hierarchies exist only in damaged input. */
 #define MAX_BASES 32
 
-static bool in_collection_namespace(const char *name) {
-    return ga_starts_with(name, "System.Collections.") ||
-           ga_starts_with(name, "System.Threading.Channels.");
+static enum ga_role role_of(const struct ga_rules *rules, const char *name) {
+    const struct ga_type_rule *rule = rules->types;
+    while (rule->type != NULL && fnmatch(rule->type, name, 0) != 0)
+        rule++;
+    return rule->role;
 }
 
 static bool is_nested(const char *name) {
@@ -22,38 +24,45 @@ static bool is_nested(const char *name) {
     return false;
 }
 
-static bool is_part(const char *name) {
-    return in_collection_namespace(name) &&
-           (is_nested(name) || ga_starts_with(name, "System.Collections.Generic.LinkedListNode<") ||
-            ga_starts_with(name, "System.Collections.Concurrent.ConcurrentQueueSegment<"));
-}
-
-static bool is_collection(const struct ga_heap *heap, ga_type_id id) {
+static bool is_collection(const struct ga_heap *heap, const struct ga_traits *traits,
+                          ga_type_id id) {
     if (heap->types.items[id].flags & GA_TYPE_ARRAY)
         return false;
     for (int depth = 0; id != GA_NONE && depth < MAX_BASES; depth++) {
-        const char *name = heap->types.items[id].name;
-        if (in_collection_namespace(name))
-            return !ga_starts_with(name, "System.Collections.Generic.KeyValuePair<");
+        if (traits->types[id].role == GA_ROLE_COLLECTION || traits->types[id].role == GA_ROLE_PART)
+            return true;
         id = heap->types.items[id].base;
     }
     return false;
 }
 
-static struct ga_type_traits traits_of_type(const struct ga_heap *heap, ga_type_id id) {
+static struct ga_type_traits traits_of_type(const struct ga_heap *heap,
+                                            const struct ga_traits *traits, ga_type_id id) {
     const struct ga_type *type = &heap->types.items[id];
+    enum ga_role role = traits->types[id].role;
     if (type->flags & GA_TYPE_CONTAINER)
         return (struct ga_type_traits){
             .namesake = id, .origin = GA_ORIGIN_SYSTEM, .collection = true, .part = true};
     return (struct ga_type_traits){
         .namesake = id,
         .origin = ga_origin_of_type(heap, id),
-        .collection = is_collection(heap, id),
-        .part = is_part(type->name),
+        .role = role,
+        .collection = is_collection(heap, traits, id),
+        .part = role == GA_ROLE_PART || (role == GA_ROLE_COLLECTION && is_nested(type->name)),
         .boxed = type->base != GA_NONE && !(type->flags & GA_TYPE_STATE_MACHINE) &&
-                 strcmp(heap->types.items[type->base].name, "System.ValueType") == 0,
+                 traits->types[type->base].role == GA_ROLE_STRUCT,
         .user_method = ga_origin_is_users_method(&heap->origins, type->method),
     };
+}
+
+size_t ga_traits_current_context(const struct ga_traits *traits, const struct ga_link *links,
+                                 size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (links[i].type != GA_NONE && traits->types[links[i].type].role == GA_ROLE_CONTEXT &&
+            links[i - 1].type != GA_NONE && traits->types[links[i - 1].type].role == GA_ROLE_THREAD)
+            return i;
+    }
+    return count;
 }
 
 const char *ga_traits_hoisted_name(const struct ga_heap *heap, const struct ga_field *field) {
@@ -73,19 +82,14 @@ static bool field_can_hold(const struct ga_heap *heap, const struct ga_traits *t
     if (field->owner == GA_NONE || field->flags & GA_FIELD_ELEMENT)
         return false;
     const struct ga_type *owner = &heap->types.items[field->owner];
-    /* The compiler's awaiters and builders are not variables that the user could clear. */
     if (owner->method != NULL && field->leaf_owner != GA_NONE &&
-        ga_starts_with(heap->types.items[field->leaf_owner].name,
-                       "System.Runtime.CompilerServices."))
+        traits->types[field->leaf_owner].role == GA_ROLE_AWAITER)
         return false;
     if (ga_traits_hoisted_name(heap, field) != NULL)
         return ga_origin_of_name(&heap->origins, owner->method) != GA_ORIGIN_SYSTEM;
     const struct ga_type_traits *declarer = &traits->types[field->owner];
-    /* As with a CancellationTokenSource, what tells is who has the token. */
-    if (strcmp(owner->name, "Microsoft.Extensions.Configuration.ConfigurationReloadToken") == 0)
-        return false;
     /* The runtime keeps a static of a struct type in a box, which is no object of the user's. */
-    return declarer->origin != GA_ORIGIN_SYSTEM &&
+    return declarer->origin != GA_ORIGIN_SYSTEM && declarer->role != GA_ROLE_TOKEN &&
            (!declarer->boxed || field->flags & GA_FIELD_STATIC);
 }
 
@@ -105,12 +109,15 @@ static bool find_namesakes(const struct ga_heap *heap, struct ga_traits *traits)
 }
 
 bool ga_traits_compute(const struct ga_heap *heap, struct ga_traits *traits) {
+    traits->rules = ga_rules_of(heap);
     traits->types = calloc(heap->types.count + 1, sizeof *traits->types);
     traits->can_hold = calloc(heap->fields.count + 1, sizeof *traits->can_hold);
     if (traits->types == NULL || traits->can_hold == NULL)
         return false;
     for (ga_type_id id = 0; id < heap->types.count; id++)
-        traits->types[id] = traits_of_type(heap, id);
+        traits->types[id].role = role_of(traits->rules, heap->types.items[id].name);
+    for (ga_type_id id = 0; id < heap->types.count; id++)
+        traits->types[id] = traits_of_type(heap, traits, id);
     for (ga_field_id id = 0; id < heap->fields.count; id++)
         traits->can_hold[id] = field_can_hold(heap, traits, &heap->fields.items[id]);
     return find_namesakes(heap, traits);
@@ -166,7 +173,7 @@ bool ga_traits_is_internal(const struct ga_heap *heap, const struct ga_traits *t
     uint32_t source_flags = heap->types.items[source].flags;
     if (source_flags & GA_TYPE_DELEGATE)
         return field_is(heap, field, "invocationList") ||
-               strcmp(heap->types.items[target].name, GA_SUBSCRIBERS_TYPE) == 0;
+               traits->types[target].role == GA_ROLE_SUBSCRIBERS;
     if (!source_is_internal && !traits->types[source].collection)
         return false;
     if (field != GA_NONE && traits->can_hold[field])

@@ -1,15 +1,15 @@
 /* What the names of types and fields say about them: whose they are, and what part they play. */
-#ifndef GA_ANALYSIS_TRAITS_H
-#define GA_ANALYSIS_TRAITS_H
+#ifndef GA_RULES_TRAITS_H
+#define GA_RULES_TRAITS_H
 
+#include "graph/link.h"
 #include "rules/origin.h"
-
-/* From .NET 11 on, a multicast delegate has one of these in place of its _invocationList. */
-#define GA_SUBSCRIBERS_TYPE "System.Delegate+Wrapper[]"
+#include "rules/runtime.h"
 
 struct ga_type_traits {
     ga_type_id namesake; /* the first type that has this name */
     uint8_t origin;      /* enum ga_origin */
+    uint8_t role;        /* enum ga_role */
     bool collection;     /* one of the base library's, or derived from one */
     bool part;           /* a node, a segment or a table inside such a collection */
     bool boxed;          /* a struct */
@@ -17,6 +17,7 @@ struct ga_type_traits {
 };
 
 struct ga_traits {
+    const struct ga_rules *rules;
     struct ga_type_traits *types; /* by type */
     bool *can_hold;               /* by field: step 1 of the holder rule accepts it */
 };
@@ -36,6 +37,10 @@ const char *ga_traits_hoisted_name(const struct ga_heap *heap, const struct ga_f
  * *is_method says which. */
 const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_traits *traits,
                                 ga_object_id object, bool *is_method);
+
+/* The link of a thread's current execution context, or `count`. */
+size_t ga_traits_current_context(const struct ga_traits *traits, const struct ga_link *links,
+                                 size_t count);
 
 /* Whether the first part of a field's path is `word`, in any case and after any underscore. False
  * for NULL. */
