@@ -5,11 +5,6 @@
 #include "base/text.h"
 #include "rules/expected_growth.h"
 
-enum {
-    NOTABLE_BYTES = 10000,
-    NOTABLE_FRACTION = 20
-};
-
 const char *ga_finding_kind_name(enum ga_finding_kind kind) {
     static const char *const names[] = {"held", "stack", "finalizer", "dead-holder"};
     return names[kind];
@@ -50,10 +45,6 @@ bool ga_finding_is_tracing(const struct ga_finding *finding) {
 
 bool ga_finding_is_normal(const struct ga_finding *finding) {
     return finding->kind == GA_FINDING_STACK || ga_finding_is_tracing(finding);
-}
-
-bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole) {
-    return finding->bytes >= NOTABLE_BYTES && finding->bytes >= whole / NOTABLE_FRACTION;
 }
 
 static void free_finding(struct ga_finding *finding) {

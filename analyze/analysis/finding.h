@@ -122,9 +122,6 @@ bool ga_finding_is_tracing(const struct ga_finding *finding);
 /* That, or work in flight on a stack: nothing to blame the program for. */
 bool ga_finding_is_normal(const struct ga_finding *finding);
 
-/* Whether it is large enough to deserve attention, in itself and as a part of `whole` bytes. */
-bool ga_finding_is_notable(const struct ga_finding *finding, uint64_t whole);
-
 void ga_conclusions_free(struct ga_conclusions *conclusions);
 
 #endif

@@ -2,4 +2,6 @@ libanalyze_a_SOURCES += \
 	analyze/verdict/acceptance.c analyze/verdict/acceptance.h \
 	analyze/verdict/gate.c analyze/verdict/gate.h \
 	analyze/verdict/holder.c analyze/verdict/holder.h \
-	analyze/verdict/leaks.c analyze/verdict/leaks.h
+	analyze/verdict/leaks.c analyze/verdict/leaks.h \
+	analyze/verdict/prominence.c analyze/verdict/prominence.h \
+	analyze/verdict/ranking.c analyze/verdict/ranking.h

@@ -5,6 +5,8 @@
 #include "query/folder.h"
 #include "spool/history.h"
 #include "verdict/holder.h"
+#include "verdict/prominence.h"
+#include "verdict/ranking.h"
 
 #include <string.h>
 
@@ -37,8 +39,8 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
             "the trigger fired, but %s lacks %s of the dumps: a capture failed, is still "
             "being written, or was removed",
             folder, ga_units_count(total.triggered - dumps).text);
-    if (ga_report_set_saw_only_start_up(&gate->set, gate->set.reports.count - dumps,
-                                        total.collections))
+    if (ga_ranking_saw_only_start_up(&gate->set, gate->set.reports.count - dumps,
+                                     total.collections))
         return ga_fail(error,
                        "%s has a dump only of the first of %s collections, so start-up may have "
                        "hidden a leak: run again with --after 10",
@@ -63,7 +65,7 @@ static bool check_histories(struct ga_gate *gate, const char *folder, size_t dum
 static void drop_leak_dumps(struct ga_report_set *set, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < set->reports.count; i++) {
-        if (ga_report_is_of_leak(&set->reports.items[i]))
+        if (ga_report_has_trigger(&set->reports.items[i], GA_TRIGGER_LEAK))
             ga_report_free(&set->reports.items[i]);
         else
             set->reports.items[kept++] = set->reports.items[i];
@@ -161,7 +163,7 @@ static bool weigh_dumps(struct ga_gate *gate) {
                 ok = weigh(gate, (struct ga_excess){&findings->items[j], report, false});
         }
         for (size_t j = 0; ok && j < retainers->count; j++) {
-            if (ga_report_blames_retainer(report, &retainers->items[j]))
+            if (ga_prominence_blames_retainer(report, &retainers->items[j]))
                 ok = weigh(gate, (struct ga_excess){&retainers->items[j], report, true});
         }
     }

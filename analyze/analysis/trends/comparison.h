@@ -56,4 +56,8 @@ struct ga_comparison {
 bool ga_comparison_compute(ga_chain_tree trees[GA_SIDE_COUNT], struct ga_comparison *result);
 void ga_comparison_free(struct ga_comparison *comparison);
 
+static inline uint64_t ga_magnitude(int64_t delta) {
+    return delta < 0 ? -(uint64_t)delta : (uint64_t)delta;
+}
+
 #endif

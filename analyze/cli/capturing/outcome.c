@@ -7,6 +7,7 @@
 #include "cli/verdict.h"
 #include "render/text/leaks.h"
 #include "render/text/report.h"
+#include "verdict/ranking.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -163,7 +164,7 @@ static bool saw_only_start_up(const struct outcome *outcome) {
     uint64_t collections = 0;
     for (size_t i = 0; i < outcome->summaries.count; i++)
         collections += outcome->summaries.items[i].collections;
-    return ga_report_set_saw_only_start_up(&outcome->set, 0, collections);
+    return ga_ranking_saw_only_start_up(&outcome->set, 0, collections);
 }
 
 static void add_captures(struct ga_page *page, const struct outcome *outcome) {
@@ -265,7 +266,7 @@ void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *se
     bool ok = !journal->failed;
     while (ok && ga_journal_next(ga_text_string(journal), journal->bytes.count, &position, &entry))
         ok = add_entry(&outcome, &entry);
-    if (ok && ga_report_set_rank(&outcome.set) && ga_verdict_reach(&outcome.leaks, NULL, false))
+    if (ok && ga_ranking_make(&outcome.set) && ga_verdict_reach(&outcome.leaks, NULL, false))
         tell(&outcome, settings);
     else
         ga_output_no_memory();

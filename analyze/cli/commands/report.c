@@ -9,6 +9,7 @@
 #include "render/html/html.h"
 #include "render/html/leaks.h"
 #include "render/text/leaks.h"
+#include "verdict/ranking.h"
 
 static bool add_operand(struct ga_report_set *set, struct ga_processes *processes,
                         struct ga_source source) {
@@ -126,7 +127,7 @@ static int run_report(const struct ga_arguments *arguments) {
         ga_report_set_fold(&set);
 
     int status = GA_EXIT_FAILED;
-    if (!ok || !ga_report_set_rank(&set) || !ga_verdict_reach(&leaks, NULL, detail.full))
+    if (!ok || !ga_ranking_make(&set) || !ga_verdict_reach(&leaks, NULL, detail.full))
         status = ga_output_no_memory();
     else if (set.reports.count > 0 || ga_leaks_has_censuses(&leaks))
         status = print(&set, ga_verdict_if_any(&leaks), arguments, detail);

@@ -275,35 +275,12 @@ void ga_report_free(struct ga_report *report) {
     *report = (struct ga_report){0};
 }
 
-static bool has_trigger(const struct ga_report *report, enum ga_trigger_kind kind) {
+bool ga_report_has_trigger(const struct ga_report *report, enum ga_trigger_kind kind) {
     const char *name = report->capture.trigger_kind;
     return name != NULL && strcmp(name, ga_trigger_kind_name(kind)) == 0;
 }
 
 bool ga_report_is_only_a_heap(const struct ga_report *report) {
     return report->capture.promoted_bytes == GA_UNKNOWN && report->survivor_bytes == 0 &&
-           has_trigger(report, GA_TRIGGER_NONE);
-}
-
-bool ga_report_is_of_start_up(const struct ga_report *report) {
-    return report->capture.collection == 1 && has_trigger(report, GA_TRIGGER_THRESHOLD);
-}
-
-bool ga_report_is_of_leak(const struct ga_report *report) {
-    return has_trigger(report, GA_TRIGGER_LEAK);
-}
-
-bool ga_report_may_lead_with(const struct ga_report *report, const struct ga_finding *finding) {
-    return ga_finding_is_notable(finding, 0) || finding->bytes >= report->capture.bytes / 20;
-}
-
-bool ga_report_leads_with_retainers(const struct ga_report *report) {
-    return report->conclusions.retainers.count > 0 &&
-           (has_trigger(report, GA_TRIGGER_GROWTH) || has_trigger(report, GA_TRIGGER_SNAPSHOT) ||
-            ga_report_is_of_leak(report) || report->survivor_bytes == 0);
-}
-
-bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer) {
-    return has_trigger(report, GA_TRIGGER_GROWTH) && !ga_finding_is_normal(retainer) &&
-           retainer->bytes >= report->capture.bytes / 10;
+           ga_report_has_trigger(report, GA_TRIGGER_NONE);
 }

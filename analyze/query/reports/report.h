@@ -53,22 +53,6 @@ bool ga_report_read_warnings(const struct ga_dump *dump, struct ga_names *names,
 /* Whether it was imported from a file that does not tell what any collection kept. */
 bool ga_report_is_only_a_heap(const struct ga_report *report);
 
-/* Whether a threshold took the process's first collection, which promotes all that start-up made.
- */
-bool ga_report_is_of_start_up(const struct ga_report *report);
-
-/* Whether it was taken because the censuses confirmed a leak. */
-bool ga_report_is_of_leak(const struct ga_report *report);
-
-/* False for a few bytes of a much larger heap, which the runtime keeps in every collection. */
-bool ga_report_may_lead_with(const struct ga_report *report, const struct ga_finding *finding);
-
-/* Whether the answer is to be looked for among the retainers rather than the findings. */
-bool ga_report_leads_with_retainers(const struct ga_report *report);
-
-/* Whether a retainer is a suspect for the growth that caused the capture: it is not on a stack, and
- * holds a tenth of the heap. The trigger waits for the heap to grow by half, so a smaller one
- * cannot be the main cause. */
-bool ga_report_blames_retainer(const struct ga_report *report, const struct ga_finding *retainer);
+bool ga_report_has_trigger(const struct ga_report *report, enum ga_trigger_kind kind);
 
 #endif

@@ -10,10 +10,11 @@ struct ga_ranked {
     const struct ga_finding *largest;
     const struct ga_report *report; /* that `largest` is in */
     uint64_t dumps;
-    /* Those in which it stands out. The runtime keeps a few bytes in every collection, and that
+    /* Those in which it is notable. The runtime keeps a few bytes in every collection, and that
      * must not pass for a leak that recurs. */
     uint64_t notable_dumps;
     uint64_t total_bytes;
+    bool stands_out;
 };
 
 typedef GA_ARRAY(struct ga_ranked) ga_ranking;
@@ -26,8 +27,9 @@ struct ga_unreadable {
 struct ga_report_set {
     GA_ARRAY(struct ga_report) reports;
     GA_ARRAY(struct ga_unreadable) unreadable;
-    ga_ranking findings; /* what recurs first, then by size; the normal ones last */
+    ga_ranking findings; /* verdict/ranking.h fills this and the next two */
     ga_ranking retainers;
+    bool retainers_lead;
     struct ga_names names;
 };
 
@@ -38,16 +40,8 @@ bool ga_report_set_add_dump(struct ga_report_set *set, struct ga_source source);
 bool ga_report_set_add_folder(struct ga_report_set *set, const char *folder);
 bool ga_report_set_add_unreadable(struct ga_report_set *set, const char *path, const char *message);
 
-/* Whether start-up used up the captures: the reports from `first` on are all of start-up, though
- * their processes went on to make more collections, this many in all. */
-bool ga_report_set_saw_only_start_up(const struct ga_report_set *set, size_t first,
-                                     uint64_t collections);
-
 /* Folds every chain; see ga_fold_chain. */
 void ga_report_set_fold(struct ga_report_set *set);
-
-/* Fills the two rankings. Call it once, after the last dump is added. */
-bool ga_report_set_rank(struct ga_report_set *set);
 
 void ga_report_set_free(struct ga_report_set *set);
 

@@ -6,6 +6,7 @@
 #include "render/text/diff.h"
 #include "render/text/report.h"
 #include "render/text/sampling.h"
+#include "verdict/prominence.h"
 
 #include <inttypes.h>
 
@@ -105,10 +106,7 @@ static void add_ranking(struct ga_html *html, const struct ga_report_set *set, b
                      in_flight    ? "work in flight: normal"
                      : is_tracing ? "allocated for tracing: normal"
                                   : finding->pattern);
-        ga_json_bool(&html->json, "stands_out",
-                     !in_flight && !is_tracing &&
-                         ((i == 0 && ga_report_may_lead_with(ranked->report, finding)) ||
-                          ga_finding_is_notable(finding, whole)));
+        ga_json_bool(&html->json, "stands_out", ranked->stands_out);
         add_advice(html, finding);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
@@ -184,7 +182,7 @@ void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
     for (size_t i = 0; i < set->unreadable.count; i++)
         shown += add_note(&html, NULL, set->unreadable.items[i].message);
     ga_html_close_list(&html, shown, count, "warnings");
-    ga_json_bool(&html.json, "retainers_lead", ga_report_leads_with_retainers(report));
+    ga_json_bool(&html.json, "retainers_lead", set->retainers_lead);
     add_ranking(&html, set, false);
     add_ranking(&html, set, true);
     add_scanned_arrays(&html, &report->conclusions);
@@ -204,7 +202,7 @@ static bool add_holder(struct ga_html *html, const struct ga_comparison *compari
     ga_html_open_item(html);
     ga_render_holder_change(&html->line, holder);
     ga_html_line(html, "headline");
-    ga_json_bool(&html->json, "stands_out", ga_holder_change_stands_out(comparison, holder));
+    ga_json_bool(&html->json, "stands_out", ga_prominence_of_change(comparison, holder));
     ga_html_text(html, "tag", holder->pattern);
     ga_html_text(html, "advice", holder->side == GA_NEW ? holder->advice : NULL);
     ga_html_chain(html, &holder->chain);

@@ -5,6 +5,7 @@
 #include "render/text/chain.h"
 #include "render/text/report.h"
 #include "render/text/table.h"
+#include "verdict/prominence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,26 +15,19 @@ enum {
     TYPES_SHRUNK = 5,
     HOLDERS_EACH_WAY = 5,
     TYPES_OF_A_HOLDER = 3,
-    ALLOCATORS = 5,
-    SMALL_BYTES = 10000,
-    SMALL_GROWTH_FRACTION = 100,
-    SMALL_SHRINKING_FRACTION = 20
+    ALLOCATORS = 5
 };
-
-static uint64_t magnitude(int64_t delta) {
-    return delta < 0 ? -(uint64_t)delta : (uint64_t)delta;
-}
 
 static struct ga_figure with_sign(struct ga_figure (*format)(uint64_t), int64_t delta) {
     struct ga_figure figure;
     snprintf(figure.text, sizeof figure.text, "%s%.30s", delta > 0 ? "+" : (delta < 0 ? "-" : ""),
-             format(magnitude(delta)).text);
+             format(ga_magnitude(delta)).text);
     return figure;
 }
 
 static void add_change(struct ga_page *page, int64_t delta) {
     ga_page_add(page, " %s by %s", delta > 0 ? "grew" : "shrank",
-                ga_units_size(magnitude(delta)).text);
+                ga_units_size(ga_magnitude(delta)).text);
 }
 
 void ga_render_diff_headline(struct ga_page *page, const struct ga_diff *diff) {
@@ -54,21 +48,7 @@ void ga_render_holder_change(struct ga_page *page, const struct ga_holder_change
     add_change(page, ga_bytes_delta(&holder->amounts));
     if (objects != 0)
         ga_page_add(page, " (%s object%s)", with_sign(ga_units_count, objects).text,
-                    magnitude(objects) == 1 ? "" : "s");
-}
-
-bool ga_holder_change_stands_out(const struct ga_comparison *comparison,
-                                 const struct ga_holder_change *holder) {
-    const struct ga_holder_change *first = &comparison->holders.items[0];
-    int64_t delta = ga_bytes_delta(&holder->amounts);
-    const struct ga_holder_change *last = &comparison->holders.items[comparison->holders.count - 1];
-    /* What a fix freed must not hide the growth that is left. */
-    uint64_t most = magnitude(ga_bytes_delta(&first->amounts));
-    if (delta < 0 && magnitude(ga_bytes_delta(&last->amounts)) > most)
-        most = magnitude(ga_bytes_delta(&last->amounts));
-    uint64_t fraction = delta > 0 ? SMALL_GROWTH_FRACTION : SMALL_SHRINKING_FRACTION;
-    return (holder == first && delta > 0) ||
-           (magnitude(delta) >= SMALL_BYTES && magnitude(delta) >= most / fraction);
+                    ga_magnitude(objects) == 1 ? "" : "s");
 }
 
 static void add_side(struct ga_page *page, const char *label, const struct ga_report *report) {
@@ -165,9 +145,9 @@ static void add_holders(struct ga_page *page, const struct ga_diff *diff, enum g
         if (holder->side != side)
             break;
         if (!detail.all &&
-            (shown == HOLDERS_EACH_WAY || !ga_holder_change_stands_out(comparison, holder))) {
+            (shown == HOLDERS_EACH_WAY || !ga_prominence_of_change(comparison, holder))) {
             hidden++;
-            hidden_bytes += magnitude(ga_bytes_delta(&holder->amounts));
+            hidden_bytes += ga_magnitude(ga_bytes_delta(&holder->amounts));
             continue;
         }
         if (shown++ == 0)

@@ -16,10 +16,6 @@ void ga_render_diff_headline(struct ga_page *page, const struct ga_diff *diff);
 /* "Shop.Cache._rows grew by 1.06 MB (+2,001 objects)", with no line end. */
 void ga_render_holder_change(struct ga_page *page, const struct ga_holder_change *holder);
 
-/* Whether a holder's change is large enough, among the others, for a section of its own. */
-bool ga_holder_change_stands_out(const struct ga_comparison *comparison,
-                                 const struct ga_holder_change *holder);
-
 /* The members for the change, and for the new amounts. */
 void ga_render_amounts_json(struct ga_json *json, const struct ga_amounts *amounts);
 

@@ -4,6 +4,7 @@
 #include "render/short_name.h"
 #include "render/text/cost.h"
 #include "render/text/sampling.h"
+#include "verdict/prominence.h"
 
 #include <inttypes.h>
 
@@ -22,20 +23,16 @@ static size_t count_kept(const ga_finding_list *findings) {
 }
 
 /* How many from the start of a list get a section of their own. */
-static size_t count_shown(const ga_finding_list *list, size_t count, uint64_t whole, bool leads) {
-    size_t shown = leads && count > 0;
-    while (shown < count && shown < (leads ? MOST_SHOWN : MOST_SHOWN_SECOND) &&
-           ga_finding_is_notable(&list->items[shown], whole))
+static size_t count_shown(const struct ga_report *report, bool retainers) {
+    const ga_finding_list *list =
+        retainers ? &report->conclusions.retainers : &report->conclusions.findings;
+    size_t most =
+        retainers == ga_prominence_leads_with_retainers(report) ? MOST_SHOWN : MOST_SHOWN_SECOND;
+    size_t shown = 0;
+    while (shown < list->count && shown < most &&
+           ga_prominence_of_finding(report, &list->items[shown], retainers, shown == 0))
         shown++;
     return shown;
-}
-
-static size_t count_shown_findings(const struct ga_report *report, bool leads) {
-    const ga_finding_list *findings = &report->conclusions.findings;
-    size_t kept = count_kept(findings);
-    return kept > 0 && ga_report_may_lead_with(report, &findings->items[0])
-               ? count_shown(findings, kept, report->kept_bytes, leads)
-               : 0;
 }
 
 static uint64_t sum_bytes(const ga_finding_list *list, size_t from, size_t to) {
@@ -59,7 +56,7 @@ void ga_render_collection(struct ga_page *page, const struct ga_report *report) 
         ga_page_add(page, "The collection");
     if (capture->gen != GA_UNKNOWN)
         ga_page_add(page, " (gen%" PRIu64 ")", capture->gen);
-    if (ga_report_leads_with_retainers(report))
+    if (ga_prominence_leads_with_retainers(report))
         ga_page_add(page, " left a heap of %s.", ga_units_size(capture->bytes).text);
     else
         ga_page_add(page, " promoted %s.", promoted > 0 ? ga_units_size(promoted).text : "nothing");
@@ -67,9 +64,9 @@ void ga_render_collection(struct ga_page *page, const struct ga_report *report) 
 
 static void add_headline(struct ga_page *page, const struct ga_report *report) {
     const ga_finding_list *findings = &report->conclusions.findings;
-    size_t shown = count_shown_findings(report, true);
+    size_t shown = count_shown(report, false);
     ga_render_collection(page, report);
-    if (ga_report_leads_with_retainers(report))
+    if (ga_prominence_leads_with_retainers(report))
         ga_page_add(page, " Its largest retainer holds %s.",
                     ga_units_size(report->conclusions.retainers.items[0].bytes).text);
     else if (shown == 0 && report->kept_bytes > 0)
@@ -139,12 +136,10 @@ static void add_warnings(struct ga_page *page, const struct ga_report *report) {
 
 /* Whether the list that leads has a section on the same holders. */
 static bool is_shown_first(const struct ga_report *report, const struct ga_finding *finding) {
-    const ga_finding_list *list = &report->conclusions.findings;
-    size_t shown = count_shown_findings(report, true);
-    if (ga_report_leads_with_retainers(report)) {
-        list = &report->conclusions.retainers;
-        shown = count_shown(list, list->count, report->capture.bytes, true);
-    }
+    bool retainers = ga_prominence_leads_with_retainers(report);
+    const ga_finding_list *list =
+        retainers ? &report->conclusions.retainers : &report->conclusions.findings;
+    size_t shown = count_shown(report, retainers);
     for (size_t i = 0; i < shown; i++) {
         if (strcmp(list->items[i].fingerprint, finding->fingerprint) == 0)
             return true;
@@ -161,7 +156,7 @@ static void add_section(struct ga_page *page, const struct ga_report *report, si
     ga_page_gap(page);
     ga_page_add(page, "%zu. ", index + 1);
     ga_render_headline(page, finding, is_retainer, whole);
-    bool repeats = !detail.all && is_retainer != ga_report_leads_with_retainers(report) &&
+    bool repeats = !detail.all && is_retainer != ga_prominence_leads_with_retainers(report) &&
                    is_shown_first(report, finding);
     ga_page_line(page, "%s", repeats ? ": see above" : "");
     if (!repeats)
@@ -172,7 +167,7 @@ static void add_findings(struct ga_page *page, const struct ga_report *report, b
                          struct ga_detail detail) {
     const ga_finding_list *findings = &report->conclusions.findings;
     size_t kept = count_kept(findings);
-    size_t shown = detail.all ? findings->count : count_shown_findings(report, leads);
+    size_t shown = detail.all ? findings->count : count_shown(report, false);
     if (!leads && findings->count > 0)
         ga_page_heading(page,
                         "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);
@@ -218,12 +213,10 @@ static void add_scanned_arrays(struct ga_page *page, const struct ga_conclusions
     }
 }
 
-static void add_retainers(struct ga_page *page, const struct ga_report *report, bool leads,
+static void add_retainers(struct ga_page *page, const struct ga_report *report,
                           struct ga_detail detail) {
     const ga_finding_list *retainers = &report->conclusions.retainers;
-    size_t shown = detail.all
-                       ? retainers->count
-                       : count_shown(retainers, retainers->count, report->capture.bytes, leads);
+    size_t shown = detail.all ? retainers->count : count_shown(report, true);
     if (shown == 0)
         return;
     ga_page_heading(page, "The largest retainers of the whole heap:");
@@ -238,7 +231,7 @@ static void add_retainers(struct ga_page *page, const struct ga_report *report, 
 
 void ga_render_report(struct ga_page *page, const struct ga_report *report,
                       struct ga_detail detail) {
-    bool retainers_lead = ga_report_leads_with_retainers(report);
+    bool retainers_lead = ga_prominence_leads_with_retainers(report);
     add_losses(page, report);
     add_headline(page, report);
     if (report->capture.trigger_text != NULL)
@@ -248,11 +241,11 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
     add_warnings(page, report);
 
     if (retainers_lead)
-        add_retainers(page, report, true, detail);
+        add_retainers(page, report, detail);
     add_findings(page, report, !retainers_lead, detail);
     add_scanned_arrays(page, &report->conclusions, detail);
-    if (!retainers_lead && (report->capture.gen == GA_GEN_OLDEST || detail.all))
-        add_retainers(page, report, false, detail);
+    if (!retainers_lead)
+        add_retainers(page, report, detail);
     ga_render_sampling(page, &report->sampling, report->path, detail.all);
     ga_page_trim(page);
 }

@@ -1,18 +1,12 @@
 #include "render/text/report.h"
 
 #include "render/text/sampling.h"
-#include "rules/evidence.h"
+#include "verdict/ranking.h"
 
 enum {
     MOST_SHOWN = 10,
-    MOST_SUSPECTS = 3,
-    SUSPECT_FRACTION = 10, /* of the first, below which another is a distraction */
     INDENT = 3
 };
-
-static bool is_suspect(const struct ga_ranked *ranked) {
-    return ranked->notable_dumps > 0 && !ga_finding_is_normal(ranked->largest);
-}
 
 static bool has_warning(const struct ga_report *report, const char *text) {
     for (size_t i = 0; i < report->warnings.count; i++) {
@@ -73,11 +67,8 @@ static void add_findings(struct ga_page *page, const struct ga_report_set *set,
     for (size_t i = 0; i < set->findings.count; i++) {
         const struct ga_ranked *ranked = &set->findings.items[i];
         bool on_stack = ranked->largest->kind == GA_FINDING_STACK;
-        bool is_normal = ga_finding_is_normal(ranked->largest);
         stack_bytes += on_stack ? ranked->total_bytes : 0;
-        if (detail.all ||
-            (!is_normal && i == 0 && ga_report_may_lead_with(ranked->report, ranked->largest)) ||
-            (is_suspect(ranked) && shown < MOST_SHOWN)) {
+        if (detail.all || (ranked->stands_out && shown < MOST_SHOWN)) {
             add_section(page, set, ranked, ++shown, false, detail);
         } else if (!on_stack) {
             small++;
@@ -94,32 +85,18 @@ static void add_findings(struct ga_page *page, const struct ga_report_set *set,
                      ga_units_size(stack_bytes).text);
 }
 
-static bool is_worth_showing(const struct ga_ranked *retainer) {
-    return retainer->notable_dumps > 0 && (retainer->report->capture.gen == GA_GEN_OLDEST ||
-                                           ga_report_leads_with_retainers(retainer->report));
-}
-
 static size_t add_retainers(struct ga_page *page, const struct ga_report_set *set,
                             struct ga_detail detail) {
     size_t shown = 0;
     for (size_t i = 0; i < set->retainers.count; i++) {
         const struct ga_ranked *ranked = &set->retainers.items[i];
-        if (!detail.all && (!is_worth_showing(ranked) || shown == MOST_SHOWN))
+        if (!detail.all && (!ranked->stands_out || shown == MOST_SHOWN))
             continue;
         if (shown == 0)
             ga_page_heading(page, "The largest retainers of whole heaps:");
         add_section(page, set, ranked, ++shown, true, detail);
     }
     return shown;
-}
-
-static bool leads_with_retainers(const struct ga_report_set *set) {
-    for (size_t i = 0; i < set->retainers.count; i++) {
-        const struct ga_ranked *ranked = &set->retainers.items[i];
-        if (ga_report_leads_with_retainers(ranked->report) && ranked->notable_dumps > 0)
-            return true;
-    }
-    return set->findings.count == 0;
 }
 
 void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
@@ -137,57 +114,16 @@ void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
     ga_page_gap(page);
     add_warnings(page, set);
 
-    bool retainers_lead = leads_with_retainers(set);
-    if (retainers_lead && add_retainers(page, set, detail) > 0 && set->findings.count > 0)
+    if (set->retainers_lead && add_retainers(page, set, detail) > 0 && set->findings.count > 0)
         ga_page_heading(page, "What the collections promoted:");
     add_findings(page, set, detail);
-    if (!retainers_lead)
+    if (!set->retainers_lead)
         add_retainers(page, set, detail);
     ga_page_trim(page);
 }
 
-struct suspects {
-    const struct ga_ranked *items[MOST_SUSPECTS];
-    bool is_retainer[MOST_SUSPECTS];
-    size_t count;
-};
-
-static const char *first_holder(const struct ga_ranked *ranked) {
-    return ranked->largest->holders.count > 0 ? ranked->largest->holders.items[0] : "";
-}
-
-static void name_suspect(struct suspects *suspects, const struct ga_ranked *ranked,
-                         bool is_retainer) {
-    if (suspects->count > 0 &&
-        ranked->largest->bytes < suspects->items[0]->largest->bytes / SUSPECT_FRACTION)
-        return;
-    for (size_t i = 0; i < suspects->count; i++) {
-        if (strcmp(first_holder(suspects->items[i]), first_holder(ranked)) == 0)
-            return;
-    }
-    if (suspects->count < MOST_SUSPECTS) {
-        suspects->is_retainer[suspects->count] = is_retainer;
-        suspects->items[suspects->count++] = ranked;
-    }
-}
-
-/* What the heap grew by is surer evidence than what one collection kept, so it comes first. */
-static struct suspects choose_suspects(const struct ga_report_set *set) {
-    struct suspects suspects = {0};
-    for (size_t i = 0; i < set->retainers.count; i++) {
-        const struct ga_ranked *ranked = &set->retainers.items[i];
-        if (ga_report_blames_retainer(ranked->report, ranked->largest))
-            name_suspect(&suspects, ranked, true);
-    }
-    for (size_t i = 0; i < set->findings.count; i++) {
-        if (is_suspect(&set->findings.items[i]))
-            name_suspect(&suspects, &set->findings.items[i], false);
-    }
-    return suspects;
-}
-
 static void add_suspects(struct ga_page *page, const struct ga_report_set *set,
-                         const struct suspects *suspects, const char *heading) {
+                         const struct ga_suspects *suspects, const char *heading) {
     ga_page_heading(page, "%s", heading);
     for (size_t i = 0; i < suspects->count; i++) {
         const struct ga_ranked *ranked = suspects->items[i];
@@ -208,7 +144,7 @@ static void add_suspects(struct ga_page *page, const struct ga_report_set *set,
 void ga_render_suspects(struct ga_page *page, const struct ga_report_set *set) {
     add_warnings(page, set);
     ga_page_gap(page);
-    struct suspects suspects = choose_suspects(set);
+    struct ga_suspects suspects = ga_ranking_suspects(set, false);
     if (suspects.count == 0)
         ga_page_line(page, "No field holds much of what was promoted: it was work in flight, or "
                            "small.");
@@ -218,12 +154,7 @@ void ga_render_suspects(struct ga_page *page, const struct ga_report_set *set) {
 }
 
 void ga_render_needless_spikes(struct ga_page *page, const struct ga_report_set *set) {
-    struct suspects suspects = {0};
-    for (size_t i = 0; i < set->findings.count; i++) {
-        const struct ga_ranked *ranked = &set->findings.items[i];
-        if (is_suspect(ranked) && ga_pattern_is_needless(ranked->largest->pattern))
-            name_suspect(&suspects, ranked, false);
-    }
+    struct ga_suspects suspects = ga_ranking_suspects(set, true);
     if (suspects.count > 0) {
         add_suspects(page, set, &suspects,
                      "A spike of promotion, which is no leak but costs a pause:");
