@@ -22,6 +22,7 @@ libanalyze_a_SOURCES += \
 	analyze/analysis/holders/shares.c analyze/analysis/holders/shares.h \
 	analyze/analysis/holders/starts.c analyze/analysis/holders/starts.h \
 	analyze/analysis/holders/survivors.c analyze/analysis/holders/survivors.h \
+	analyze/analysis/memory/accounting.c analyze/analysis/memory/accounting.h \
 	analyze/analysis/samples/origins.c analyze/analysis/samples/origins.h \
 	analyze/analysis/samples/selection.c analyze/analysis/samples/selection.h \
 	analyze/analysis/samples/stack_sums.c analyze/analysis/samples/stack_sums.h \

@@ -3,11 +3,14 @@
 #include "analysis/holders/attribution.h"
 #include "analysis/holders/headlines.h"
 #include "analysis/holders/retainers.h"
+#include "analysis/memory/accounting.h"
 #include "analysis/samples/origins.h"
 #include "analysis/summaries/describe.h"
 #include "analysis/summaries/scanned.h"
 
 #include <inttypes.h>
+
+#define MOST_HOLDERS_OF_AN_ITEM 200
 
 static bool explain_survivors(struct ga_holder_paths *holder_paths, struct ga_analysis *analysis) {
     struct ga_survivors survivors = {0};
@@ -53,6 +56,7 @@ bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct 
         return false;
     struct ga_analysis_context context = {
         .heap = heap, .paths = &analysis->paths, .names = &analysis->conclusions.names};
+    ga_accounting_prepare(&context);
     struct ga_holders holders = {0};
     struct ga_holder_paths holder_paths = {0};
     bool ok =
@@ -61,6 +65,7 @@ bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct 
         ga_holders_init(&context, &holders) && ga_holder_paths_init(&holders, &holder_paths) &&
         ga_groups_compute(&holder_paths, &analysis->groups) &&
         ga_headlines_add(&holder_paths, &analysis->groups) &&
+        ga_accounting_finish(&context, &analysis->groups, MOST_HOLDERS_OF_AN_ITEM) &&
         explain_survivors(&holder_paths, analysis) && list_retainers(&holder_paths, analysis) &&
         ga_origins_find(heap, analysis->finding_of, analysis->groups.of_object,
                         &analysis->conclusions.findings) &&

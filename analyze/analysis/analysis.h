@@ -14,7 +14,8 @@ struct ga_analysis {
     struct ga_groups groups;
 };
 
-/* Runs every analysis. It changes the heap only by adding warnings. */
+/* Runs every analysis. It changes the heap only by adding warnings, and accounts whose names are
+ * the analysis's. */
 bool ga_analysis_run(struct ga_heap *heap, struct ga_analysis *analysis, struct ga_error *error);
 
 void ga_analysis_free(struct ga_analysis *analysis);

@@ -27,6 +27,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/commands/help.c analyze/cli/commands/help.h \
 	analyze/cli/commands/import.c analyze/cli/commands/import.h \
 	analyze/cli/commands/leaks.c \
+	analyze/cli/commands/memory.c \
 	analyze/cli/commands/profile.c \
 	analyze/cli/commands/ps.c \
 	analyze/cli/commands/report.c \

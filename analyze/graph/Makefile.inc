@@ -1,4 +1,5 @@
 libanalyze_a_SOURCES += \
+	analyze/graph/accounts.c analyze/graph/accounts.h \
 	analyze/graph/column.c analyze/graph/column.h \
 	analyze/graph/dominators.c analyze/graph/dominators.h \
 	analyze/graph/heap.c analyze/graph/heap.h \

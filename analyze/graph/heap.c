@@ -130,6 +130,8 @@ void ga_heap_free(struct ga_heap *heap) {
     ga_array_free(&heap->roots);
     ga_array_free(&heap->calls);
     ga_array_free(&heap->fills);
+    ga_array_free(&heap->charges);
+    ga_array_free(&heap->accounts);
     ga_array_free(&heap->collections);
     ga_array_free(&heap->warnings);
     ga_array_free(&heap->declarations);

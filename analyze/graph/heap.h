@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/names.h"
+#include "graph/accounts.h"
 #include "graph/profile.h"
 #include "graph/warning.h"
 #include "spool/facts.h"
@@ -104,6 +105,14 @@ struct ga_fill {
     uint64_t elements;
 };
 
+/* See ga_charge_kind. The key of a duplicate is an object. */
+struct ga_charge {
+    ga_object_id object;
+    enum ga_charge_kind kind;
+    uint64_t key;
+    uint64_t amount;
+};
+
 /* Where the source declares a field or a static. */
 struct ga_declaration {
     const char *name; /* as a holder: "struct session.history" */
@@ -169,6 +178,8 @@ struct ga_heap {
     GA_ARRAY(struct ga_call) calls; /* in order of object */
     GA_ARRAY(struct ga_fill) fills; /* the same */
     GA_ARRAY(struct ga_collection) collections;
+    GA_ARRAY(struct ga_charge) charges;
+    ga_account_list accounts; /* those that the input has; the analysis adds the rest */
     ga_warning_list warnings;
     GA_ARRAY(struct ga_declaration) declarations;
     struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */

@@ -36,6 +36,7 @@ libanalyze_a_SOURCES += \
 	analyze/input/nettrace/roots.c analyze/input/nettrace/roots.h \
 	analyze/input/nettrace/types.c analyze/input/nettrace/types.h \
 	analyze/input/nettrace/walks.c analyze/input/nettrace/walks.h \
+	analyze/input/spool/charges.c analyze/input/spool/charges.h \
 	analyze/input/spool/links.c analyze/input/spool/links.h \
 	analyze/input/spool/members.c analyze/input/spool/members.h \
 	analyze/input/spool/objects.c analyze/input/spool/objects.h \

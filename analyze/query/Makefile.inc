@@ -1,4 +1,5 @@
 libanalyze_a_SOURCES += \
+	analyze/query/accounts.c analyze/query/accounts.h \
 	analyze/query/folder.c analyze/query/folder.h \
 	analyze/query/open.c analyze/query/open.h \
 	analyze/query/profile.c analyze/query/profile.h \

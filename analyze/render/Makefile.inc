@@ -10,10 +10,12 @@ libanalyze_a_SOURCES += \
 	analyze/render/html/heap.c \
 	analyze/render/html/html.c analyze/render/html/html.h \
 	analyze/render/html/leaks.c analyze/render/html/leaks.h \
+	analyze/render/html/memory.c analyze/render/html/memory.h \
 	analyze/render/html/template.h \
 	analyze/render/html/timeline.c \
 	analyze/render/json/json.c analyze/render/json/json.h \
 	analyze/render/json/leaks.c analyze/render/json/leaks.h \
+	analyze/render/json/memory.c analyze/render/json/memory.h \
 	analyze/render/json/report.c \
 	analyze/render/text/chain.c analyze/render/text/chain.h \
 	analyze/render/text/chart.c analyze/render/text/chart.h \
@@ -24,11 +26,13 @@ libanalyze_a_SOURCES += \
 	analyze/render/text/gate.c analyze/render/text/gate.h \
 	analyze/render/text/leaks.c analyze/render/text/leaks.h \
 	analyze/render/text/lists.h \
+	analyze/render/text/memory.c analyze/render/text/memory.h \
 	analyze/render/text/page.c analyze/render/text/page.h \
 	analyze/render/text/profile.c analyze/render/text/profile.h \
 	analyze/render/text/report.c analyze/render/text/report.h \
 	analyze/render/text/report_set.c \
 	analyze/render/text/sampling.c analyze/render/text/sampling.h \
+	analyze/render/text/symptoms.c analyze/render/text/symptoms.h \
 	analyze/render/text/table.c analyze/render/text/table.h \
 	analyze/render/text/timeline.c analyze/render/text/timeline.h \
 	analyze/render/text/trend.c \
@@ -45,6 +49,7 @@ page_files = \
 	analyze/render/html/web/chain.js \
 	analyze/render/html/web/chart.js \
 	analyze/render/html/web/leaks.js \
+	analyze/render/html/web/memory.js \
 	analyze/render/html/web/types.js \
 	analyze/render/html/web/dominators.js \
 	analyze/render/html/web/main.js

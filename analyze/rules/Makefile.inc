@@ -1,6 +1,7 @@
 libanalyze_a_SOURCES += \
 	analyze/rules/assemblies.c analyze/rules/assemblies.h \
 	analyze/rules/dotnet.c \
+	analyze/rules/dotnet_advice.c \
 	analyze/rules/dotnet_framework.c \
 	analyze/rules/dotnet_patterns.c \
 	analyze/rules/embedded.c \

@@ -16,6 +16,14 @@ static const struct ga_type_rule types[] = {
     {THREADING "Thread", GA_ROLE_THREAD},
     {THREADING "ExecutionContext", GA_ROLE_CONTEXT},
     {THREADING "AsyncLocal<*", GA_ROLE_ASYNC_LOCAL},
+    {"System.Enum", GA_ROLE_STRUCT},
+    {"System.WeakReference*", GA_ROLE_WEAK_REFERENCE},
+    {"System.Runtime.Loader.AssemblyLoadContext", GA_ROLE_LOAD_CONTEXT},
+    {"(*", GA_ROLE_STARTER},
+    {THREADING "Thread[.+]*", GA_ROLE_STARTER},
+    {THREADING "ExecutionContext.*", GA_ROLE_STARTER},
+    {THREADING "Tasks.*", GA_ROLE_STARTER},
+    {THREADING "PortableThreadPool+WorkerThread.*", GA_ROLE_POOL_WORKER},
     {0},
 };
 

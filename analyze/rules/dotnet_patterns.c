@@ -123,6 +123,10 @@ static bool is_continuation(const struct ga_evidence *seen) {
            ga_evidence_passes(seen, "System.Threading.SemaphoreSlim+TaskNode*");
 }
 
+static bool is_pin(const struct ga_evidence *seen) {
+    return ga_evidence_is_handle(seen) && seen->root->kind == GA_ROOT_PINNED_HANDLE;
+}
+
 static bool is_cache(const struct ga_evidence *seen) {
     return ga_evidence_passes(seen, "Microsoft.Extensions.Caching.*") ||
            ga_evidence_passes(seen, "System.Runtime.Caching.*");
@@ -214,6 +218,10 @@ const struct ga_pattern ga_patterns_of_dotnet[] = {
      .is_users = user_subscribed,
      .foreign_advice = "The framework or a library subscribed each of these to a long-lived event. "
                        "If your code makes the subscribers, make them once or dispose them."},
+    {"unfreed-handle", .also = is_pin,
+     .advice = "A pin keeps its target alive and in place. If their number grows, dispose what "
+               "owns them. If they come and go, make the buffers on the pinned heap, or take them "
+               "from a pool."},
     {"unfreed-handle", .also = ga_evidence_is_handle,
      .advice = "A GC handle keeps its target alive until it is freed. Call Free on each GCHandle, "
                "or dispose what owns it."},

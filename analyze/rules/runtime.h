@@ -18,6 +18,10 @@ enum ga_role {
     GA_ROLE_THREAD,
     GA_ROLE_CONTEXT, /* has the values of the next */
     GA_ROLE_ASYNC_LOCAL,
+    GA_ROLE_WEAK_REFERENCE, /* has a handle that is no root */
+    GA_ROLE_LOAD_CONTEXT,   /* so is a class that derives from it */
+    GA_ROLE_STARTER,        /* a method that only starts the one that a thread runs */
+    GA_ROLE_POOL_WORKER,    /* the method of a pool's threads */
 };
 
 struct ga_type_rule {
@@ -77,6 +81,11 @@ extern const struct ga_pattern ga_patterns_of_collections[];
 #define GA_FOREIGN_COLLECTION                                                                      \
     "This is not a field of yours, but it keeps what your code hands to its owner. Undo the call " \
     "that adds these when the work is done, or use a shorter-lived owner."
+
+enum ga_role ga_rules_role_of(const struct ga_rules *rules, const char *name);
+
+/* What to do about waste, a cause of pauses, or a part that is large or grows; or NULL. */
+const char *ga_rules_advice_on(enum ga_account_kind kind, unsigned item);
 
 static inline const struct ga_rules *ga_rules_of(const struct ga_heap *heap) {
     return heap->runtime == GA_RUNTIME_DOTNET ? &ga_rules_dotnet : &ga_rules_embedded;

@@ -7,7 +7,7 @@
 /* Deeper hierarchies exist only in damaged input. */
 #define MAX_BASES 32
 
-static enum ga_role role_of(const struct ga_rules *rules, const char *name) {
+enum ga_role ga_rules_role_of(const struct ga_rules *rules, const char *name) {
     const struct ga_type_rule *rule = rules->types;
     while (rule->type != NULL && fnmatch(rule->type, name, 0) != 0)
         rule++;
@@ -115,7 +115,7 @@ bool ga_traits_compute(const struct ga_heap *heap, struct ga_traits *traits) {
     if (traits->types == NULL || traits->can_hold == NULL)
         return false;
     for (ga_type_id id = 0; id < heap->types.count; id++)
-        traits->types[id].role = role_of(traits->rules, heap->types.items[id].name);
+        traits->types[id].role = ga_rules_role_of(traits->rules, heap->types.items[id].name);
     for (ga_type_id id = 0; id < heap->types.count; id++)
         traits->types[id] = traits_of_type(heap, traits, id);
     for (ga_field_id id = 0; id < heap->fields.count; id++)

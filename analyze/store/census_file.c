@@ -38,6 +38,13 @@ static void put_census(struct encoder *encoder, const struct ga_census *census) 
         for (size_t text = 0; text < GA_NODE_TEXT_COUNT; text++)
             put_text(encoder, *ga_chain_node_text(&node, text));
     }
+    ga_spool_put(&encoder->out, census->accounts.count);
+    for (size_t i = 0; i < census->accounts.count; i++) {
+        const struct ga_account *account = &census->accounts.items[i];
+        GA_SPOOL_PUT_ALL(&encoder->out, account->kind, account->item, account->count,
+                         account->value);
+        put_text(encoder, account->name);
+    }
 }
 
 static void put_list(struct encoder *encoder, const struct ga_census_list *list) {

@@ -98,6 +98,13 @@ static void insert_capture(struct ga_inserter *inserter, const struct ga_heap *h
               ga_value_text(capture->command), ga_value_text(time_text),
               ga_value_text(ga_trigger_kind_name(capture->trigger)),
               ga_value_text(capture->trigger_text));
+    for (size_t i = 0; i < heap->accounts.count; i++) {
+        const struct ga_account *account = &heap->accounts.items[i];
+        ga_insert(inserter, "accounts", ga_value_text(ga_account_kind_name(account->kind)),
+                  ga_value_text(ga_account_item_name(account->kind, account->item)),
+                  ga_value_text(account->name), ga_value_number(account->count),
+                  ga_value_number(account->value));
+    }
     for (size_t i = 0; i < heap->warnings.count; i++)
         ga_insert(inserter, "warnings", ga_value_text(heap->warnings.items[i].text),
                   ga_value_text(ga_warning_kind_name(heap->warnings.items[i].kind)));

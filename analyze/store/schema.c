@@ -32,6 +32,7 @@ const char *const ga_dump_schema[] = {
     " live_bytes INTEGER, refs INTEGER, gc_mode TEXT, command TEXT, time TEXT,"
     " trigger_kind TEXT, trigger_text TEXT)",
     "CREATE TABLE warnings(text TEXT, kind TEXT)",
+    "CREATE TABLE accounts(kind TEXT, item TEXT, name TEXT, count INTEGER, value INTEGER)",
 
     "CREATE TABLE findings(id INTEGER PRIMARY KEY, kind TEXT, fingerprint TEXT, holders TEXT,"
     " objects INTEGER, bytes INTEGER, edges INTEGER, pattern TEXT, advice TEXT, holder_kind TEXT)",

@@ -32,7 +32,7 @@ static bool add_json(struct ga_acceptance *acceptance, const char *text, const c
         "SELECT key FROM json_each(?1) WHERE key = 'passed' OR key = 'holders' AND type = 'array'";
     static const char fingerprints[] =
         "SELECT json_extract(i.value, '$.fingerprint') f FROM json_each(?1) l, json_each(l.value) i"
-        " WHERE l.key IN ('holders', 'findings', 'retainers') AND l.type = 'array'"
+        " WHERE l.key IN ('holders', 'parts', 'findings', 'retainers') AND l.type = 'array'"
         " AND CASE WHEN i.type = 'object' THEN f NOT NULL"
         " AND (coalesce(json_extract(i.value, '$.verdict'), 'leak') = 'leak'"
         " OR json_extract(i.value, '$.grown_bytes') > 0) END";

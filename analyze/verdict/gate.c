@@ -10,6 +10,9 @@
 
 #include <string.h>
 
+/* A heap grows by this much between two collections of its young generations. */
+#define YOUNG_GARBAGE 4000000
+
 static bool add_history(const char *path, struct ga_summary *total, struct ga_error *error) {
     struct ga_history history = {0};
     bool ok = ga_history_read(path, &history, error);
@@ -180,7 +183,7 @@ bool ga_gate_is_overgrown(const struct ga_gate *gate, const struct ga_judged_hol
 static bool doubt_unexplained_growth(struct ga_gate *gate, const struct ga_process *process) {
     const struct ga_growth *growth = &process->heap_growth;
     if (process->list.censuses.count > 0 || growth->course != GA_COURSE_STEADY ||
-        growth->grown_bytes <= gate->max_bytes)
+        growth->grown_bytes <= gate->max_bytes || growth->grown_bytes <= YOUNG_GARBAGE)
         return true;
     struct ga_error error;
     ga_error_set(

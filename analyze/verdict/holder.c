@@ -92,6 +92,14 @@ static void judge_tests(const struct ga_census_list *list, const struct ga_point
         *growth = in_tests;
 }
 
+bool ga_verdict_is_confirmed(const struct ga_census_list *list, const struct ga_point *points) {
+    bool is_steady = true;
+    for (size_t back = 1; is_steady && back <= CONFIRMATIONS; back++)
+        is_steady = ga_growth_judge(points, list->censuses.count - back, ga_verdict_in_window(list))
+                        .course == GA_COURSE_STEADY;
+    return is_steady;
+}
+
 static bool judge_growth(const struct ga_census_list *list, struct ga_judged_holder *holder) {
     size_t count = list->censuses.count;
     size_t in_window = ga_verdict_in_window(list);
@@ -104,10 +112,8 @@ static bool judge_growth(const struct ga_census_list *list, struct ga_judged_hol
     }
     if (ok) {
         holder->growth = ga_growth_judge(points, count, in_window);
-        holder->is_confirmed = holder->growth.course == GA_COURSE_STEADY;
-        for (size_t back = 1; holder->is_confirmed && back <= CONFIRMATIONS; back++)
-            holder->is_confirmed =
-                ga_growth_judge(points, count - back, in_window).course == GA_COURSE_STEADY;
+        holder->is_confirmed =
+            holder->growth.course == GA_COURSE_STEADY && ga_verdict_is_confirmed(list, points);
         if (holder->growth.course != GA_COURSE_STEADY &&
             ga_expected_growth_is_test_host(list->command))
             judge_tests(list, points, &holder->growth);

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "verdict/holder.h"
+#include "verdict/parts.h"
 
 #include <string.h>
 
@@ -94,18 +95,13 @@ static struct ga_limit find_limit(const struct ga_census_figures *last, double b
     return limit;
 }
 
-static bool add_holders(struct ga_leaks *leaks, struct ga_process_verdict *verdict,
-                        const struct ga_acceptance *acceptance) {
+static bool add_holders(struct ga_leaks *leaks, struct ga_process_verdict *verdict) {
     for (size_t i = 0; i < verdict->series.count; i++) {
         struct ga_judged_holder holder = {.process = verdict};
         bool ok = ga_verdict_on_holder(&verdict->process->list, &verdict->series.items[i],
                                        &leaks->names, &holder);
         if (ok && holder.name == NULL)
             continue;
-        holder.is_accepted = ok && acceptance != NULL && holder.verdict <= GA_HOLDER_UNDECIDED &&
-                             holder.growth.grown_bytes > 0 &&
-                             (holder.growth.grown_bytes <= acceptance->max_growth ||
-                              ga_acceptance_covers(acceptance, holder.name, holder.fingerprint));
         if (!ok || !ga_array_push(&leaks->holders, holder)) {
             ga_array_free(&holder.chain);
             return false;
@@ -120,26 +116,34 @@ static bool judge_process(struct ga_leaks *leaks, struct ga_process *process,
     struct ga_census_list *list = &process->list;
     size_t first = leaks->holders.count;
     struct ga_part unlisted = {0};
+    struct ga_part *other = &verdict->parts[GA_PART_OTHER];
     *verdict = (struct ga_process_verdict){.process = process,
                                            .doubt = doubt_of(process),
+                                           .symptoms = ga_symptoms_of_process(list),
                                            .limit = {GA_LIMIT_NONE, GA_UNKNOWN, GA_UNKNOWN}};
-    if (!ga_holder_series_make(list, &verdict->series) ||
-        !add_holders(leaks, verdict, acceptance) ||
-        !judge_part(verdict, live_bytes, &verdict->live) ||
-        !judge_part(verdict, other_bytes, &verdict->other) ||
-        !judge_part(verdict, unlisted_bytes, &unlisted))
+    if (!ga_holder_series_make(list, &verdict->series) || !add_holders(leaks, verdict) ||
+        !judge_part(verdict, live_bytes, &verdict->parts[GA_PART_LIVE]) ||
+        !judge_part(verdict, other_bytes, other) || !judge_part(verdict, unlisted_bytes, &unlisted))
         return false;
     uint64_t least_other = (double)process->last_collection_us < START_UP_US
                                ? START_UP_BYTES
-                               : LEAST_OTHER_GROWTH + verdict->other.bytes / 10;
-    if (verdict->other.verdict == GA_HOLDER_LEAK && verdict->other.grown_bytes < least_other)
-        verdict->other.verdict = GA_HOLDER_UNDECIDED;
+                               : LEAST_OTHER_GROWTH + other->bytes / 10;
+    if (other->verdict == GA_HOLDER_LEAK)
+        other->verdict = other->grown_bytes < least_other ? GA_HOLDER_BOUNDED : GA_HOLDER_UNDECIDED;
+    else if (ga_verdict_has_enough(list))
+        other->verdict = GA_HOLDER_BOUNDED;
+    if (!ga_verdict_on_parts(leaks, verdict))
+        return false;
 
     double bytes_per_hour = 0;
     bool leaks_here = false;
     bool has_growth = false;
     for (size_t i = first; i < leaks->holders.count; i++) {
-        const struct ga_judged_holder *holder = &leaks->holders.items[i];
+        struct ga_judged_holder *holder = &leaks->holders.items[i];
+        holder->is_accepted = acceptance != NULL && holder->verdict <= GA_HOLDER_UNDECIDED &&
+                              holder->growth.grown_bytes > 0 &&
+                              (holder->growth.grown_bytes <= acceptance->max_growth ||
+                               ga_acceptance_covers(acceptance, holder->name, holder->fingerprint));
         bool is_leak = holder->verdict == GA_HOLDER_LEAK;
         has_growth |= holder->growth.grown_bytes > 0;
         leaks_here |= is_leak && !holder->is_accepted;
@@ -180,7 +184,7 @@ static bool is_worse(const struct ga_process_verdict *a, const struct ga_process
         return a->verdict < b->verdict;
     if (a->limit.reached_in_s != b->limit.reached_in_s)
         return a->limit.reached_in_s < b->limit.reached_in_s;
-    return a->live.bytes > b->live.bytes;
+    return a->parts[GA_PART_LIVE].bytes > b->parts[GA_PART_LIVE].bytes;
 }
 
 bool ga_leaks_judge(struct ga_leaks *leaks, const struct ga_acceptance *acceptance_or_null) {
@@ -224,8 +228,8 @@ void ga_leaks_settle_trend(const struct ga_leaks *leaks, struct ga_trend *trend)
         trend->growth = GA_GROWTH_NONE;
         trend->settings.heap = GA_UNKNOWN;
     }
-    if (leaks->verdict == GA_RUN_LEAKING && trend->growth == GA_GROWTH_NONE &&
-        trend->heap.to != GA_UNKNOWN)
+    if (leaks->verdict == GA_RUN_LEAKING && leaks->holders.items[0].part == GA_PART_LIVE &&
+        trend->growth == GA_GROWTH_NONE && trend->heap.to != GA_UNKNOWN)
         trend->growth = GA_GROWTH_MANAGED;
 }
 

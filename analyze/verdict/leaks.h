@@ -8,6 +8,7 @@
 #include "query/series/processes.h"
 #include "rules/expected_growth.h"
 #include "verdict/acceptance.h"
+#include "verdict/symptoms.h"
 
 /* Both are in order of precedence. */
 enum ga_holder_verdict {
@@ -51,7 +52,9 @@ struct ga_process_verdict;
 struct ga_judged_holder {
     const struct ga_process_verdict *process;
     enum ga_holder_verdict verdict;
-    const char *name; /* as a finding has it */
+    enum ga_part_kind part; /* GA_PART_LIVE, but for a leak outside the heap, which has no chain */
+    uint64_t grown_count;   /* of the threads or the assemblies of such a leak */
+    const char *name;       /* as a finding has it */
     const char *fingerprint;
     const struct ga_holding *holdings; /* by census */
     uint64_t bytes;                    /* in the last census */
@@ -93,8 +96,9 @@ struct ga_process_verdict {
     enum ga_run_verdict verdict;
     enum ga_doubt doubt;
     struct ga_limit limit;
-    struct ga_part live;
-    struct ga_part other; /* outside the heap. It does not count towards the verdict */
+    struct ga_part parts[GA_PART_COUNT];
+    bool has_parts; /* else there are only the live objects, and all outside the heap as the last */
+    struct ga_symptoms symptoms;
     ga_holder_series_list series;
 };
 

@@ -24,10 +24,13 @@ libcore_a_SOURCES += \
 	src/capture/history/history_writer.c src/capture/history/history_writer.h \
 	src/capture/history/log.h \
 	src/capture/history/summary.c src/capture/history/summary.h \
+	src/capture/memory/malloc_heaps.c src/capture/memory/malloc_heaps.h \
+	src/capture/memory/resident.c src/capture/memory/resident.h \
 	src/capture/trigger/automatic.c src/capture/trigger/automatic.h \
 	src/capture/trigger/census_schedule.c src/capture/trigger/census_schedule.h \
 	src/capture/trigger/forcing.c src/capture/trigger/forcing.h \
 	src/capture/trigger/newly_kept.c src/capture/trigger/newly_kept.h \
+	src/capture/trigger/pauses.c src/capture/trigger/pauses.h \
 	src/capture/trigger/trigger.c src/capture/trigger/trigger.h
 
 # The installed layout as relative paths, so that the tree can be moved.

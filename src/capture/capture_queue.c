@@ -200,6 +200,7 @@ static struct ga_queued_capture *add_capture(struct ga_capture_queue *queue,
     job->setup = queue->setup;
     job->walk.stack = request->stack;
     job->log = request->log;
+    job->pauses = request->pauses;
     job->collection = *request->collection;
     job->trigger = request->trigger;
     job->takes_census = request->takes_census;

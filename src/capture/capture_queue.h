@@ -38,6 +38,7 @@ struct ga_capture_queue {
 struct ga_capture_request {
     const struct ga_stack *stack;
     const struct ga_log *log;
+    const struct ga_pauses *pauses;
     const struct ga_collection *collection;
     enum ga_trigger_kind trigger; /* GA_TRIGGER_LEAK for a census alone */
     bool takes_census;

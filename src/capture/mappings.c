@@ -1,14 +1,18 @@
 #include "capture/mappings.h"
 
+#include "arch/arch.h"
 #include "base/files.h"
+#include "base/numbers.h"
+#include "base/text.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-static bool read_text(struct ga_pages *text) {
-    int fd = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+static bool read_text(const char *path, struct ga_pages *text) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
     char chunk[4096];
     ssize_t length = -1;
     while (fd >= 0 && (length = read(fd, chunk, sizeof chunk)) > 0 &&
@@ -23,13 +27,19 @@ static char *next_column(char *text) {
     return text + strspn(text, " ");
 }
 
-/* A line is: start-end permissions offset device inode name. */
-bool ga_mappings_read(struct ga_mappings *mappings) {
-    if (!read_text(&mappings->text))
+/* A line is: start-end permissions offset device inode name. Lines with its figures may follow. */
+static bool read_list(const char *path, struct ga_mappings *mappings) {
+    if (!read_text(path, &mappings->text))
         return false;
     for (char *line = mappings->text.bytes, *end; (end = strchr(line, '\n')) != NULL;
          line = end + 1) {
         *end = '\0';
+        size_t count = GA_PAGES_COUNT(&mappings->list, struct ga_mapping);
+        if (count > 0 && ga_starts_with(line, "Anonymous:"))
+            ((struct ga_mapping *)mappings->list.bytes)[count - 1].anonymous =
+                1024 * strtoull(next_column(line), NULL, 10);
+        if (*line >= 'A' && *line <= 'Z')
+            continue;
         struct ga_mapping mapping = {.start = strtoull(line, &line, 16)};
         mapping.end = strtoull(line + 1, &line, 16);
         char *permissions = next_column(line);
@@ -41,6 +51,42 @@ bool ga_mappings_read(struct ga_mappings *mappings) {
             return false;
     }
     return true;
+}
+
+bool ga_mappings_read(struct ga_mappings *mappings) {
+    return read_list("/proc/self/maps", mappings);
+}
+
+bool ga_mappings_measure(struct ga_mappings *mappings) {
+    return read_list("/proc/self/smaps", mappings);
+}
+
+static int compare_address(const void *key, const void *item) {
+    uint64_t address = *(const uint64_t *)key;
+    const struct ga_mapping *mapping = item;
+    return address < mapping->start ? -1 : address >= mapping->end;
+}
+
+const struct ga_mapping *ga_mappings_find(const struct ga_mappings *mappings, uint64_t address) {
+    size_t count = GA_PAGES_COUNT(&mappings->list, struct ga_mapping);
+    return count ? bsearch(&address, mappings->list.bytes, count, sizeof(struct ga_mapping),
+                           compare_address)
+                 : NULL;
+}
+
+uint64_t ga_mappings_resident(uint64_t start, uint64_t length) {
+    unsigned char pages[4096];
+    uint64_t end = start + length;
+    uint64_t bytes = 0;
+    for (uint64_t page = start & ~(GA_PAGE_SIZE - 1); page < end;) {
+        if (mincore((void *)page, ga_least(end - page, sizeof pages * GA_PAGE_SIZE), pages) != 0)
+            break;
+        for (size_t i = 0; i < sizeof pages && page < end; i++, page += GA_PAGE_SIZE)
+            bytes += pages[i] & 1
+                         ? ga_least(end, page + GA_PAGE_SIZE) - (page < start ? start : page)
+                         : 0;
+    }
+    return bytes;
 }
 
 void ga_mappings_free(struct ga_mappings *mappings) {

@@ -11,6 +11,7 @@ struct ga_mapping {
     uint64_t end;
     uint64_t offset;
     uint64_t inode;
+    uint64_t anonymous;      /* its resident bytes that are of no file; see ga_mappings_measure */
     const char *permissions; /* starts like "rw-p" */
     char *name;              /* a path, a name such as "[stack]", or "" */
 };
@@ -22,6 +23,15 @@ struct ga_mappings {
 
 /* On failure errno says why. Free them either way. */
 bool ga_mappings_read(struct ga_mappings *mappings);
+
+/* The same, with `anonymous`, for which the kernel reads every page table. */
+bool ga_mappings_measure(struct ga_mappings *mappings);
+
+/* The one that has this address, or NULL. */
+const struct ga_mapping *ga_mappings_find(const struct ga_mappings *mappings, uint64_t address);
+
+/* How many of these bytes are on resident pages. */
+uint64_t ga_mappings_resident(uint64_t start, uint64_t length);
 
 void ga_mappings_free(struct ga_mappings *mappings);
 

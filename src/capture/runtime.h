@@ -22,6 +22,7 @@ struct ga_walk {
     struct ga_keys labels;
     const struct ga_stack *stack; /* that the walk runs on */
     bool in_clone;        /* the memory is a private copy, which the walk should give back */
+    bool seeks_waste;     /* it may take the time to compare strings and to look at collections */
     atomic_int cancelled; /* a ga_cancel; naming stops using the runtime once it is set */
 };
 

@@ -313,6 +313,7 @@ static void capture(void *argument) {
     struct ga_capture_request request = {
         .stack = &watch->stack,
         .log = &watch->log,
+        .pauses = &watch->trigger.pauses,
         .collection = &whole,
         .trigger = watch->firing != GA_TRIGGER_NONE ? watch->firing : GA_TRIGGER_LEAK,
         .takes_census = watch->takes_census,
@@ -360,6 +361,13 @@ void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collect
     struct ga_collection whole = completed(watch, collection);
     ga_trigger_record(trigger, collection, (enum ga_trigger_kind)whole.trigger);
     ga_history_writer_add(&watch->writer, &whole);
+    pthread_mutex_unlock(&watch->lock);
+}
+
+void ga_watch_add_pause(struct ga_watch *watch, const struct ga_collection *collection,
+                        const struct ga_pause_split *split) {
+    pthread_mutex_lock(&watch->lock);
+    ga_pauses_add(&watch->trigger.pauses, collection, split);
     pthread_mutex_unlock(&watch->lock);
 }
 

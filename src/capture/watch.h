@@ -6,6 +6,7 @@
 
 #include "capture/clone/job.h"
 #include "capture/settings.h"
+#include "capture/trigger/pauses.h"
 
 struct ga_watch;
 
@@ -42,6 +43,10 @@ void ga_watch_decline(struct ga_watch *watch, const struct ga_collection *collec
 
 /* Records a finished collection, captured or not. */
 void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collection);
+
+/* For a runtime that can tell what that pause was spent on. */
+void ga_watch_add_pause(struct ga_watch *watch, const struct ga_collection *collection,
+                        const struct ga_pause_split *split);
 
 /* Tells what was allocated since the last collection, before ga_watch_decide is asked about the
  * next. */

@@ -13,6 +13,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/profiler/other_tools.c src/clr/profiler/other_tools.h \
 	src/clr/profiler/profiler.c \
 	src/clr/profiler/program.c src/clr/profiler/program.h \
+	src/clr/profiler/timings.c src/clr/profiler/timings.h \
 	src/clr/sampler/event_sampler.c src/clr/sampler/event_sampler.h \
 	src/clr/sampler/frames.c src/clr/sampler/frames.h \
 	src/clr/sampler/inlining.c src/clr/sampler/inlining.h \

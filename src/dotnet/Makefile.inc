@@ -15,6 +15,7 @@ libcore_a_SOURCES += \
 	src/dotnet/names/reflection.h \
 	src/dotnet/names/signature.h \
 	src/dotnet/names/structs.c src/dotnet/names/structs.h \
+	src/dotnet/walk/charges.c src/dotnet/walk/charges.h \
 	src/dotnet/walk/continuations.c src/dotnet/walk/continuations.h \
 	src/dotnet/walk/delegates.c src/dotnet/walk/delegates.h \
 	src/dotnet/walk/fills.c src/dotnet/walk/fills.h \
@@ -26,4 +27,5 @@ libcore_a_SOURCES += \
 	src/dotnet/walk/storage.h \
 	src/dotnet/walk/storage8.c \
 	src/dotnet/walk/storage9.c \
+	src/dotnet/walk/threads.c src/dotnet/walk/threads.h \
 	src/dotnet/walk/walk.c src/dotnet/walk/walk.h

@@ -56,15 +56,16 @@ void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thre
     pthread_mutex_unlock(&registry->lock);
 }
 
-bool ga_clr_registry_list_structs(struct ga_clr_registry *registry, struct ga_pages *structs) {
+bool ga_clr_registry_list(struct ga_clr_registry *registry, bool structs, struct ga_pages *list) {
     pthread_mutex_lock(&registry->lock);
     const struct ga_clr_loaded_class *classes = registry->classes.bytes;
     bool ok = true;
     for (size_t i = 0; ok && i < GA_PAGES_COUNT(&registry->classes, *classes); i++) {
         ga_clr_class class = classes[i].class;
         const struct ga_clr_method_table *table = ga_clr_table(registry->memory, class);
-        if (ga_clr_is_struct(table) && (table->flags & GA_CLR_HAS_REFERENCES))
-            ok = ga_pages_append(structs, &class, sizeof class);
+        if (ga_clr_is_struct(table) == structs && (structs || classes[i].loader_module == 0) &&
+            (table->flags & GA_CLR_HAS_REFERENCES))
+            ok = ga_pages_append(list, &class, sizeof class);
     }
     pthread_mutex_unlock(&registry->lock);
     return ok;

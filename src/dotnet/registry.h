@@ -15,8 +15,9 @@ struct ga_clr_loaded_class {
 
 /* Where a collection has its array, and the number of elements that are in use. */
 struct ga_clr_counted_class {
-    uint32_t array_offset;
+    uint32_t array_offset; /* 0 where the count does not tell how much of an array is filled */
     uint32_t count_offset;
+    uint32_t removed_offset; /* of a count to subtract, or 0 */
 };
 
 /* The functions take the lock. Hold it while cloning, so that the clone's copy is whole. */
@@ -45,7 +46,8 @@ void ga_clr_registry_add_counted(struct ga_clr_registry *registry, ga_clr_class 
 const struct ga_clr_counted_class *ga_clr_registry_counted(const struct ga_clr_registry *registry,
                                                            ga_clr_class class);
 
-/* Appends the ga_clr_class of each struct that contains references. */
-bool ga_clr_registry_list_structs(struct ga_clr_registry *registry, struct ga_pages *structs);
+/* Appends the ga_clr_class of each that contains references: the structs, or else the classes that
+ * are never unloaded. */
+bool ga_clr_registry_list(struct ga_clr_registry *registry, bool structs, struct ga_pages *list);
 
 #endif

@@ -21,7 +21,7 @@ const char *ga_root_kind_name(enum ga_root_kind kind) {
 
 const char *ga_trigger_kind_name(enum ga_trigger_kind kind) {
     static const char *const names[] = {"none",     "threshold", "spike", "growth",
-                                        "snapshot", "steady",    "leak"};
+                                        "snapshot", "steady",    "leak",  "pauses"};
     return NAME_OF(names, kind);
 }
 

@@ -75,6 +75,7 @@ enum ga_trigger_kind {
     GA_TRIGGER_SNAPSHOT = 4,  /* the user asked for it */
     GA_TRIGGER_STEADY = 5,    /* automatic: collection after collection keeps much, for good */
     GA_TRIGGER_LEAK = 6,      /* a census, which becomes a dump only if it confirms a leak */
+    GA_TRIGGER_PAUSES = 7,    /* automatic: pauses take much of the time, or one was unusual */
     GA_TRIGGER_KIND_COUNT
 };
 

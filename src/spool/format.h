@@ -7,6 +7,7 @@
 #ifndef GA_SPOOL_FORMAT_H
 #define GA_SPOOL_FORMAT_H
 
+#include "spool/accounts.h"
 #include "spool/facts.h"
 
 #define GA_SPOOL_MAGIC "GASPOOL\n"
@@ -73,6 +74,13 @@ enum ga_spool_record {
     /* The address of an array, how many of its elements are in use, and 1 if its collection said
      * so or 0 if that was judged by where its zeros begin. */
     GA_SPOOL_FILL = 23,
+    /* An account (accounts.h): kind, item, count, value, name. Those that are alike add up. */
+    GA_SPOOL_ACCOUNT = 24,
+    /* ga_charge_kind, zigzag(its object's address - that of the charge before), zigzag(its key -
+     * that address), amount. */
+    GA_SPOOL_CHARGE = 25,
+    /* The resident bytes of a thread's stack, a count, and the labels of its outermost methods. */
+    GA_SPOOL_THREAD = 26,
 
     /* The rest leave names to the converter, which finds them in debug information. */
 
@@ -119,6 +127,7 @@ enum ga_spool_label_kind {
 /* Limits. A writer cuts a longer name or path short; a reader refuses one. */
 #define GA_SPOOL_TEXT_MAX 4096
 #define GA_SPOOL_PATH_MAX 32
+#define GA_SPOOL_THREAD_METHODS_MAX 10
 #define GA_SPOOL_TYPE_ARGUMENTS_MAX 256
 
 /* Of objects, and of references. Ids have 32 bits, and the analyses need a few above the last. */

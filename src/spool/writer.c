@@ -171,6 +171,12 @@ void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folde
     ga_spool_put_text(writer, folder);
 }
 
+void ga_spool_add_account(struct ga_spool_writer *writer, enum ga_account_kind kind, unsigned item,
+                          uint64_t count, uint64_t value, const char *name) {
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_ACCOUNT, kind, item, count, value);
+    ga_spool_put_text(writer, name);
+}
+
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) {
     char text[512];
     va_list arguments;

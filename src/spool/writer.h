@@ -114,6 +114,8 @@ void ga_spool_add_c_type(struct ga_spool_writer *writer, uint32_t type, uint64_t
 void ga_spool_add_address(struct ga_spool_writer *writer, uint32_t label,
                           enum ga_spool_label_kind kind, uint64_t address);
 void ga_spool_add_debug_folder(struct ga_spool_writer *writer, const char *folder);
+void ga_spool_add_account(struct ga_spool_writer *writer, enum ga_account_kind kind, unsigned item,
+                          uint64_t count, uint64_t value, const char *name);
 void ga_spool_add_warning(struct ga_spool_writer *writer, const char *format, ...) GA_PRINTF(2);
 void ga_spool_add_end(struct ga_spool_writer *writer, bool named);
 

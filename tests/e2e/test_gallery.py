@@ -67,11 +67,11 @@ def test_twin_passes_check(genaware, watch, tmp_path, leak):
 
 @pytest.mark.slow
 @each_leak
-def test_twin_is_a_fair_comparison(sample, runtime, leak):
+def test_twin_is_a_fair_comparison(sample, dotnet, leak):
     """Without the hook: both do the same work, in enough collections and bounded memory."""
     env = harness.SMALL_GEN0 | {"DOTNET_STARTUP_HOOKS": sample("count-collections")}
     leaking, fixed = (
-        harness.run(runtime.command(sample(name)), env=env).expect(0)
+        harness.run(dotnet.command(sample(name)), env=env).expect(0)
         for name in (leak.name, leak.twin)
     )
     assert leaking.stdout == fixed.stdout != ""

@@ -44,7 +44,7 @@ void ga_build_censuses(struct ga_census_list *list, size_t count,
             .rss_bytes = bytes,
             .pause_us = 1000,
             .usage = {CGROUP_LIMIT * (number + 1), CGROUP_LIMIT, CGROUP_LIMIT - bytes, GA_UNKNOWN}};
-        require(ga_census_add(list, figures, &tree));
+        require(ga_census_add(list, figures, &tree, &(ga_account_list){0}));
         ga_array_free(&tree);
     }
 }

@@ -85,6 +85,13 @@ void ga_watch_record(struct ga_watch *watch, const struct ga_collection *collect
     fake.recorded = *collection;
 }
 
+void ga_watch_add_pause(struct ga_watch *watch, const struct ga_collection *collection,
+                        const struct ga_pause_split *split) {
+    (void)watch;
+    (void)collection;
+    (void)split;
+}
+
 void ga_watch_add_allocated(struct ga_watch *watch, uint64_t bytes) {
     (void)watch;
     fake.allocated_bytes += bytes;

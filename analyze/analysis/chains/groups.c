@@ -290,6 +290,7 @@ static bool place(void *argument, ga_object_id object, struct ga_edge edge) {
         add_size(&work->groups->tree.items[move.group], heap, object,
                  ga_size_of_short(work->groups->of_object[object]));
     work->groups->of_object[object] = move.group;
+    ga_bits_set(work->groups->is_placed, object);
     work->groups->tree.items[move.group].objects++;
     work->merged_objects += move.merged;
     if (move.folds)
@@ -334,8 +335,10 @@ bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *g
     groups->of_object =
         has_retention_paths ? ga_analysis_context_new_ids(heap->object_count) : heap->short_size;
     context->heap->short_size = NULL;
-    bool ok = work.recent != NULL && work.overflow_of != NULL && groups->of_object != NULL &&
-              (work.laps != NULL || !has_retention_paths) && ga_array_reserve(&work.moves, 1);
+    groups->is_placed = ga_bits_new(heap->object_count);
+    bool ok = groups->is_placed != NULL && work.recent != NULL && work.overflow_of != NULL &&
+              groups->of_object != NULL && (work.laps != NULL || !has_retention_paths) &&
+              ga_array_reserve(&work.moves, 1);
     for (size_t i = 0; ok && i <= heap->fields.count; i++)
         work.recent[i] = (struct recent_move){GA_NONE, GA_NONE, GA_NONE};
     ok = ok && ga_search_run(context, !has_retention_paths, place, &work);
@@ -368,5 +371,6 @@ void ga_groups_free(struct ga_groups *groups) {
     ga_array_free(&groups->tree);
     ga_array_free(&groups->examples);
     free(groups->of_object);
+    free(groups->is_placed);
     *groups = (struct ga_groups){0};
 }

@@ -18,6 +18,7 @@ struct ga_group_example {
 struct ga_groups {
     ga_chain_tree tree;                         /* its names are the heap's and the context's */
     GA_ARRAY(struct ga_group_example) examples; /* one for each node */
+    uint64_t *is_placed;                        /* bits: whether `of_object` has its group */
     uint32_t *of_object;                        /* GA_NONE for a dead one */
 };
 

@@ -2,8 +2,10 @@
 
 #include "analysis/holders/headlines.h"
 #include "analysis/holders/starts.h"
+#include "analysis/memory/accounting.h"
 
 #define LEAST_BRANCH_BYTES 32000
+#define MOST_HOLDERS_OF_AN_ITEM 3
 
 static bool adopt_name(struct ga_names *names, const char **name) {
     return *name == NULL || (*name = ga_names_add(names, *name)) != NULL;
@@ -44,15 +46,20 @@ static bool prune(const ga_chain_tree *whole, struct ga_names *names, ga_chain_t
 }
 
 bool ga_census_add(struct ga_census_list *list, struct ga_census_figures figures,
-                   const ga_chain_tree *tree) {
+                   const ga_chain_tree *tree, const ga_account_list *accounts) {
     struct ga_census census = {.figures = figures};
+    bool ok = true;
+    for (size_t i = 0; ok && i < accounts->count; i++)
+        ok = ga_array_push(&census.accounts, accounts->items[i]) &&
+             adopt_name(&list->names, &census.accounts.items[i].name);
     census.figures.live_objects = census.figures.live_bytes = 0;
     for (const struct ga_chain_node *node = tree->items; node < tree->items + tree->count; node++) {
         census.figures.live_objects += node->flags & GA_NODE_GARBAGE ? 0 : node->objects;
         census.figures.live_bytes += node->bytes;
     }
-    if (!prune(tree, &list->names, &census.tree) || !ga_array_push(&list->censuses, census)) {
-        ga_array_free(&census.tree);
+    if (!ok || !prune(tree, &list->names, &census.tree) ||
+        !ga_array_push(&list->censuses, census)) {
+        ga_census_free(&census);
         return false;
     }
     struct ga_census *all = list->censuses.items;
@@ -96,6 +103,7 @@ static bool describe_process(const struct ga_heap *heap, struct ga_census_list *
 bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list) {
     struct ga_names names = {0};
     struct ga_analysis_context context = {.heap = heap, .names = &names};
+    ga_accounting_prepare(&context);
     struct ga_holders holders = {0};
     struct ga_holder_paths holder_paths = {0};
     struct ga_groups groups = {0};
@@ -103,13 +111,21 @@ bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list) {
               ga_holder_paths_init(&holders, &holder_paths) &&
               ga_groups_compute(&holder_paths, &groups) &&
               ga_headlines_add(&holder_paths, &groups) && !holders.failed &&
-              ga_census_add(list, figures_of(heap), &groups.tree) && describe_process(heap, list);
+              ga_accounting_finish(&context, &groups, MOST_HOLDERS_OF_AN_ITEM) &&
+              ga_census_add(list, figures_of(heap), &groups.tree, &heap->accounts) &&
+              describe_process(heap, list);
     ga_groups_free(&groups);
     ga_holder_paths_free(&holder_paths);
     ga_holders_free(&holders);
     ga_traits_free(&context.traits);
+    ga_array_free(&heap->accounts);
     ga_names_free(&names);
     return ok;
+}
+
+void ga_census_free(struct ga_census *census) {
+    ga_array_free(&census->tree);
+    ga_array_free(&census->accounts);
 }
 
 void ga_census_thin(struct ga_census_list *list, size_t most) {
@@ -129,14 +145,14 @@ void ga_census_thin(struct ga_census_list *list, size_t most) {
                 dropped = i;
             }
         }
-        ga_array_free(&all[dropped].tree);
+        ga_census_free(&all[dropped]);
         memmove(&all[dropped], &all[dropped + 1], (count - dropped - 1) * sizeof *all);
     }
 }
 
 void ga_census_list_free(struct ga_census_list *list) {
     for (size_t i = 0; i < list->censuses.count; i++)
-        ga_array_free(&list->censuses.items[i].tree);
+        ga_census_free(&list->censuses.items[i]);
     ga_array_free(&list->censuses);
     ga_array_free(&list->warnings);
     ga_names_free(&list->names);

@@ -26,6 +26,7 @@ struct ga_census_figures {
 struct ga_census {
     struct ga_census_figures figures;
     ga_chain_tree tree; /* at most GA_CENSUS_MOST_NODES */
+    ga_account_list accounts;
 };
 
 /* The censuses of one process. */
@@ -58,7 +59,9 @@ bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list);
 
 /* The same from a whole tree, whose names may be of any pool. It sums up the live figures. */
 bool ga_census_add(struct ga_census_list *list, struct ga_census_figures figures,
-                   const ga_chain_tree *tree);
+                   const ga_chain_tree *tree, const ga_account_list *accounts);
+
+void ga_census_free(struct ga_census *census);
 
 /* Keeps at most this many, with gaps that widen with their distance from the latest. */
 void ga_census_thin(struct ga_census_list *list, size_t most);

@@ -249,7 +249,9 @@ static struct series without_teardown(struct series series) {
     double end = seconds_of(series, series.count - 1);
     for (size_t count = series.count - 1;
          count >= least && seconds_of(series, count) >= end * LAST_MOMENTS; count--) {
-        if (range_of(series, count, series.count).ceiling < used(series, count - 1) / 2 &&
+        /* One or two censuses may fall between the ends of its threads. */
+        double left = series.count - count <= 2 ? 0.8 : 0.5;
+        if (range_of(series, count, series.count).ceiling < left * used(series, count - 1) &&
             used(series, count - 1) >= 0.75 * range_of(series, 0, count).ceiling)
             return (struct series){series.points, count, series.in_window, series.least_rise};
     }

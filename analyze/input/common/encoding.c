@@ -42,3 +42,15 @@ const char *ga_encoding_read_text(struct ga_reader *reader, size_t *length) {
     *length = 0;
     return "";
 }
+
+struct ga_account ga_encoding_read_account(struct ga_reader *reader) {
+    static const char problem[] = "an account is of an unknown kind, or too large";
+    struct ga_account account = {
+        .kind = ga_reader_varint_below(reader, GA_ACCOUNT_KIND_COUNT, problem)};
+    account.item = (unsigned)ga_reader_varint_below(reader, GA_PART_COUNT, problem);
+    account.count = ga_reader_varint_below(reader, GA_ACCOUNT_LIMIT_OF_FIGURES, problem);
+    account.value = ga_reader_varint_below(reader, GA_ACCOUNT_LIMIT_OF_FIGURES, problem);
+    if (ga_account_item_name(account.kind, account.item) == NULL)
+        ga_reader_fail(reader, problem);
+    return account;
+}

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/reader.h"
+#include "graph/accounts.h"
 #include "input/common/file.h"
 #include "spool/format.h"
 
@@ -21,5 +22,8 @@ bool ga_encoding_check(const struct ga_input_file *file, const struct ga_reader 
 
 /* The next text's bytes in place, which may not be UTF-8. Empty after a problem. */
 const char *ga_encoding_read_text(struct ga_reader *reader, size_t *length);
+
+/* All of one but its name. */
+struct ga_account ga_encoding_read_account(struct ga_reader *reader);
 
 #endif

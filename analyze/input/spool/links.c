@@ -4,6 +4,7 @@
 #include "graph/column.h"
 #include "input/common/addresses.h"
 #include "input/dwarf/names.h"
+#include "input/spool/charges.h"
 #include "input/spool/members.h"
 #include "input/spool/samples.h"
 
@@ -239,6 +240,7 @@ bool ga_spool_links_make(struct ga_spool_records *records, struct ga_heap *heap)
     bool ok = heap->first_ref != NULL && heap->ref_target != NULL && heap->ref_field != NULL &&
               !linker.members.failed && ga_addresses_index(&linker.addresses, heap) &&
               link_all(&linker) &&
+              ga_spool_charges_make(records, &linker.addresses, &linker.members, heap) &&
               (records->for_census || ga_spool_samples_make(records, &linker.addresses, heap));
     ga_addresses_free(&linker.addresses);
     ok = ga_dwarf_close(linker.dwarf) && ok;

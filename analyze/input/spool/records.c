@@ -301,6 +301,36 @@ static void parse_fill(struct parser *parser) {
     PUSH(parser, &parser->records->fills, fill);
 }
 
+static uint64_t read_figure(struct parser *parser) {
+    return ga_reader_varint_below(parser->reader, GA_ACCOUNT_LIMIT_OF_FIGURES,
+                                  "a figure is too large");
+}
+
+static void parse_account(struct parser *parser) {
+    struct ga_account account = ga_encoding_read_account(parser->reader);
+    account.name = read_optional_text(parser);
+    PUSH(parser, &parser->heap->accounts, account);
+}
+
+static void parse_charge(struct parser *parser) {
+    struct ga_spool_records *records = parser->records;
+    struct ga_charge_record record = {.charge.kind = read_below(parser, GA_CHARGE_KIND_COUNT)};
+    record.address =
+        records->charges.count ? records->charges.items[records->charges.count - 1].address : 0;
+    record.address += ga_spool_unzigzag(read_number(parser));
+    record.charge.key = record.address + ga_spool_unzigzag(read_number(parser));
+    record.charge.amount = read_figure(parser);
+    PUSH(parser, &records->charges, record);
+}
+
+static void parse_thread(struct parser *parser) {
+    struct ga_thread_record thread = {.stack_bytes = read_figure(parser)};
+    thread.count = read_below(parser, GA_SPOOL_THREAD_METHODS_MAX + 1);
+    for (uint32_t i = 0; i < thread.count; i++)
+        thread.labels[i] = use_label(parser, read_number(parser));
+    PUSH(parser, &parser->records->threads, thread);
+}
+
 static void parse_module(struct parser *parser) {
     struct ga_spool_module module = {.start = read_address(parser)};
     module.length = read_address(parser);
@@ -374,6 +404,9 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_TRACKED] = parse_tracked,
         [GA_SPOOL_USAGE] = parse_usage,
         [GA_SPOOL_FILL] = parse_fill,
+        [GA_SPOOL_ACCOUNT] = parse_account,
+        [GA_SPOOL_CHARGE] = parse_charge,
+        [GA_SPOOL_THREAD] = parse_thread,
         [GA_SPOOL_MODULE] = parse_module,
         [GA_SPOOL_C_TYPE] = parse_c_type,
         [GA_SPOOL_ADDRESS] = parse_address,
@@ -409,6 +442,8 @@ void ga_spool_records_free(struct ga_spool_records *records) {
     ga_array_free(&records->dependents);
     ga_array_free(&records->tracked);
     ga_array_free(&records->fills);
+    ga_array_free(&records->charges);
+    ga_array_free(&records->threads);
     ga_array_free(&records->modules);
     ga_array_free(&records->assemblies);
 }

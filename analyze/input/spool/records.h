@@ -57,6 +57,17 @@ struct ga_fill_record {
     bool is_exact;
 };
 
+struct ga_charge_record {
+    uint64_t address;
+    struct ga_charge charge; /* with no object yet */
+};
+
+struct ga_thread_record {
+    uint64_t stack_bytes;
+    uint32_t count;
+    uint32_t labels[GA_SPOOL_THREAD_METHODS_MAX];
+};
+
 typedef GA_ARRAY(struct ga_spool_region) ga_region_list;
 typedef GA_ARRAY(struct ga_root_record) ga_root_records;
 
@@ -78,6 +89,8 @@ struct ga_spool_records {
     GA_ARRAY(struct ga_dependent_record) dependents;
     GA_ARRAY(struct ga_tracked_record) tracked;
     GA_ARRAY(struct ga_fill_record) fills;
+    GA_ARRAY(struct ga_charge_record) charges;
+    GA_ARRAY(struct ga_thread_record) threads;
     const uint8_t *profile; /* in the file; may be NULL */
     size_t profile_length;
     GA_ARRAY(struct ga_spool_module) modules;

@@ -1,6 +1,7 @@
 #include "query/reports/report.h"
 
 #include "format/json.h"
+#include "query/accounts.h"
 #include "query/reports/declarations.h"
 #include "query/reports/ownership.h"
 #include "query/rows.h"
@@ -256,6 +257,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
               ga_declarations_read(&dump, conclusions, error) &&
               ga_ownership_mark(&dump, conclusions, error) &&
               read_scanned_arrays(&dump, conclusions, error) &&
+              ga_accounts_read(&dump, names, &report->accounts, error) &&
               read_cost(&dump, &report->cost, error) &&
               ga_sampling_read(&dump, &report->sampling, error);
     ga_dump_close(&dump);
@@ -270,6 +272,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
 
 void ga_report_free(struct ga_report *report) {
     ga_array_free(&report->warnings);
+    ga_array_free(&report->accounts);
     ga_sampling_free(&report->sampling);
     ga_conclusions_free(&report->conclusions);
     *report = (struct ga_report){0};

@@ -32,6 +32,7 @@ struct ga_report {
     const char *vfs; /* of its source, and so only valid as long as that */
     struct ga_capture_row capture;
     ga_warning_list warnings;
+    ga_account_list accounts;
     struct ga_cost cost;
     struct ga_sampling sampling;       /* with a pool of its own */
     struct ga_conclusions conclusions; /* its pool holds every string here */

@@ -8,6 +8,7 @@
 /* So that no sum over a census overflows. */
 #define FIGURE_LIMIT ((uint64_t)1 << 52)
 #define MOST_WARNINGS 1000
+#define MOST_ACCOUNTS 1000
 #define MOST_FIGURES 100
 
 struct decoder {
@@ -76,9 +77,14 @@ static void read_census(struct decoder *decoder) {
     count = read_below(decoder, GA_CENSUS_MOST_NODES + 1);
     for (uint64_t i = 0; i < count && is_well(decoder); i++)
         read_node(decoder, &census.tree);
+    for (count = read_below(decoder, MOST_ACCOUNTS); count > 0 && is_well(decoder); count--) {
+        struct ga_account account = ga_encoding_read_account(&decoder->in);
+        account.name = read_text(decoder);
+        decoder->out_of_memory |= !ga_array_push(&census.accounts, account);
+    }
     if (!ga_array_push(&list->censuses, census)) {
         decoder->out_of_memory = true;
-        ga_array_free(&census.tree);
+        ga_census_free(&census);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "query/accounts.h"
 #include "query/folder.h"
 #include "query/objects/chain_tree.h"
 #include "query/series/census_file.h"
@@ -165,10 +166,13 @@ static bool add_tree(const struct ga_dump *dump, struct ga_rows *row, struct ga_
         figures.time_us = count ? list->censuses.items[count - 1].figures.time_us + 1000000 : 0;
     struct ga_names names = {0};
     ga_chain_tree tree = {0};
-    bool ok =
-        ga_chain_tree_read(dump, &names, &tree, error) &&
-        ((list->path != NULL && ga_census_add(list, figures, &tree)) || ga_fail_memory(error));
+    ga_account_list accounts = {0};
+    bool ok = ga_chain_tree_read(dump, &names, &tree, error) &&
+              ga_accounts_read(dump, &names, &accounts, error) &&
+              ((list->path != NULL && ga_census_add(list, figures, &tree, &accounts)) ||
+               ga_fail_memory(error));
     ga_array_free(&tree);
+    ga_array_free(&accounts);
     ga_names_free(&names);
     return ok;
 }

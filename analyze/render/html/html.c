@@ -3,6 +3,7 @@
 
 #include "render/html/data.h"
 #include "render/html/leaks.h"
+#include "render/html/memory.h"
 #include "render/text/diff.h"
 #include "render/text/report.h"
 #include "render/text/sampling.h"
@@ -185,6 +186,8 @@ void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
     ga_json_bool(&html.json, "retainers_lead", set->retainers_lead);
     add_ranking(&html, set, false);
     add_ranking(&html, set, true);
+    struct ga_symptoms symptoms = ga_symptoms_of_moment(&report->accounts);
+    ga_html_add_memory(&html, &report->accounts, NULL, &symptoms);
     add_scanned_arrays(&html, &report->conclusions);
     add_sampling(&html, &report->sampling);
     ga_html_add_heap(&html, overview, NULL);
@@ -251,6 +254,8 @@ void ga_render_diff_html(struct ga_text *out, const struct ga_diff *diff,
     add_warnings(&html, diff->reports, GA_SIDE_COUNT, &shown, &count);
     shown += ga_diff_is_reversed(diff) && add_note(&html, NULL, GA_DIFF_REVERSED);
     ga_html_close_list(&html, shown, count, "warnings");
+    ga_html_add_memory(&html, &diff->reports[GA_NEW].accounts, &diff->reports[GA_OLD].accounts,
+                       &(struct ga_symptoms){0});
     add_holders(&html, &diff->comparison, GA_NEW);
     add_holders(&html, &diff->comparison, GA_OLD);
     ga_html_add_heap(&html, overview, &diff->comparison.types);

@@ -1,5 +1,6 @@
 #include "render/html/leaks.h"
 
+#include "render/html/memory.h"
 #include "render/text/verdict.h"
 
 enum {
@@ -25,7 +26,7 @@ static void add_chart(struct ga_html *html, const struct ga_leaks *leaks,
     ga_json_open(json, "holders", '[');
     for (size_t i = 0, shown = 0; i < leaks->holders.count && shown < HOLDERS_IN_A_CHART; i++) {
         const struct ga_judged_holder *holder = &leaks->holders.items[i];
-        if (holder->process != verdict || holder->peak_bytes == 0)
+        if (holder->process != verdict || holder->part != GA_PART_LIVE || holder->peak_bytes == 0)
             continue;
         shown++;
         ga_json_open(json, NULL, '{');
@@ -97,6 +98,10 @@ void ga_html_add_leaks(struct ga_html *html, const struct ga_leaks *leaks_or_nul
     ga_html_lines(html, "notes", &notes);
     add_charts(html, leaks);
     add_cards(html, leaks);
+    const struct ga_census_list *list = leaks->worst ? &leaks->worst->process->list : NULL;
+    if (list != NULL && list->censuses.count > 0)
+        ga_html_add_memory(html, &list->censuses.items[list->censuses.count - 1].accounts, NULL,
+                           &leaks->worst->symptoms);
     ga_json_close(&html->json, '}');
 }
 

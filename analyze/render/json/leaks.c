@@ -1,5 +1,6 @@
 #include "render/json/leaks.h"
 
+#include "render/json/memory.h"
 #include "render/text/chain.h"
 #include "render/text/report.h"
 #include "render/text/verdict.h"
@@ -40,6 +41,44 @@ static void add_holder(struct ga_json *json, const struct ga_judged_holder *hold
     ga_json_close(json, '}');
 }
 
+static void add_part(struct ga_json *json, const struct ga_leaks *leaks,
+                     const struct ga_process_verdict *process, enum ga_part_kind kind) {
+    const struct ga_part *part = &process->parts[kind];
+    struct ga_judged_holder leak = {0};
+    for (size_t i = 0; kind != GA_PART_LIVE && i < leaks->holders.count; i++) {
+        if (leaks->holders.items[i].process == process && leaks->holders.items[i].part == kind)
+            leak = leaks->holders.items[i];
+    }
+    ga_json_open_line(json, NULL, '{');
+    ga_json_string(json, "part", ga_account_item_name(GA_ACCOUNT_PART, kind));
+    ga_json_number(json, "pid", process->process->list.pid);
+    ga_json_string(json, "verdict", ga_holder_verdict_name(part->verdict));
+    ga_json_number(json, "bytes", part->bytes);
+    ga_json_number(json, "grown_bytes", part->grown_bytes);
+    ga_json_string(json, "cause", leak.name);
+    ga_json_string(json, "fingerprint", leak.fingerprint);
+    ga_json_string(json, "advice", leak.advice);
+    ga_json_close(json, '}');
+}
+
+/* All of the worst process, and those of the others that leak. */
+static void add_parts(struct ga_json *json, const struct ga_leaks *leaks) {
+    const struct ga_process_verdict *worst = leaks->worst;
+    ga_json_open(json, "parts", '[');
+    for (int kind = 0;
+         worst != NULL && worst->process->list.censuses.count > 0 && kind < GA_PART_COUNT; kind++) {
+        if (worst->has_parts || kind == GA_PART_LIVE || worst->parts[kind].grown_bytes > 0 ||
+            (kind == GA_PART_OTHER && !worst->process->list.of_dumps))
+            add_part(json, leaks, worst, kind);
+    }
+    for (size_t i = 0; i < leaks->holders.count; i++) {
+        const struct ga_judged_holder *holder = &leaks->holders.items[i];
+        if (holder->part != GA_PART_LIVE && holder->process != worst)
+            add_part(json, leaks, holder->process, holder->part);
+    }
+    ga_json_close(json, ']');
+}
+
 static void add_verdict(struct ga_json *json, const struct ga_leaks *leaks, bool with_bounded) {
     struct ga_page line = {0};
     ga_json_string(json, "verdict", ga_run_verdict_name(leaks->verdict));
@@ -48,11 +87,13 @@ static void add_verdict(struct ga_json *json, const struct ga_leaks *leaks, bool
     ga_json_open(json, "holders", '[');
     for (size_t i = 0; i < leaks->holders.count; i++) {
         const struct ga_judged_holder *holder = &leaks->holders.items[i];
-        if (with_bounded || holder->verdict == GA_HOLDER_CHURN ||
-            (holder->verdict != GA_HOLDER_BOUNDED && holder->growth.grown_bytes > 0))
+        if (holder->part == GA_PART_LIVE &&
+            (with_bounded || holder->verdict == GA_HOLDER_CHURN ||
+             (holder->verdict != GA_HOLDER_BOUNDED && holder->growth.grown_bytes > 0)))
             add_holder(json, holder);
     }
     ga_json_close(json, ']');
+    add_parts(json, leaks);
 }
 
 void ga_render_verdict_json(struct ga_json *json, const struct ga_leaks *leaks_or_null) {
@@ -63,20 +104,15 @@ void ga_render_verdict_json(struct ga_json *json, const struct ga_leaks *leaks_o
     ga_json_string(json, "verdict", NULL);
     ga_json_string(json, "reason", NULL);
     ga_json_strings(json, "holders", NULL, 0);
-}
-
-static void add_part(struct ga_json *json, const char *name, const struct ga_part *part) {
-    ga_json_open_line(json, NULL, '{');
-    ga_json_string(json, "part", name);
-    ga_json_string(json, "verdict", ga_holder_verdict_name(part->verdict));
-    ga_json_number(json, "bytes", part->bytes);
-    ga_json_number(json, "grown_bytes", part->grown_bytes);
-    ga_json_close(json, '}');
+    ga_json_strings(json, "parts", NULL, 0);
 }
 
 static void add_pauses(struct ga_json *json, const struct ga_leaks *leaks) {
+    bool are_long = leaks->worst != NULL && leaks->worst->symptoms.cause_count > 0;
     ga_json_open(json, "pauses", '[');
-    for (size_t i = 0; i < leaks->holders.count; i++) {
+    if (are_long)
+        ga_render_causes_json(json, &leaks->worst->symptoms);
+    for (size_t i = 0; !are_long && i < leaks->holders.count; i++) {
         const struct ga_judged_holder *holder = &leaks->holders.items[i];
         if (holder->verdict != GA_HOLDER_CHURN)
             continue;
@@ -118,13 +154,7 @@ void ga_render_leaks_json(struct ga_json *json, const struct ga_leaks *leaks) {
     const struct ga_process_verdict *worst = leaks->worst;
     ga_json_start(json);
     add_verdict(json, leaks, true);
-    ga_json_open(json, "parts", '[');
-    if (worst != NULL && worst->process->list.censuses.count > 0) {
-        add_part(json, "live", &worst->live);
-        if (!worst->process->list.of_dumps)
-            add_part(json, "other", &worst->other);
-    }
-    ga_json_close(json, ']');
+    ga_render_excesses_json(json, worst ? &worst->symptoms : &(struct ga_symptoms){0});
     add_pauses(json, leaks);
     add_limit(json,
               worst ? worst->limit : (struct ga_limit){GA_LIMIT_NONE, GA_UNKNOWN, GA_UNKNOWN});

@@ -1,6 +1,7 @@
 #include "render/text/report.h"
 
 #include "render/json/leaks.h"
+#include "render/json/memory.h"
 #include "render/text/cost.h"
 #include "render/text/sampling.h"
 
@@ -50,6 +51,14 @@ static void add_scanned_arrays(struct ga_json *json, const struct ga_conclusions
     ga_json_close(json, ']');
 }
 
+static void add_accounts(struct ga_json *json, const struct ga_report *report) {
+    struct ga_symptoms symptoms = ga_symptoms_of_moment(&report->accounts);
+    ga_render_parts_json(json, &report->accounts);
+    ga_json_open(json, "pauses", '[');
+    ga_render_causes_json(json, &symptoms);
+    ga_json_close(json, ']');
+}
+
 void ga_render_warnings_json(struct ga_json *json, const ga_warning_list *warnings) {
     ga_json_open(json, "warnings", '[');
     for (size_t i = 0; i < warnings->count; i++)
@@ -68,6 +77,7 @@ void ga_render_report_json(struct ga_json *json, const struct ga_report *report)
     add_list(json, "retainers", &report->conclusions.retainers);
     add_scanned_arrays(json, &report->conclusions);
     ga_render_cost_json(json, &report->cost);
+    add_accounts(json, report);
     ga_render_sampling_json(json, &report->sampling);
     ga_render_warnings_json(json, &report->warnings);
     ga_json_close(json, '}');
@@ -111,6 +121,7 @@ void ga_render_report_set_json(struct ga_json *json, const struct ga_report_set 
         add_capture(json, &report->capture);
         add_scanned_arrays(json, &report->conclusions);
         ga_render_cost_json(json, &report->cost);
+        add_accounts(json, report);
         ga_render_sampling_json(json, &report->sampling);
         ga_render_warnings_json(json, &report->warnings);
         ga_json_close(json, '}');

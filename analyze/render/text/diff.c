@@ -1,8 +1,10 @@
 #include "render/text/diff.h"
 
 #include "base/units.h"
+#include "render/json/memory.h"
 #include "render/short_name.h"
 #include "render/text/chain.h"
+#include "render/text/memory.h"
 #include "render/text/report.h"
 #include "render/text/table.h"
 #include "verdict/prominence.h"
@@ -191,6 +193,7 @@ void ga_render_diff(struct ga_page *page, const struct ga_diff *diff, struct ga_
     add_side(page, "Old", &diff->reports[GA_OLD]);
     add_side(page, "New", &diff->reports[GA_NEW]);
     add_warnings(page, diff);
+    ga_render_memory_change(page, &diff->reports[GA_OLD].accounts, &diff->reports[GA_NEW].accounts);
     if (diff->comparison.types.count > 0)
         add_types(page, &diff->comparison.types, detail.all);
     else
@@ -232,6 +235,7 @@ static void add_side_json(struct ga_json *json, const struct ga_diff *diff, enum
     ga_json_string(json, "time", report->capture.time);
     ga_json_number(json, "objects", diff->comparison.whole.objects[side]);
     ga_json_number(json, "bytes", diff->comparison.whole.bytes[side]);
+    ga_render_parts_json(json, &report->accounts);
     ga_render_warnings_json(json, &report->warnings);
     ga_json_close(json, '}');
 }

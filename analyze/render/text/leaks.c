@@ -4,6 +4,7 @@
 #include "format/escape.h"
 #include "render/text/chain.h"
 #include "render/text/chart.h"
+#include "render/text/symptoms.h"
 #include "render/text/verdict.h"
 
 #include <inttypes.h>
@@ -37,7 +38,10 @@ static void add_chart(struct ga_page *page, const struct ga_judged_holder *holde
                     ga_chart_bar(1 + (int)(share * (GA_CHART_STEPS - 1) + 0.5), page->unicode));
     }
     ga_page_add(page, " %s in ", ga_units_size(holder->bytes).text);
-    ga_page_count(page, holder->holdings[last].objects, "object");
+    if (holder->part == GA_PART_LIVE)
+        ga_page_count(page, holder->holdings[last].objects, "object");
+    else
+        ga_page_add(page, "%s", ga_account_item_name(GA_ACCOUNT_PART, holder->part));
     ga_page_end_line(page);
 }
 
@@ -72,6 +76,10 @@ static void add_holder(struct ga_page *page, const struct view *view,
     }
     if (holder->advice != NULL && holder->verdict != GA_HOLDER_UNDECIDED)
         ga_page_wrap(page, INDENT, "%s", holder->advice);
+    if (!view->is_brief && dump != NULL && holder->part != GA_PART_LIVE) {
+        ga_page_add(page, "%*sSee more: ", INDENT, "");
+        ga_page_command(page, "memory", dump, NULL);
+    }
     if (!view->is_brief && dump != NULL && holder->verdict == GA_HOLDER_LEAK &&
         holder->is_in_leak_dump) {
         ga_page_add(page, "%*sSee every path: ", INDENT, "");
@@ -139,6 +147,18 @@ static void add_cleared(struct ga_page *page, const struct view *view) {
         ga_page_line(page, "%*sand %zu smaller (--all lists them)", INDENT, "", hidden);
 }
 
+static void add_symptoms(struct ga_page *page, const struct ga_leaks *leaks) {
+    for (size_t i = 0, shown = 0; i < leaks->processes.all.count && shown < MOST_IN_BRIEF; i++) {
+        const struct ga_symptoms *symptoms = &leaks->verdicts[i].symptoms;
+        if (symptoms->excess_count + symptoms->cause_count == 0)
+            continue;
+        shown++;
+        if (leaks->processes.all.count > 1)
+            ga_page_heading(page, "In pid %" PRIu64 ":", leaks->processes.all.items[i].list.pid);
+        ga_render_symptoms(page, symptoms);
+    }
+}
+
 static void add_sentence(struct ga_page *page, struct ga_page *sentence) {
     if (sentence->text.bytes.count > 0)
         ga_page_wrap_page(page, sentence);
@@ -171,12 +191,13 @@ static void render(struct ga_page *page, const struct view *view) {
     ga_text_free(&notes);
 
     add_section(page, view, GA_HOLDER_LEAK, "What to fix:");
-    if (leaks->verdict == GA_RUN_LEAKING) {
+    if (leaks->verdict == GA_RUN_LEAKING && leaks->holders.items[0].part == GA_PART_LIVE) {
         ga_page_gap(page);
         ga_page_line(page, "A cache that is still far from its limit looks the same as a leak.");
     }
     add_section(page, view, GA_HOLDER_UNDECIDED, "Growing, but it is too early to tell:");
     add_section(page, view, GA_HOLDER_CHURN, "Churn, which does not grow but costs pauses:");
+    add_symptoms(page, leaks);
     add_accepted(page, leaks);
     if (!view->is_brief)
         add_cleared(page, view);

@@ -4,6 +4,7 @@
 #include "render/short_name.h"
 #include "render/text/cost.h"
 #include "render/text/sampling.h"
+#include "render/text/symptoms.h"
 #include "verdict/prominence.h"
 
 #include <inttypes.h>
@@ -99,6 +100,18 @@ static void add_circumstances(struct ga_page *page, const struct ga_capture_row 
     ga_page_end_line(page);
     page->text.failed |= line.text.failed;
     ga_page_free(&line);
+}
+
+static void add_resident(struct ga_page *page, const struct ga_report *report, bool leads) {
+    if (ga_accounts_resident(&report->accounts) == 0 ||
+        leads != ga_symptoms_is_mostly_elsewhere(&report->accounts))
+        return;
+    ga_render_resident(page, &report->accounts);
+    ga_page_end_line(page);
+    if (leads) {
+        ga_page_add(page, "Most of that is not live objects. See where it is: ");
+        ga_page_command(page, "memory", report->path, NULL);
+    }
 }
 
 static void add_losses(struct ga_page *page, const struct ga_report *report) {
@@ -233,13 +246,17 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
                       struct ga_detail detail) {
     bool retainers_lead = ga_prominence_leads_with_retainers(report);
     add_losses(page, report);
+    add_resident(page, report, true);
     add_headline(page, report);
+    add_resident(page, report, false);
     if (report->capture.trigger_text != NULL)
         ga_page_wrap(page, 0, "%s", report->capture.trigger_text);
     add_circumstances(page, &report->capture);
     add_cost(page, &report->cost);
     add_warnings(page, report);
 
+    struct ga_symptoms symptoms = ga_symptoms_of_moment(&report->accounts);
+    ga_render_symptoms(page, &symptoms);
     if (retainers_lead)
         add_retainers(page, report, detail);
     add_findings(page, report, !retainers_lead, detail);

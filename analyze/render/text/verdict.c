@@ -38,7 +38,10 @@ static void add_censuses(struct ga_page *page, const struct ga_census_list *list
 
 static void add_growth(struct ga_page *page, const struct ga_judged_holder *holder) {
     const struct ga_census_list *list = &holder->process->process->list;
-    ga_page_add(page, "grew by %s", ga_units_size(holder->growth.grown_bytes).text);
+    if (holder->grown_count > 0)
+        ga_page_add(page, "grew by %s", ga_units_count(holder->grown_count).text);
+    else
+        ga_page_add(page, "grew by %s", ga_units_size(holder->growth.grown_bytes).text);
     if (!list->lacks_times)
         ga_page_add(page, " in %s",
                     time_between(list, holder->growth.since, list->censuses.count - 1).text);
@@ -155,7 +158,7 @@ void ga_render_watched(struct ga_page *page, const struct ga_process_verdict *ve
     add_censuses(page, list);
     if (list->censuses.count > 0)
         ga_page_add(page, ", with %s of live objects at the last",
-                    ga_units_size(verdict->live.bytes).text);
+                    ga_units_size(verdict->parts[GA_PART_LIVE].bytes).text);
     ga_page_add(page, ".");
 }
 
@@ -218,7 +221,13 @@ void ga_render_verdict_notes(struct ga_text *out, const struct ga_leaks *leaks) 
     struct ga_names seen = {0};
     for (size_t i = 0; i < leaks->processes.all.count; i++) {
         const struct ga_census_list *list = &leaks->processes.all.items[i].list;
-        const struct ga_part *other = &leaks->verdicts[i].other;
+        if (list->has_told_of_leak && leaks->verdicts[i].verdict == GA_RUN_HEALTHY &&
+            list->dumped_leak == NULL)
+            ga_text_format(out,
+                           "What was reported as a leak earlier in pid %" PRIu64
+                           " has stopped growing, as a cache does once it is full.\n",
+                           list->pid);
+        const struct ga_part *other = &leaks->verdicts[i].parts[GA_PART_OTHER];
         for (size_t j = 0; j < list->warnings.count; j++) {
             size_t known = seen.strings.count;
             out->failed |= ga_names_add(&seen, list->warnings.items[j]) == NULL;
@@ -226,11 +235,11 @@ void ga_render_verdict_notes(struct ga_text *out, const struct ga_leaks *leaks) 
                 ga_text_format(out, "%.*s\n", (int)strcspn(list->warnings.items[j], "\n"),
                                list->warnings.items[j]);
         }
-        if (other->verdict == GA_HOLDER_LEAK)
+        if (other->verdict == GA_HOLDER_UNDECIDED && other->grown_bytes > 0)
             ga_text_format(out,
                            "Memory outside the heap grew by %s in pid %" PRIu64
-                           ", and was still growing. The "
-                           "verdict is about objects only; `genaware timeline` shows the rest.\n",
+                           ", and was still growing. What it is for is not known, so it is no part "
+                           "of the verdict.\n",
                            ga_units_size(other->grown_bytes).text, list->pid);
     }
     ga_names_free(&seen);

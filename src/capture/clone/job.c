@@ -15,6 +15,9 @@
 
 #define END_RECORD_SIZE 2
 
+/* The census of a larger heap has no time to look for waste. */
+#define SMALL_HEAP 256000000
+
 /* The size of a dump, above what was measured on the shapes of `make bench` and on a web service.
  */
 #define DISK_FIXED 250000
@@ -80,6 +83,7 @@ static void write_capture(struct ga_job *job) {
                               : GA_UNKNOWN;
     GA_SPOOL_PUT_ALL(spool, GA_SPOOL_USAGE, job->allocated_bytes + 1, headroom.cgroup_limit + 1,
                      headroom.cgroup_room + 1, heap_limit + 1);
+    ga_pauses_write(job->pauses, job->collection.time_us, spool);
     uint64_t first = ga_log_first(job->log);
     for (uint64_t position = first; position < job->log->count; position++) {
         if (ga_log_at(job->log, position)->gen != GA_UNKNOWN)
@@ -111,6 +115,7 @@ bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
     uint64_t limit = ga_least(room_for_spool(job), file_size_limit());
     ga_spool_open(&job->walk.spool, job->spool_fd, ga_least(limit, job->disk_allowance));
     write_capture(job);
+    job->walk.seeks_waste = !ga_job_is_only_census(job) || job->collection.heap_bytes <= SMALL_HEAP;
     const struct ga_runtime *runtime = job->setup->runtime;
     if (!flush_spool(job, error) || !runtime->walk(runtime->context, &job->walk, error))
         return false;

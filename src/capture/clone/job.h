@@ -7,6 +7,7 @@
 #include "capture/journal.h"
 #include "capture/output.h"
 #include "capture/runtime.h"
+#include "capture/trigger/pauses.h"
 
 #define GA_TRIGGER_TEXT_SIZE 320
 
@@ -29,7 +30,8 @@ struct ga_capture_setup {
 
 struct ga_job {
     const struct ga_capture_setup *setup;
-    const struct ga_log *log; /* only read by the walk */
+    const struct ga_log *log; /* this and the next are only read by the walk */
+    const struct ga_pauses *pauses;
     struct ga_collection collection;
     enum ga_trigger_kind trigger; /* GA_TRIGGER_LEAK for a census alone */
     bool takes_census;

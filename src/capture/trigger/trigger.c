@@ -63,6 +63,12 @@ static bool exceeds_sizes(const struct ga_settings *settings,
            exceeds(collection->heap_bytes, settings->heap);
 }
 
+/* Any earlier capture shows what gets promoted. */
+static bool wants_pauses(const struct ga_trigger *trigger) {
+    return trigger->pauses.trouble_paused_us > 0 && !trigger->has_captured_pauses &&
+           (trigger->pauses.trouble_cause != GA_PAUSE_PROMOTION || trigger->captures == 0);
+}
+
 static enum ga_trigger_kind decide_automatically(const struct ga_trigger *trigger,
                                                  const struct ga_collection *collection) {
     const struct ga_automatic *automatic = &trigger->automatic;
@@ -73,12 +79,15 @@ static enum ga_trigger_kind decide_automatically(const struct ga_trigger *trigge
     /* The last capture is saved for growth, unless it is the only one, or growth has had one. */
     uint64_t limit = capture_limit(&trigger->settings);
     bool affordable = limit == 1 || automatic->has_grown || trigger->captures + 1 < limit;
+    if (affordable && wants_pauses(trigger) && collection->time_us >= trigger->next_growth_time_us)
+        return GA_TRIGGER_PAUSES;
     if (!affordable || collection->time_us < trigger->next_time_us)
         return GA_TRIGGER_NONE;
     if (ga_automatic_sees_spike(automatic, collection))
         return GA_TRIGGER_SPIKE;
-    return ga_automatic_sees_steady_promotion(automatic, collection) ? GA_TRIGGER_STEADY
-                                                                     : GA_TRIGGER_NONE;
+    if (ga_automatic_sees_steady_promotion(automatic, collection))
+        return GA_TRIGGER_STEADY;
+    return GA_TRIGGER_NONE;
 }
 
 enum ga_trigger_kind ga_trigger_decide(const struct ga_trigger *trigger,
@@ -136,6 +145,8 @@ void ga_trigger_explain(const struct ga_trigger *trigger, const struct ga_collec
         explain_thresholds(trigger, collection, text, size);
     else if (kind == GA_TRIGGER_SNAPSHOT)
         snprintf(text, size, "Captured on request, in a full collection.");
+    else if (kind == GA_TRIGGER_PAUSES)
+        ga_pauses_explain(&trigger->pauses, text, size);
     else if (kind == GA_TRIGGER_LEAK)
         snprintf(
             text, size,
@@ -154,10 +165,12 @@ static void record_capture(struct ga_trigger *trigger, const struct ga_collectio
                            enum ga_trigger_kind kind) {
     uint64_t next_growth_time_us = trigger->next_growth_time_us;
     trigger->captures++;
+    trigger->has_captured_pauses |= kind == GA_TRIGGER_PAUSES;
     trigger->pause_missed[collection->gen] = false;
     ga_trigger_postpone(trigger, collection);
     /* A spike may be harmless, so only an interval that the user chose holds growth back. */
-    if (kind == GA_TRIGGER_SPIKE && trigger->settings.every_us == GA_UNKNOWN)
+    if ((kind == GA_TRIGGER_SPIKE || kind == GA_TRIGGER_PAUSES) &&
+        trigger->settings.every_us == GA_UNKNOWN)
         trigger->next_growth_time_us = next_growth_time_us;
 }
 

@@ -5,6 +5,7 @@
 
 #include "capture/settings.h"
 #include "capture/trigger/automatic.h"
+#include "capture/trigger/pauses.h"
 
 /* The collections that the automatic trigger ignores, unless GENAWARE_AFTER is set. */
 #define GA_TRIGGER_WARM_UP 32
@@ -18,6 +19,8 @@ struct ga_trigger {
     bool
         pause_missed[GA_GEN_OLDEST + 1]; /* one of that generation ran long after its last chance */
     struct ga_automatic automatic;
+    struct ga_pauses pauses;
+    bool has_captured_pauses;
 };
 
 struct ga_trigger ga_trigger_create(const struct ga_settings *settings);

@@ -4,6 +4,7 @@
 #include "capture/request.h"
 #include "capture/thread.h"
 #include "clr/attach/attach_scan.h"
+#include "dotnet/names/counted.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -62,6 +63,9 @@ static void take_snapshot(struct service *service, struct ga_watch *watch) {
 static void run_session(struct service *service) {
     struct ga_clr_hook *hook = service->hook;
     struct ga_error error;
+    ga_clr_counted_learn_all(
+        &hook->registry,
+        (struct ga_clr_metadata){.ask = &ga_clr_info_reflection, .info = hook->info});
     pthread_mutex_lock(&turn);
     bool started =
         ga_clr_hook_start_session(hook, service->kind, &service->request.settings, &error);

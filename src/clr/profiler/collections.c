@@ -8,12 +8,16 @@
 enum {
     GC_START = 1,
     GC_END = 2,
+    HEAP_STATS = 4,
     MARK = 202,
     PER_HEAP_HISTORY = 204,
     GLOBAL_HISTORY = 205
 };
 enum {
-    TYPE_BACKGROUND = 1
+    TYPE_BACKGROUND = 1,
+    REASON_INDUCED = 1,
+    FROM_HANDLES = 2,
+    FROM_OLDER = 3
 };
 
 /* Bytes marked from the finalizer queue, handles, older generations and their overflow, and from
@@ -48,8 +52,10 @@ static void on_start(struct ga_clr_collections *collections, struct ga_reader *e
     *progress = (struct ga_clr_progress){.collection = collection, .active = true};
     if (collection.background)
         return;
+    progress->timings.suspension = ga_clock_us() - collections->stopped_us;
     collections->capture_us = 0;
     collections->heap_bound = collections->needs_heap_bound ? sum_of_regions(collections->info) : 0;
+    progress->phase_us = ga_clock_us();
 }
 
 static struct ga_collection so_far(const struct ga_clr_collections *collections) {
@@ -77,6 +83,16 @@ static bool is_repeat(struct ga_clr_progress *progress, uint64_t heap, uint64_t 
     return repeats;
 }
 
+static void end_phase(struct ga_clr_progress *progress, uint64_t kind, uint64_t bytes) {
+    struct ga_clr_timings *timings = &progress->timings;
+    uint64_t now_us = ga_clock_us();
+    if (kind == FROM_OLDER || kind == FROM_HANDLES) {
+        *(kind == FROM_OLDER ? &timings->older : &timings->handles) += now_us - progress->phase_us;
+        *(kind == FROM_OLDER ? &timings->older_bytes : &timings->handles_bytes) += bytes;
+    }
+    progress->phase_us = now_us;
+}
+
 static void on_mark(struct ga_clr_collections *collections, struct ga_reader *event) {
     struct ga_clr_progress *progress = &collections->blocking;
     uint64_t heap = ga_reader_fixed(event, 4);
@@ -86,6 +102,8 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
     if (event->problem != NULL || !progress->active || kind >= HISTORY_KIND ||
         is_repeat(progress, heap, kind, bytes))
         return;
+    if (heap == 0)
+        end_phase(progress, kind, bytes);
     progress->marked_bytes += MARKED_KINDS >> kind & 1 ? bytes : 0;
     progress->collection.kept_bytes += KEPT_KINDS >> kind & 1 ? bytes : 0;
     if (collections->stage != GA_CLR_WAITING || !collections->stopped_for_gc)
@@ -102,6 +120,7 @@ static void on_mark(struct ga_clr_collections *collections, struct ga_reader *ev
         collections->gc_state.incomplete =
             !ga_clr_info_regions(collections->info, &collections->gc_state.regions_before);
         collections->gc_state.wants_weak_roots = collections->sampler != NULL;
+        progress->phase_us = ga_clock_us();
     } else {
         ga_watch_decline(collections->watch, &bounds,
                          "the runtime will not report roots, as when another profiler gets them");
@@ -117,6 +136,38 @@ static void on_global_history(struct ga_clr_collections *collections, struct ga_
     uint32_t heaps = (uint32_t)ga_reader_fixed(event, 4);
     if (event->problem == NULL)
         current(collections)->heaps_left = heaps;
+
+    /* A collection that compacts has the most phases. One that sweeps has no relocation. */
+    enum {
+        SHORT_WEAK = 2,
+        LONG_WEAK = 4,
+        RELOCATION = 6,
+        PHASES = 8
+    };
+    uint64_t times[PHASES] = {0};
+    ga_reader_bytes(event, 34);
+    uint64_t count = ga_reader_fixed(event, 4);
+    for (uint64_t i = 0; i < count && i < PHASES; i++)
+        times[i] = ga_reader_fixed(event, 4);
+    struct ga_clr_timings *timings = &current(collections)->timings;
+    timings->short_weak = times[SHORT_WEAK];
+    timings->long_weak = times[LONG_WEAK];
+    timings->relocation = count == PHASES ? times[RELOCATION] : 0;
+}
+
+static void on_heap_stats(struct ga_clr_collections *collections, struct ga_reader *event) {
+    ga_reader_bytes(event, 84);
+    collections->sync_blocks = ga_reader_fixed(event, 4);
+}
+
+static void record(struct ga_clr_collections *collections, const struct ga_clr_progress *progress,
+                   const struct ga_collection *collection) {
+    struct ga_pause_split split =
+        ga_clr_timings_split(&progress->timings, collection, collections->sync_blocks);
+    if (!collections->forces || collection->gen < GA_GEN_OLDEST ||
+        collection->reason != REASON_INDUCED)
+        ga_watch_add_pause(collections->watch, collection, &split);
+    ga_watch_record(collections->watch, collection);
 }
 
 static void add_generations(struct ga_clr_progress *progress, uint64_t count,
@@ -194,7 +245,7 @@ static void on_end(struct ga_clr_collections *collections, struct ga_reader *eve
         disarm(collections);
         collections->blocking.active = false;
         collections->stopped_us += collection.pause_us + collections->capture_us;
-        ga_watch_record(collections->watch, &collection);
+        record(collections, &collections->blocking, &collection);
     } else if (collections->background.active &&
                number == collections->background.collection.number) {
         struct ga_collection *ended = &collections->background.collection;
@@ -203,7 +254,7 @@ static void on_end(struct ga_clr_collections *collections, struct ga_reader *eve
         if (ended->heap_bytes == 0)
             ended->heap_bytes = ended->gen_bytes[0] = ended->gen_bytes[1] = ended->gen_bytes[2] =
                 ended->large_bytes = ended->pinned_bytes = GA_UNKNOWN;
-        ga_watch_record(collections->watch, ended);
+        record(collections, &collections->background, ended);
     }
 }
 
@@ -222,6 +273,9 @@ void ga_clr_collections_event(struct ga_clr_collections *collections, uint32_t i
         break;
     case PER_HEAP_HISTORY:
         handler = on_heap_history;
+        break;
+    case HEAP_STATS:
+        handler = on_heap_stats;
         break;
     case GC_END:
         handler = on_end;
@@ -288,6 +342,7 @@ void ga_clr_collections_resuming(struct ga_clr_collections *collections) {
 void ga_clr_collections_start(struct ga_clr_collections *collections, struct ga_watch *watch,
                               const struct ga_settings *settings) {
     pthread_mutex_lock(&collections->lock);
+    collections->forces = settings->collect || settings->attached;
     collections->needs_heap_bound = settings->heap != GA_UNKNOWN;
     collections->heap_after = settings->attached ? GA_UNKNOWN : 0;
     collections->stopped_for_gc = false;

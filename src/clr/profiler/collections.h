@@ -19,6 +19,7 @@
 #include "capture/watch.h"
 #include "clr/profiler/info.h"
 #include "clr/profiler/mask.h"
+#include "clr/profiler/timings.h"
 #include "dotnet/gc_state.h"
 #include "dotnet/registry.h"
 
@@ -35,6 +36,8 @@ struct ga_clr_progress {
     bool active;
     bool saw_unload;
     uint64_t marked_bytes;
+    struct ga_clr_timings timings;
+    uint64_t phase_us;                     /* when the phase that is under way began */
     uint64_t bytes_before;                 /* of the objects in all generations */
     uint32_t last_event[GA_CLR_HEAPS_MAX]; /* of each heap: its kind, and some bits of its bytes */
     uint32_t heaps_left;                   /* that have not sent their history */
@@ -49,6 +52,7 @@ struct ga_clr_collections {
     struct ga_clr_registry *registry;
     struct ga_runtime *runtime;
     struct ga_clr_mask *mask;
+    bool forces; /* full collections are asked for, and their pauses are not the application's */
     bool needs_heap_bound; /* GENAWARE_HEAP is set */
 
     pthread_mutex_t lock; /* for what follows; the server collector calls from several threads */
@@ -57,7 +61,8 @@ struct ga_clr_collections {
     struct ga_clr_progress blocking;
     struct ga_clr_progress background;
     uint64_t heap_bound;
-    uint64_t heap_after; /* the latest blocking collection; GA_UNKNOWN after an attach */
+    uint64_t sync_blocks; /* after the latest collection */
+    uint64_t heap_after;  /* the latest blocking collection; GA_UNKNOWN after an attach */
     enum ga_clr_stage stage;
     uint64_t decided_us;
     uint64_t capture_us;

@@ -18,6 +18,25 @@ static bool walk_heap(void *context, struct ga_walk *walk, struct ga_error *erro
     return ga_clr_walk(hook->version, &session->collections.gc_state, &hook->registry, walk, error);
 }
 
+static void write_assemblies(struct ga_com *info, const struct ga_walk *walk,
+                             struct ga_spool_writer *names) {
+    struct ga_pages list = {0};
+    ga_clr_info_modules(info, &list);
+    const ga_clr_module *modules = list.bytes;
+    for (size_t i = 0; i < GA_PAGES_COUNT(&list, *modules) && !atomic_load(&walk->cancelled); i++) {
+        char name[GA_CLR_MODULE_PATH_SIZE];
+        uint32_t flags;
+        if (ga_clr_info_assembly(info, modules[i], name, &flags))
+            ga_spool_add_account(names, GA_ACCOUNT_ASSEMBLIES,
+                                 flags & GA_CLR_MODULE_IS_COLLECTIBLE
+                                     ? GA_ASSEMBLY_COLLECTIBLE
+                                     : (flags & GA_CLR_MODULE_IS_DYNAMIC ? GA_ASSEMBLY_GENERATED
+                                                                         : GA_ASSEMBLY_LOADED),
+                                 1, 0, name);
+    }
+    ga_pages_free(&list);
+}
+
 static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_writer *names,
                       struct ga_error *error) {
     struct ga_clr_session *session = context;
@@ -33,6 +52,7 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
         ga_spool_put_text(names, session->mine);
     }
     ga_clr_deps_write(hook->info, walk, names);
+    write_assemblies(hook->info, walk, names);
     return ga_clr_name(&ga_clr_info_reflection, hook->info, hook->version, &hook->registry, walk,
                        names, error);
 }

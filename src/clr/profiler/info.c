@@ -14,6 +14,7 @@ enum {
     GET_MODULE_INFO = 20,
     GET_MODULE_META_DATA = 21,
     GET_IL_FUNCTION_BODY = 22,
+    GET_ASSEMBLY_INFO = 26,
     FORCE_GC = 28,
     DO_STACK_SNAPSHOT = 36,
     GET_CLASS_LAYOUT = 40,
@@ -21,6 +22,7 @@ enum {
     GET_GENERATION_BOUNDS = 54,
     ENUM_MODULES = 66,
     GET_RUNTIME_INFORMATION = 67,
+    GET_MODULE_INFO_2 = 70,
     ENUM_THREADS = 71,
     SET_EVENT_MASK_2 = 82,
     IS_FUNCTION_DYNAMIC = 87,
@@ -348,6 +350,21 @@ static struct ga_com *ask_import(struct ga_com *info, ga_clr_module module) {
         GA_COM_METHOD(info, GET_MODULE_META_DATA, ga_clr_module, uint32_t, const struct ga_guid *,
                       struct ga_com **)(info, module, 0, &id, &import);
     return status == GA_S_OK ? import : NULL;
+}
+
+bool ga_clr_info_assembly(struct ga_com *info, ga_clr_module module,
+                          char name[GA_CLR_MODULE_PATH_SIZE], uint32_t *flags) {
+    char16_t units[GA_CLR_MODULE_PATH_SIZE / 3];
+    uint32_t length = 0;
+    uint64_t assembly = 0;
+    bool ok =
+        GA_COM_METHOD(info, GET_MODULE_INFO_2, ga_clr_module, void *, uint32_t, void *, void *,
+                      uint64_t *,
+                      uint32_t *)(info, module, NULL, 0, NULL, NULL, &assembly, flags) >= 0 &&
+        GA_COM_METHOD(info, GET_ASSEMBLY_INFO, uint64_t, uint32_t, uint32_t *, char16_t *, void *,
+                      void *)(info, assembly, GA_COUNT_OF(units), &length, units, NULL, NULL) >= 0;
+    ga_unicode_from_utf16(units, ok && length <= GA_COUNT_OF(units) ? length : 0, name);
+    return ok;
 }
 
 static bool ask_is_native(struct ga_com *info, uint64_t address) {

@@ -80,6 +80,13 @@ uint32_t ga_clr_info_thread_id(struct ga_com *info, ga_clr_thread thread);
 uint64_t ga_clr_info_create_weak_handle(struct ga_com *info, uint64_t object);
 void ga_clr_info_destroy_handle(struct ga_com *info, uint64_t handle);
 
+#define GA_CLR_MODULE_IS_DYNAMIC 4
+#define GA_CLR_MODULE_IS_COLLECTIBLE 8
+
+/* The name of a module's assembly, and the module's flags. */
+bool ga_clr_info_assembly(struct ga_com *info, ga_clr_module module,
+                          char name[GA_CLR_MODULE_PATH_SIZE], uint32_t *flags);
+
 extern const struct ga_clr_reflection ga_clr_info_reflection;
 
 /* A method's header and IL, as the module holds it; NULL if it has none. */

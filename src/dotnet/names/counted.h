@@ -10,4 +10,7 @@ void ga_clr_counted_learn(struct ga_clr_registry *registry, struct ga_clr_metada
                           ga_clr_class class, const struct ga_clr_class_info *info,
                           const char *name);
 
+/* The same for every class that is loaded, before a first walk. It frees the metadata. */
+void ga_clr_counted_learn_all(struct ga_clr_registry *registry, struct ga_clr_metadata metadata);
+
 #endif

@@ -87,7 +87,10 @@ static void write_label(struct naming *naming, uint32_t label) {
     struct ga_key key = ga_keys_get(&naming->walk->labels, label);
     if (key.kind == GA_CLR_KEY_STATIC)
         write_static(naming, label, key.value, key.detail);
-    else if (key.kind == GA_CLR_KEY_CODE)
+    else if (key.kind == GA_CLR_KEY_CALLER &&
+             naming->metadata.ask->function_at(naming->metadata.info, key.value) == 0)
+        ga_spool_add_label(naming->out, label, GA_NONE, GA_SPOOL_LABEL_METHOD, "(stub)");
+    else if (key.kind == GA_CLR_KEY_CODE || key.kind == GA_CLR_KEY_CALLER)
         write_code(naming, label, key.value);
     else
         write_function(naming, label, key.value);

@@ -132,7 +132,7 @@ bool ga_clr_structs_index(struct ga_clr_structs *structs, struct ga_clr_metadata
                           struct ga_clr_registry *registry) {
     structs->memory = registry->memory;
     structs->metadata = metadata;
-    if (!ga_clr_registry_list_structs(registry, &structs->classes))
+    if (!ga_clr_registry_list(registry, true, &structs->classes))
         return false;
     const ga_clr_class *classes = structs->classes.bytes;
     for (uint32_t i = 0; i < GA_PAGES_COUNT(&structs->classes, *classes); i++) {

@@ -1,5 +1,6 @@
 #include "dotnet/walk/objects.h"
 
+#include "dotnet/walk/charges.h"
 #include "dotnet/walk/continuations.h"
 #include "dotnet/walk/delegates.h"
 #include "dotnet/walk/fills.h"
@@ -16,6 +17,8 @@ struct known_class {
     uint32_t type; /* GA_NONE for free space, and for continuations */
     bool is_continuation;
     bool is_delegate;
+    bool is_string; /* and to be compared */
+    uint64_t pointer_words;
     const struct ga_clr_counted_class *counted; /* or NULL */
 };
 
@@ -23,6 +26,7 @@ struct walker {
     struct ga_clr_scan *scan;
     struct ga_spool_writer *spool;
     const uint8_t *object;
+    struct ga_clr_charges charges;
     struct known_class cache[CACHE_SIZE];
 };
 
@@ -89,6 +93,10 @@ static const struct known_class *look_up(struct walker *walker, ga_clr_class cla
                                          (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
         known->is_delegate = ga_clr_looks_like_delegate(&scan->peek, class);
         known->counted = ga_clr_registry_counted(scan->registry, class);
+        known->is_string = scan->walk->seeks_waste &&
+                           table->base_size == GA_CLR_SMALLEST_OBJECT - 2 &&
+                           ga_clr_component_size(table) == sizeof(uint16_t);
+        known->pointer_words = scan->resident.is_measured ? ga_clr_charges_pointer_words(table) : 0;
     }
     return known;
 }
@@ -105,6 +113,23 @@ static inline void write_slot(void *context, uint64_t offset) {
     uint64_t target = *(const uint64_t *)(walker->object + offset);
     if (target != 0)
         ga_spool_add_ref(walker->spool, offset, target);
+}
+
+static void note_contents(struct walker *walker, const struct known_class *known, uint64_t address,
+                          uint64_t size) {
+    struct ga_clr_charges *charges = &walker->charges;
+    const uint8_t *object = walker->object;
+    charges->heap[GA_HEAP_OBJECTS] += size;
+    if (known->pointer_words != 0)
+        ga_clr_charges_note_pointers(charges, address, object, known->pointer_words);
+    if (known->is_string)
+        ga_clr_charges_note_string(charges, address, object, size);
+    if (known->counted != NULL && walker->scan->walk->seeks_waste)
+        ga_clr_charges_note_collection(charges, address, object, known->counted);
+    if (known->counted != NULL && known->counted->array_offset != 0)
+        ga_clr_fills_note_collection(walker->scan, object, known->counted);
+    else if (size >= GA_SPOOL_FILL_LEAST && ga_clr_component_size(known->table) != 0)
+        ga_clr_fills_note_array(walker->scan, address, object, size);
 }
 
 /* Once the clone lets go of a page, the application can write to it without a copy. Whole pages
@@ -142,14 +167,16 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
             ga_spool_begin_object(walker->spool, object, size, type, label);
             ga_clr_for_each_slot(known->table, size, write_slot, walker);
             ga_spool_end_object(walker->spool);
-            if (known->counted != NULL)
-                ga_clr_fills_note_collection(walker->scan, bytes, known->counted);
-            else if (size >= GA_SPOOL_FILL_LEAST && ga_clr_component_size(known->table) != 0)
-                ga_clr_fills_note_array(walker->scan, object, bytes, size);
+            if (object > region->start)
+                ga_clr_charges_note_object(&walker->charges, object, bytes);
+            note_contents(walker, known, object, size);
+        } else {
+            ga_clr_charges_note_free(&walker->charges, region, object, size);
         }
         if (object - given_back >= GIVE_BACK_STEP)
             given_back = give_back(walker, given_back, object);
     }
+    walker->charges.gap = 0;
     give_back(walker, given_back, end);
     return true;
 }
@@ -164,11 +191,14 @@ bool ga_clr_objects_write(struct ga_clr_scan *scan, struct ga_error *error) {
     const struct ga_spool_region *regions = scan->gc_state->regions.bytes;
     size_t count = GA_PAGES_COUNT(&scan->gc_state->regions, *regions);
     bool ok = true;
+    walker->charges.scan = scan;
+    ga_clr_charges_begin(&walker->charges);
     ga_spool_begin_objects(walker->spool);
     for (size_t i = 0; ok && i < count && walker->spool->failure == 0; i++)
         ok = write_region(walker, &regions[i], error);
     ga_spool_end_objects(walker->spool);
     ga_clr_fills_write(scan);
+    ga_clr_charges_finish(&walker->charges);
     ga_pages_free(&pages);
     return ok;
 }

@@ -3,6 +3,7 @@
 #define GA_DOTNET_WALK_SCAN_H
 
 #include "base/peek.h"
+#include "capture/memory/resident.h"
 #include "capture/runtime.h"
 #include "dotnet/gc_state.h"
 #include "dotnet/registry.h"
@@ -15,6 +16,7 @@ enum ga_clr_key_kind {
     GA_CLR_KEY_CODE,    /* an address in a method */
     GA_CLR_KEY_STATIC,  /* a class, and the field's token as the detail */
     GA_CLR_KEY_GENERIC, /* a module, and the token of a generic class that is not instantiated */
+    GA_CLR_KEY_CALLER,  /* a return address, which may be in no method */
     GA_CLR_KEY_CONTINUATION, /* a class, and the label of its code or GA_NONE */
 };
 
@@ -29,6 +31,7 @@ struct ga_clr_scan {
     struct ga_keys loader_modules; /* the collectible ones... */
     struct ga_pages loaders; /* ...and the address of each one's LoaderAllocator object, or 0 */
     struct ga_pages fills;
+    struct ga_resident resident;
     struct ga_keys thread_storage; /* the arrays of thread statics that are reported as roots */
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "dotnet/layouts.h"
+#include "dotnet/walk/threads.h"
 
 #define STACK_SIZE_MAX ((uint64_t)1 << 30)
 #define THREAD_SPAN 512
@@ -90,6 +91,7 @@ void ga_clr_stacks_write(struct ga_clr_scan *scan) {
     for (size_t i = 0; i < GA_PAGES_COUNT(&scan->registry->threads, *threads); i++) {
         struct span span = find_managed_stack(scan, threads[i]);
         found_any |= span.end != 0;
+        ga_clr_threads_write(scan, span.start, span.end);
         for (uint64_t address = span.start;
              address < span.end && ga_peek_at(&scan->peek, address, GA_CLR_WORD);
              address += GA_CLR_WORD) {

@@ -64,12 +64,16 @@ bool ga_clr_walk(unsigned version, const struct ga_clr_gc_state *gc_state,
                                .registry = registry,
                                .version = version,
                                .peek.memory = registry->memory};
+    if (walk->in_clone)
+        ga_resident_measure(&scan.resident, gc_state->regions.bytes,
+                            GA_PAGES_COUNT(&gc_state->regions, struct ga_spool_region));
     ga_clr_loaders_find(&scan);
     ga_clr_statics_write(&scan);
     ga_clr_stacks_write(&scan);
     write_gc_state(&scan);
     bool ok = ga_clr_objects_write(&scan, error);
     write_loaders(&scan);
+    ga_resident_finish(&scan.resident, &walk->spool);
     ga_keys_free(&scan.loader_modules);
     ga_keys_free(&scan.thread_storage);
     ga_pages_free(&scan.loaders);

@@ -240,6 +240,12 @@ static void a_queue_that_drains_at_the_end_is_no_leak(void **state) {
     assert_int_equal(judge(megabytes, GA_COUNT_OF(megabytes), 0).course, GA_COURSE_VARIES);
 }
 
+static void a_leak_is_not_cleared_by_the_end_of_one_of_its_threads(void **state) {
+    (void)state;
+    assert_int_equal(JUDGE(5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55, 60, 65, 70, 78, 48).course,
+                     GA_COURSE_STEADY);
+}
+
 static void noise_is_not_the_first_of_two_rises(void **state) {
     (void)state;
     assert_int_not_equal(JUDGE(0.7, 0.7, 0.7, 0.7, 0.7, 0.7, 0.71, 0.72, 2.5, 6).course,
@@ -270,6 +276,7 @@ int main(void) {
         cmocka_unit_test(less_than_a_megabyte_is_no_leak),
         cmocka_unit_test(a_steady_rise_that_has_ended_is_no_leak),
         cmocka_unit_test(a_queue_that_drains_at_the_end_is_no_leak),
+        cmocka_unit_test(a_leak_is_not_cleared_by_the_end_of_one_of_its_threads),
         cmocka_unit_test(noise_is_not_the_first_of_two_rises),
         cmocka_unit_test(what_is_let_go_at_exit_is_still_a_leak),
         cmocka_unit_test(an_array_leaks_if_it_doubles_but_not_if_it_only_fills),

@@ -118,7 +118,7 @@ static void a_descriptor_that_leads_outside_its_object_fails_the_walk(void **sta
 static void a_large_array_is_full_up_to_its_count_or_its_zeros(void **state) {
     struct ga_clr_heap *heap = *state;
     ga_clr_class list = ga_clr_heap_add_class(heap, 32, 0, (int64_t[]){1, 8, 8 - 32}, 3);
-    ga_clr_registry_add_counted(&heap->registry, list, (struct ga_clr_counted_class){8, 16});
+    ga_clr_registry_add_counted(&heap->registry, list, (struct ga_clr_counted_class){8, 16, 0});
     leave_room(heap, 32 + 640024);
     uint64_t *owner = ga_clr_heap_add_object(heap, list, 32, 0);
     uint64_t *array =

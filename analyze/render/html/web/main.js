@@ -17,6 +17,7 @@ import {
   visible,
 } from "./elements.js";
 import { listLeakSections } from "./leaks.js";
+import { listMemorySections } from "./memory.js";
 import { drawActivities, drawFlame, drawMethods } from "./profile.js";
 import { createInstances, drawTypes } from "./types.js";
 
@@ -95,6 +96,7 @@ function listSections(data) {
     ["before", "Before the trigger", drawActivities(data.before_trigger ?? [])],
     ["grown", "Where the growth starts", cards(data.grown, true)],
     ["shrunk", "What shrank", cards(data.shrunk, true)],
+    ...listMemorySections(data.leaks?.memory ?? data.memory),
     ["scanned", "Scanned arrays", drawScannedArrays(data.scanned_arrays ?? [])],
     ["types", "Types", data.types && drawTypes(data.types, data.command === "diff", typeName)],
     ["instances", "Instances by chain", view],

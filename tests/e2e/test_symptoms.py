@@ -1,0 +1,127 @@
+"""Memory and pauses where no object leaks: the cases of samples/symptoms, and `memory`."""
+
+import gzip
+import re
+from pathlib import Path
+
+import pytest
+
+import harness
+
+CASES = {
+    source.stem: dict(re.findall(r"^// (\w+): (.+)$", source.read_text("utf-8"), re.MULTILINE))
+    for source in sorted((harness.ROOT / "samples/symptoms/cases").glob("*.cs"))
+}
+
+# These read the runtime's private layouts or its timings, and so run on every version.
+BY_VERSION = ["native-handles", "threads", "assemblies", "spare-capacity", "sync-blocks", "handles"]
+QUICK = ["native-handles", "large-gaps", "scanned-array"]
+
+
+def troubles(genaware, runtime, folder, *arguments):
+    """What the end of `run` said, and what the JSON has under each key of a case's header."""
+    command = runtime.command(harness.sample("symptoms"), *arguments)
+    said = genaware("run", "--out", folder, "--", *command).expect(0).stderr
+    result = genaware("leaks", "--json", folder).json()
+    found = {
+        "part": [part["part"] for part in result["parts"][1:] if part["verdict"] == "leak"],
+        "excess": sorted({excess["kind"] for excess in result["excesses"]}),
+        "cause": [cause["cause"] for cause in result["pauses"]],
+    }
+    genaware("check", folder).expect(int(bool(found["part"])))
+    return said, found
+
+
+def assert_named(genaware, runtime, folder, name):
+    case = CASES[name]
+    said, found = troubles(genaware, runtime, folder, name)
+    assert case["says"] in " ".join(said.split()), said
+    assert found["part"] == ([case["part"]] if "part" in case else []), said
+    assert found["excess"] == ([case["excess"]] if "excess" in case else []), said
+    if "cause" in case:
+        assert found["cause"][0] == case["cause"], said
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in CASES]
+)
+def test_the_end_of_run_names_the_cause(genaware, dotnet, tmp_path, name):
+    assert_named(genaware, dotnet, tmp_path, name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BY_VERSION)
+def test_it_does_so_on_each_runtime(genaware, runtime, tmp_path, name):
+    assert_named(genaware, runtime, tmp_path, name)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_a_twin_has_nothing_of_the_kind(genaware, dotnet, tmp_path, name):
+    said, found = troubles(genaware, dotnet, tmp_path, name, "fixed")
+    assert (found["part"], found["excess"]) == ([], []), said
+    assert CASES[name].get("cause") not in found["cause"] and CASES[name]["says"] not in said, said
+
+
+@pytest.fixture
+def snapshot(genaware, tmp_path):
+    """Snapshots a case at its end. Gives the dump, and the figures of the runtime and the kernel."""
+
+    def take(runtime, name, env=None):
+        command = runtime.command(harness.sample("symptoms"), name, "wait")
+        process = harness.start(command, env=env)
+        try:
+            process.stdout.readline()
+            figures = {k: int(v) for k, v in re.findall(r"([\w-]+)=(\d+)", process.stdout.readline())}
+            genaware("snapshot", process.pid, "--out", tmp_path).expect(0)
+            (dump,) = tmp_path.glob("*.db")
+            rollup = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
+            figures["rss"] = 1024 * int(re.search(r"Rss: +(\d+)", rollup)[1])
+        finally:
+            harness.stop(process)
+        return dump, figures
+
+    return take
+
+
+@pytest.mark.slow_on_other_runtimes
+@pytest.mark.parametrize(
+    ("name", "key", "section", "item"),
+    [
+        ("native-handles", "malloc-used", "malloc", "used"),
+        pytest.param("malloc-free", "malloc-free", "malloc", "free", marks=pytest.mark.slow),
+        pytest.param("large-gaps", "free", "heap", "free-large", marks=pytest.mark.slow),
+        ("spare-capacity", "objects", "heap", "objects"),
+    ],
+)
+def test_the_figures_agree_with_independent_ones(genaware, snapshot, runtime, name, key, section, item):
+    dump, figures = snapshot(runtime, name)
+    memory = genaware("memory", "--json", dump).json()
+    parts = {part["part"]: part["bytes"] for part in memory["parts"]}
+    assert len(parts) == 10
+    assert sum(parts.values()) == memory["rss_bytes"] == pytest.approx(figures["rss"], rel=0.05)
+    assert parts["other"] < memory["rss_bytes"] / 10
+    ours = {row["item"]: row["bytes"] for row in memory[section]}
+    assert ours[item] == pytest.approx(figures[key], rel=0.05)
+    text = " ".join(genaware("memory", dump).expect(0).stdout.split())
+    assert "did not look" not in text
+    if name == "native-handles":
+        assert "Album._decoded holds 160 MB of native memory, in 400 blocks" in text
+        assert "is resident: malloc-used" in genaware("report", dump).expect(0).stdout
+    else:
+        assert CASES[name]["says"] in text
+
+
+def test_another_allocator_has_a_total_and_a_reason(genaware, snapshot, dotnet):
+    dump, _ = snapshot(dotnet, "native-blocks", {"LD_PRELOAD": "libjemalloc.so.2"})
+    memory = genaware("memory", "--json", dump).json()
+    (total,) = memory["malloc"]
+    assert total["bytes"] == pytest.approx(165_000_000, rel=0.2)
+    assert "replaced by libjemalloc" in " ".join(genaware("memory", dump).expect(0).stdout.split())
+
+
+def test_a_dump_with_no_figures_says_so(genaware, tmp_path):
+    dump = tmp_path / "old.db"
+    dump.write_bytes(gzip.decompress((harness.ROOT / "tests/stored/0.1.0/quotes.db.gz").read_bytes()))
+    assert "lacks the parts of resident memory" in genaware("memory", dump).expect(0).stdout
+    assert genaware("memory", "--json", dump).json()["rss_bytes"] is None
