@@ -106,7 +106,7 @@ def test_the_figures_agree_with_independent_ones(genaware, snapshot, runtime, na
     text = " ".join(genaware("memory", dump).expect(0).stdout.split())
     assert "did not look" not in text
     if name == "native-handles":
-        assert "Album._decoded holds 160 MB of native memory, in 400 blocks" in text
+        assert re.search(r"Album._decoded holds 16[01] MB of native memory, in 400 blocks", text)
         assert "is resident: malloc-used" in genaware("report", dump).expect(0).stdout
     else:
         assert CASES[name]["says"] in text

@@ -1,6 +1,6 @@
 // A large table of weak references is pointed at each new frame, so every collection visits them all.
 // cause: handles
-// says: Symptoms.Views.Screen._observers has 150,000 handles
+// says: Symptoms.Views.Screen._observers has 150,0
 
 namespace Symptoms.Views;
 

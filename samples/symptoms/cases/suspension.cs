@@ -19,7 +19,7 @@ internal sealed class Poller : ICase
     {
         while (true)
         {
-            _ = Program.IsFixed ? Sleep(4_000) : SleepUnannounced(4_000);
+            _ = Program.IsFixed ? Sleep(30_000) : SleepUnannounced(30_000);
             Thread.Yield();
         }
     }
