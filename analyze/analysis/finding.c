@@ -50,6 +50,7 @@ bool ga_finding_is_normal(const struct ga_finding *finding) {
 static void free_finding(struct ga_finding *finding) {
     ga_array_free(&finding->holders);
     ga_array_free(&finding->declarations);
+    ga_array_free(&finding->lines);
     ga_array_free(&finding->types);
     ga_array_free(&finding->methods);
     for (size_t i = 0; i < finding->allocated_at.count; i++)
@@ -69,5 +70,6 @@ void ga_conclusions_free(struct ga_conclusions *conclusions) {
     free_list(&conclusions->findings);
     free_list(&conclusions->retainers);
     ga_array_free(&conclusions->scanned_arrays);
+    ga_line_table_free(&conclusions->lines);
     ga_names_free(&conclusions->names);
 }

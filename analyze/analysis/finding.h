@@ -74,6 +74,7 @@ struct ga_finding {
     ga_name_list holders; /* more than one in a joint finding */
     /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
     GA_ARRAY(struct ga_declaration) declarations;
+    GA_ARRAY(struct ga_source_line) lines; /* the same */
     uint64_t bytes;
     uint64_t objects;
     uint64_t edges;                                /* references and roots that lead into it */
@@ -102,7 +103,8 @@ struct ga_conclusions {
      * findings, but are no share of the survivors. */
     ga_finding_list retainers;
     GA_ARRAY(struct ga_scanned_array) scanned_arrays; /* most slots first */
-    struct ga_names names; /* for the strings that are not the heap's own */
+    struct ga_line_table lines; /* of every holder; only when they were read from a dump */
+    struct ga_names names;      /* for the strings that are not the heap's own */
 };
 
 /* As a dump and the JSON have them. */
@@ -115,6 +117,10 @@ const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind 
 
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);
+
+static inline struct ga_lines ga_finding_lines(const struct ga_finding *finding) {
+    return (struct ga_lines){finding->lines.items, finding->lines.count};
+}
 
 /* Whether it is what the runtime allocates for an event session, such as the hook's. */
 bool ga_finding_is_tracing(const struct ga_finding *finding);

@@ -6,6 +6,8 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
+	analyze/cli/lines.c analyze/cli/lines.h \
+	analyze/cli/main.c \
 	analyze/cli/operand.c analyze/cli/operand.h \
 	analyze/cli/output.c analyze/cli/output.h \
 	analyze/cli/progress.c analyze/cli/progress.h \

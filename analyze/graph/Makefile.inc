@@ -3,6 +3,7 @@ libanalyze_a_SOURCES += \
 	analyze/graph/dominators.c analyze/graph/dominators.h \
 	analyze/graph/heap.c analyze/graph/heap.h \
 	analyze/graph/inbound.c analyze/graph/inbound.h \
+	analyze/graph/lines.c analyze/graph/lines.h \
 	analyze/graph/link.h \
 	analyze/graph/paths.c analyze/graph/paths.h \
 	analyze/graph/profile.c analyze/graph/profile.h \

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/names.h"
+#include "graph/lines.h"
 #include "graph/profile.h"
 #include "graph/warning.h"
 #include "spool/facts.h"
@@ -36,6 +37,13 @@ enum ga_origin {
 struct ga_assembly {
     const char *name;      /* "Serilog"; NULL where it is unknown, and for an array */
     enum ga_origin origin; /* before `mine` is applied */
+};
+
+/* One that the process had loaded. */
+struct ga_loaded_assembly {
+    const char *path; /* only a name if it had no file of its own */
+    struct ga_assembly assembly;
+    uint8_t build[16]; /* its MVID */
 };
 
 struct ga_type {
@@ -171,6 +179,9 @@ struct ga_heap {
     GA_ARRAY(struct ga_collection) collections;
     ga_warning_list warnings;
     GA_ARRAY(struct ga_declaration) declarations;
+    GA_ARRAY(struct ga_loaded_assembly) loaded; /* all but the framework's; only from a spool */
+    const char *executable;                     /* the path of the process's, or NULL */
+    struct ga_line_table lines;                 /* for a dump; empty until it is analysed */
     struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
     const char *mine;          /* the patterns of --mine, or NULL */
     struct ga_map origins;     /* see rules/origin.h */

@@ -1,7 +1,17 @@
 libanalyze_a_SOURCES += \
 	analyze/input/input.c analyze/input/input.h \
+	analyze/input/assembly/application.c analyze/input/assembly/application.h \
+	analyze/input/assembly/assembly_file.c analyze/input/assembly/assembly_file.h \
+	analyze/input/assembly/bundle.c analyze/input/assembly/bundle.h \
+	analyze/input/assembly/holder_lines.c analyze/input/assembly/holder_lines.h \
+	analyze/input/assembly/il.c analyze/input/assembly/il.h \
+	analyze/input/assembly/image.c analyze/input/assembly/image.h \
 	analyze/input/assembly/local_names.c analyze/input/assembly/local_names.h \
+	analyze/input/assembly/members.c analyze/input/assembly/members.h \
+	analyze/input/assembly/metadata.c analyze/input/assembly/metadata.h \
+	analyze/input/assembly/operands.c analyze/input/assembly/operands.h \
 	analyze/input/assembly/pdb.c analyze/input/assembly/pdb.h \
+	analyze/input/assembly/scan.c analyze/input/assembly/scan.h \
 	analyze/input/common/addresses.c analyze/input/common/addresses.h \
 	analyze/input/common/csharp.c analyze/input/common/csharp.h \
 	analyze/input/common/encoding.c analyze/input/common/encoding.h \

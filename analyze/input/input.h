@@ -12,8 +12,9 @@ struct ga_input_choice {
     bool has_pid;
     uint64_t pid; /* which process */
     bool has_gen;
-    uint64_t gen;     /* the generation that was collected, where the trace does not say */
-    const char *mine; /* replaces the capture's own --mine; may be NULL */
+    uint64_t gen;        /* the generation that was collected, where the trace does not say */
+    const char *mine;    /* replaces the capture's own --mine; may be NULL */
+    const char *symbols; /* the folder of --symbols, for whoever looks for source lines; or NULL */
     /* No objects, and so no need for a heap walk. A spool is still read whole. */
     bool only_collections;
 };

@@ -14,6 +14,7 @@ libanalyze_a_SOURCES += \
 	analyze/query/reports/ownership.c analyze/query/reports/ownership.h \
 	analyze/query/reports/report.c analyze/query/reports/report.h \
 	analyze/query/reports/report_set.c analyze/query/reports/report_set.h \
+	analyze/query/reports/source_lines.c analyze/query/reports/source_lines.h \
 	analyze/query/series/allocators.c analyze/query/series/allocators.h \
 	analyze/query/series/census_file.c analyze/query/series/census_file.h \
 	analyze/query/series/diff.c analyze/query/series/diff.h \

@@ -6,6 +6,9 @@ libanalyze_a_SOURCES += \
 	analyze/render/short_name.c analyze/render/short_name.h \
 	analyze/render/timeline_rows.c \
 	analyze/render/variables.c analyze/render/variables.h \
+	analyze/render/ci/alerts.c analyze/render/ci/alerts.h \
+	analyze/render/ci/annotations.c analyze/render/ci/annotations.h \
+	analyze/render/ci/sarif.c analyze/render/ci/sarif.h \
 	analyze/render/html/data.c analyze/render/html/data.h \
 	analyze/render/html/heap.c \
 	analyze/render/html/html.c analyze/render/html/html.h \
@@ -23,6 +26,7 @@ libanalyze_a_SOURCES += \
 	analyze/render/text/finding.c analyze/render/text/finding.h \
 	analyze/render/text/gate.c analyze/render/text/gate.h \
 	analyze/render/text/leaks.c analyze/render/text/leaks.h \
+	analyze/render/text/lines.c analyze/render/text/lines.h \
 	analyze/render/text/lists.h \
 	analyze/render/text/page.c analyze/render/text/page.h \
 	analyze/render/text/profile.c analyze/render/text/profile.h \

@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/rules/assemblies.c analyze/rules/assemblies.h \
+	analyze/rules/calls.c analyze/rules/calls.h \
 	analyze/rules/dotnet.c \
 	analyze/rules/dotnet_framework.c \
 	analyze/rules/dotnet_patterns.c \

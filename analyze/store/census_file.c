@@ -40,6 +40,20 @@ static void put_census(struct encoder *encoder, const struct ga_census *census) 
     }
 }
 
+static void put_lines(struct encoder *encoder, const struct ga_line_table *table) {
+    GA_SPOOL_PUT_ALL(&encoder->out, table->assemblies, table->notes.count);
+    for (size_t i = 0; i < table->notes.count; i++)
+        put_text(encoder, table->notes.items[i]);
+    ga_spool_put(&encoder->out, table->rows.count);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        const struct ga_source_line *row = &table->rows.items[i];
+        GA_SPOOL_PUT_ALL(&encoder->out, row->action, row->line);
+        put_text(encoder, row->holder);
+        put_text(encoder, row->method);
+        put_text(encoder, row->file);
+    }
+}
+
 static void put_list(struct encoder *encoder, const struct ga_census_list *list) {
     ga_spool_add_bytes(&encoder->out, GA_CENSUS_MAGIC, strlen(GA_CENSUS_MAGIC));
     GA_SPOOL_PUT_ALL(&encoder->out, GA_CENSUS_VERSION, list->pid, list->leak_dumps,
@@ -53,6 +67,7 @@ static void put_list(struct encoder *encoder, const struct ga_census_list *list)
     ga_spool_put(&encoder->out, list->censuses.count);
     for (size_t i = 0; i < list->censuses.count; i++)
         put_census(encoder, &list->censuses.items[i]);
+    put_lines(encoder, &list->lines);
 }
 
 bool ga_census_file_write(const char *path, const struct ga_census_list *list,

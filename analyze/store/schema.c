@@ -20,6 +20,7 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE roots(id INTEGER PRIMARY KEY, kind TEXT, name TEXT, object_id INTEGER,"
     " inferred INTEGER)",
     "CREATE TABLE declarations(name TEXT, file TEXT, line INTEGER)",
+    "CREATE TABLE source_lines(holder TEXT, action TEXT, method TEXT, file TEXT, line INTEGER)",
     "CREATE TABLE delegates(object_id INTEGER PRIMARY KEY, method_id INTEGER)",
     "CREATE TABLE methods(id INTEGER PRIMARY KEY, name TEXT)",
     "CREATE TABLE collections(number INTEGER PRIMARY KEY, time_ms REAL, gen INTEGER, reason TEXT,"

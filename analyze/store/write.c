@@ -2,6 +2,7 @@
 
 #include "store/finding_tables.h"
 #include "store/heap_tables.h"
+#include "store/line_table.h"
 #include "store/profile_tables.h"
 #include "store/schema.h"
 
@@ -26,6 +27,7 @@ static bool write_small_tables(const struct ga_atomic_file *file, const struct g
     ga_inserter_open(&inserter, file);
     ga_heap_tables_insert(&inserter, heap, analysis, large);
     ga_finding_tables_insert(&inserter, analysis);
+    ga_line_table_insert(&inserter, &heap->lines);
     ga_profile_tables_insert(&inserter, &heap->profile);
     return ga_inserter_close(&inserter, error);
 }

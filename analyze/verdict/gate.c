@@ -176,6 +176,11 @@ bool ga_gate_is_overgrown(const struct ga_gate *gate, const struct ga_judged_hol
            holder->growth.grown_bytes > gate->max_bytes;
 }
 
+bool ga_gate_blames(const struct ga_gate *gate, const struct ga_judged_holder *holder) {
+    return gate->max_bytes == GA_UNKNOWN ? holder->verdict == GA_HOLDER_LEAK && !holder->is_accepted
+                                         : ga_gate_is_overgrown(gate, holder);
+}
+
 /* A threshold turns the censuses off, and misses a leak that no one collection shows. */
 static bool doubt_unexplained_growth(struct ga_gate *gate, const struct ga_process *process) {
     const struct ga_growth *growth = &process->heap_growth;

@@ -39,6 +39,10 @@ bool ga_gate_judge(struct ga_gate *gate);
 
 /* Whether a holder grew by more than max_bytes, and is not accepted. */
 bool ga_gate_is_overgrown(const struct ga_gate *gate, const struct ga_judged_holder *holder);
+
+/* Whether a holder is a reason for the gate to fail: by that, or with no limit by its verdict. */
+bool ga_gate_blames(const struct ga_gate *gate, const struct ga_judged_holder *holder);
+
 void ga_gate_free(struct ga_gate *gate);
 
 #endif

@@ -98,6 +98,10 @@ struct ga_process_verdict {
     ga_holder_series_list series;
 };
 
+static inline struct ga_lines ga_judged_lines(const struct ga_judged_holder *holder) {
+    return ga_line_table_find(&holder->process->process->list.lines, holder->name);
+}
+
 /* Fill `processes`, and judge once. */
 struct ga_leaks {
     struct ga_processes processes;

@@ -2,6 +2,7 @@ hook_PROGRAMS = libgenaware-clr.so
 libgenaware_clr_so_SOURCES = \
 	src/clr/attach/attach_scan.c src/clr/attach/attach_scan.h \
 	src/clr/attach/attach_server.c src/clr/attach/attach_server.h \
+	src/clr/profiler/assemblies.c src/clr/profiler/assemblies.h \
 	src/clr/profiler/callbacks.c src/clr/profiler/callbacks.h \
 	src/clr/profiler/collections.c src/clr/profiler/collections.h \
 	src/clr/profiler/collector_cpu.c src/clr/profiler/collector_cpu.h \

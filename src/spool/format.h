@@ -87,6 +87,12 @@ enum ga_spool_record {
     GA_SPOOL_ADDRESS = 34,
     /* A folder with separate debug files. */
     GA_SPOOL_DEBUG_FOLDER = 35,
+
+    /* For source lines. An assembly that is loaded, and is not the framework's: its MVID as two
+     * little-endian halves, and its path. */
+    GA_SPOOL_LOADED_ASSEMBLY = 50,
+    /* The path of the process's executable, which may have assemblies inside it. */
+    GA_SPOOL_EXECUTABLE = 51,
 };
 
 enum ga_spool_syntax {

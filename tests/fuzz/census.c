@@ -17,6 +17,8 @@ void ga_fuzz_make_seeds(void) {
     struct ga_input_file file = {0};
     struct ga_error error;
     ga_build_censuses(&list, 8, holders);
+    struct ga_source_line line = {"Shop.Orders._seen", GA_LINE_ADDS, "Shop.Orders.Add", "a.cs", 41};
+    ga_fuzz_require(ga_line_table_add(&list.lines, line), "there is memory");
     ga_fuzz_require(ga_census_file_write(scratch.path, &list, &error) &&
                         ga_input_file_open(scratch.path, &file, &error),
                     "the seed is made");

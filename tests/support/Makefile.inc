@@ -14,6 +14,6 @@ libtestsupport_a_SOURCES += tests/support/census_builder.c tests/support/census_
 libtestsupport_a_SOURCES += \
 	tests/support/clr_heap.c tests/support/clr_heap.h \
 	tests/support/runtime_events.c tests/support/runtime_events.h
-libtestsupport_a_SOURCES += tests/support/pdb_builder.c tests/support/pdb_builder.h
+libtestsupport_a_SOURCES += tests/support/assembly_builder.c tests/support/assembly_builder.h
 libtestsupport_a_SOURCES += tests/support/analyzed.c tests/support/analyzed.h
 libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h

@@ -19,9 +19,9 @@ check_PROGRAMS += \
 	tests/unit/embed/object_list \
 	tests/unit/graph/graph \
 	tests/unit/input/addresses \
+	tests/unit/input/assembly \
 	tests/unit/input/csharp \
 	tests/unit/input/foreign \
-	tests/unit/input/local_names \
 	tests/unit/input/profile_reader \
 	tests/unit/input/spool \
 	tests/unit/query/queries \

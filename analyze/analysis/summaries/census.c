@@ -139,6 +139,7 @@ void ga_census_list_free(struct ga_census_list *list) {
         ga_array_free(&list->censuses.items[i].tree);
     ga_array_free(&list->censuses);
     ga_array_free(&list->warnings);
+    ga_line_table_free(&list->lines);
     ga_names_free(&list->names);
     *list = (struct ga_census_list){0};
 }

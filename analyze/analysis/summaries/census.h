@@ -43,7 +43,8 @@ struct ga_census_list {
     bool has_told_of_leak;               /* that of the latest dump, on stderr */
     GA_ARRAY(struct ga_census) censuses; /* oldest first */
     ga_name_list warnings;               /* of the latest */
-    struct ga_names names;               /* for every string here */
+    struct ga_line_table lines;          /* of its holders, with a pool of its own */
+    struct ga_names names;               /* for every other string here */
 };
 
 /* Since the process was first watched, or since its first dump. */

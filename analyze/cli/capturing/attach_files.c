@@ -139,10 +139,10 @@ static void take_census(struct ga_attach_client *client, const char *staged) {
     struct ga_census_outcome outcome = {0};
     struct ga_error error;
     int spool = ga_staging_open(&client->staging, staged);
-    bool ok = spool >= 0
-                  ? ga_census_import(ga_files_path_of(spool).text, path, true, &outcome, &error)
-                  : ga_fail_errno(&error, "cannot open %s in process %d", staged,
-                                  (int)client->target.pid);
+    bool ok = spool >= 0 ? ga_census_import(ga_files_path_of(spool).text, path, NULL, true,
+                                            &outcome, &error)
+                         : ga_fail_errno(&error, "cannot open %s in process %d", staged,
+                                         (int)client->target.pid);
     ga_files_close(&spool);
     if (!ok && !client->told_of_failed_census)
         tell_problem(client, error.text);

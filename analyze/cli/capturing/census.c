@@ -1,5 +1,6 @@
 #include "cli/capturing/census.h"
 
+#include "cli/lines.h"
 #include "input/input.h"
 #include "query/series/census_file.h"
 #include "render/text/verdict.h"
@@ -12,7 +13,7 @@
 #define MOST_LEAK_DUMPS 3
 #define QUIET_US 15000000
 
-static bool add_census(const char *spool_path, struct ga_census_list *list,
+static bool add_census(const char *spool_path, const char *symbols, struct ga_census_list *list,
                        struct ga_census_outcome *outcome, struct ga_error *error) {
     struct ga_input_file file = {0};
     struct ga_heap heap = {0};
@@ -23,7 +24,8 @@ static bool add_census(const char *spool_path, struct ga_census_list *list,
         (list->censuses.count == 0 || list->pid == heap.capture.pid ||
          ga_fail(error, "%s has the censuses of process %" PRIu64 ", and the spool is of %" PRIu64,
                  list->path, list->pid, heap.capture.pid)) &&
-        (ga_census_take(&heap, list) || ga_fail_memory(error));
+        (ga_census_take(&heap, list) || ga_fail_memory(error)) &&
+        ga_lines_for_censuses(&heap, list, symbols, error);
     outcome->is_only_census = heap.capture.trigger == GA_TRIGGER_LEAK;
     outcome->collection = heap.capture.collection;
     ga_heap_free(&heap);
@@ -76,8 +78,8 @@ static void conclude(const struct ga_leaks *leaks, const char *path, bool has_su
     outcome->alarm = line.text;
 }
 
-bool ga_census_import(const char *spool_path, const char *census_path, bool has_summary,
-                      struct ga_census_outcome *outcome, struct ga_error *error) {
+bool ga_census_import(const char *spool_path, const char *census_path, const char *symbols_or_null,
+                      bool has_summary, struct ga_census_outcome *outcome, struct ga_error *error) {
     struct ga_leaks leaks = {0};
     *outcome = (struct ga_census_outcome){0};
     if (!ga_array_push(&leaks.processes.all, (struct ga_process){.collections = GA_UNKNOWN}))
@@ -85,7 +87,7 @@ bool ga_census_import(const char *spool_path, const char *census_path, bool has_
     struct ga_census_list *list = &leaks.processes.all.items[0].list;
     bool is_new = access(census_path, F_OK) != 0 && errno == ENOENT;
     bool ok = (is_new || ga_census_file_read(census_path, list, error)) &&
-              add_census(spool_path, list, outcome, error);
+              add_census(spool_path, symbols_or_null, list, outcome, error);
     if (ok)
         ga_census_thin(list, GA_CENSUS_MOST_KEPT);
     ok = ok && (ga_leaks_judge(&leaks, NULL) || ga_fail_memory(error));

@@ -17,7 +17,7 @@ struct ga_census_outcome {
 /* Creates the file if it is missing. Callers with one file must take turns. Where a summary will
  * follow, the alarm waits until the process has run for 15 s: before that, what grows is most often
  * start-up, and a short run is soon summarised anyway. */
-bool ga_census_import(const char *spool_path, const char *census_path, bool has_summary,
-                      struct ga_census_outcome *outcome, struct ga_error *error);
+bool ga_census_import(const char *spool_path, const char *census_path, const char *symbols_or_null,
+                      bool has_summary, struct ga_census_outcome *outcome, struct ga_error *error);
 
 #endif

@@ -84,7 +84,7 @@ static bool take_census(const struct ga_job *job) {
     bool ok = ga_convert_check_census_fit(job, &error) &&
               ga_census_import(job->spool_is_linked ? ga_job_path(job, "spool").text
                                                     : ga_files_path_of(job->spool_fd).text,
-                               ga_output_census_path(&setup->output).text,
+                               ga_output_census_path(&setup->output).text, NULL,
                                setup->journal.path != NULL, &outcome, &error);
     ga_files_close(&turn);
     const char *alarm = ga_text_string(&outcome.alarm);

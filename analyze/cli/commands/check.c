@@ -1,9 +1,15 @@
 #include "base/units.h"
 #include "cli/operand.h"
 #include "cli/output.h"
+#include "cli/save.h"
 #include "cli/verdict.h"
 #include "query/open.h"
+#include "render/ci/annotations.h"
+#include "render/ci/sarif.h"
 #include "render/text/gate.h"
+
+#include <limits.h>
+#include <unistd.h>
 
 static int print(const struct ga_gate *gate, bool as_json) {
     if (as_json) {
@@ -14,6 +20,30 @@ static int print(const struct ga_gate *gate, bool as_json) {
     struct ga_page page = ga_output_page(stdout);
     ga_render_gate(&page, gate);
     return ga_output_write(stdout, &page.text);
+}
+
+/* Annotations go to stderr, where the runner reads them too, so that stdout stays the result. */
+static int tell_ci(const struct ga_arguments *arguments, const struct ga_gate *gate) {
+    char folder[PATH_MAX];
+    const char *actions = getenv("GITHUB_ACTIONS");
+    const char *root = getenv("GITHUB_WORKSPACE");
+    if (root == NULL)
+        root = getcwd(folder, sizeof folder) != NULL ? folder : "";
+    ga_alert_list alerts = {0};
+    int status = ga_alerts_list(gate, &alerts) ? GA_EXIT_DONE : ga_output_no_memory();
+    if (status == GA_EXIT_DONE && actions != NULL && strcmp(actions, "true") == 0) {
+        struct ga_text annotations = {0};
+        ga_render_annotations(&annotations, &alerts, root);
+        fflush(stdout);
+        status = ga_output_write(stderr, &annotations);
+    }
+    if (status == GA_EXIT_DONE && ga_arguments_has(arguments, "sarif")) {
+        struct ga_json json = {0};
+        ga_render_sarif(&json, gate, &alerts, root);
+        status = ga_save_result(arguments, "sarif", &json.text);
+    }
+    ga_alerts_free(&alerts);
+    return status;
 }
 
 static bool can_show_growth(const struct ga_arguments *arguments) {
@@ -60,7 +90,11 @@ static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
     ga_report_set_fold(&gate->set);
     if (!ok || !ga_verdict_reach(&gate->leaks, &gate->acceptance, false) || !ga_gate_judge(gate))
         return ga_output_no_memory();
-    int status = print(gate, ga_arguments_has(arguments, "json"));
+    const char *sarif = ga_arguments_value(arguments, "sarif");
+    bool prints_sarif = sarif != NULL && strcmp(sarif, "-") == 0;
+    int status = prints_sarif ? GA_EXIT_DONE : print(gate, ga_arguments_has(arguments, "json"));
+    int told = tell_ci(arguments, gate);
+    status = status == GA_EXIT_DONE ? told : status;
     for (size_t i = 0; i < gate->set.unreadable.count; i++)
         ga_output_message("%s", gate->set.unreadable.items[i].message);
     if (gate->result == GA_GATE_FAILED)
@@ -101,6 +135,9 @@ const struct ga_command ga_command_check = {
              .value = "FILE",
              .help = "accept what grew in this JSON of leaks or check, or a list of patterns"},
             GA_OPTION_JSON,
+            {.name = "sarif",
+             .value = "FILE",
+             .help = "also write the result as SARIF, for code scanning"},
             {0},
         },
     .least_operands = 1,

@@ -5,9 +5,11 @@
 #include "capture/clone/job_variable.h"
 #include "cli/capturing/census.h"
 #include "cli/capturing/converter.h"
+#include "cli/lines.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "input/input.h"
+#include "query/folder.h"
 #include "store/write.h"
 
 #include <errno.h>
@@ -31,7 +33,8 @@ static bool import(const char *input_path, struct ga_input_choice choice, const 
     if (ok) {
         ga_progress_say(&progress, "step 2 of 3: analysing %s objects",
                         ga_units_count(heap.object_count).text);
-        ok = ga_analysis_run(&heap, &analysis, error);
+        ok = ga_analysis_run(&heap, &analysis, error) &&
+             ga_lines_for_dump(&heap, &analysis, choice.symbols, error);
     }
     if (ok) {
         ga_progress_say(&progress, "step 3 of 3: writing %s objects",
@@ -63,7 +66,8 @@ static bool read_choice(const struct ga_arguments *arguments, struct ga_input_ch
                         struct ga_error *error) {
     *choice = (struct ga_input_choice){.has_pid = ga_arguments_has(arguments, "pid"),
                                        .has_gen = ga_arguments_has(arguments, "gen"),
-                                       .mine = ga_arguments_value(arguments, "mine")};
+                                       .mine = ga_arguments_value(arguments, "mine"),
+                                       .symbols = ga_arguments_value(arguments, "symbols")};
     size_t gen = 0;
     if (!ga_arguments_number(arguments, "walk", ga_units_parse_count, &choice->walk, error) ||
         !ga_arguments_number(arguments, "pid", ga_units_parse_count, &choice->pid, error) ||
@@ -89,11 +93,13 @@ static void name_dump(const char *input, struct ga_text *dump) {
 static int add_census(const struct ga_arguments *arguments) {
     struct ga_census_outcome outcome;
     struct ga_error error;
-    if (arguments->flags.count > 1)
-        return ga_output_usage(arguments->command, "--census goes with no other flag");
+    const char *symbols = ga_arguments_value(arguments, "symbols");
+    if (arguments->flags.count > 1U + (symbols != NULL))
+        return ga_output_usage(arguments->command,
+                               "--census goes with no other flag but --symbols");
     signal(SIGXFSZ, SIG_IGN);
     if (!ga_census_import(arguments->operands.items[0], ga_arguments_value(arguments, "census"),
-                          false, &outcome, &error)) {
+                          symbols, false, &outcome, &error)) {
         ga_text_free(&outcome.alarm);
         return ga_output_failure(&error);
     }
@@ -108,6 +114,9 @@ static int run_import(const struct ga_arguments *arguments) {
     const char *job = getenv(GA_JOB_VARIABLE);
     if (job != NULL)
         return ga_converter_run(job, input);
+    const char *symbols = ga_arguments_value(arguments, "symbols");
+    if (symbols != NULL && !ga_folder_exists(symbols))
+        return ga_output_usage(arguments->command, "--symbols: %s is not a folder", symbols);
     if (ga_arguments_has(arguments, "census"))
         return add_census(arguments);
     if (!read_choice(arguments, &choice, &error))
@@ -156,6 +165,9 @@ const struct ga_command ga_command_import = {
             {.name = "mine",
              .value = "PATTERN",
              .help = "which assemblies or types are your code, as in 'Shop,Acme.*'"},
+            {.name = "symbols",
+             .value = "FOLDER",
+             .help = "where your assemblies and their PDBs are, for source lines"},
             {0},
         },
     .least_operands = 1,

@@ -4,16 +4,12 @@
 #define GA_INPUT_ASSEMBLY_LOCAL_NAMES_H
 
 #include "base/text.h"
-#include "input/assembly/pdb.h"
-#include "input/common/file.h"
+#include "input/assembly/assembly_file.h"
 
 /* Keeps the PDB of the latest assembly. Zero it to start. */
 struct ga_local_names {
     const char *assembly;
-    struct ga_input_file file;
-    uint8_t *unpacked;
-    struct ga_pdb pdb;
-    bool has_pdb;
+    struct ga_assembly_file file;
 };
 
 /* Appends the source name, or "(local 2)" where there is no PDB of that very build. False if `name`

@@ -1,29 +1,20 @@
-/* The names of local variables in a portable PDB (docs/design/specs/PortablePdb-Metadata.md in
- * dotnet/runtime). */
+/* The lines and the names of local variables in a portable PDB
+ * (docs/design/specs/PortablePdb-Metadata.md in dotnet/runtime). */
 #ifndef GA_INPUT_ASSEMBLY_PDB_H
 #define GA_INPUT_ASSEMBLY_PDB_H
 
-#include "base/reader.h"
-
-#define GA_PDB_GUID_SIZE 16
-
-/* It points into the bytes that it was parsed from. */
-struct ga_pdb {
-    const uint8_t *guid; /* its assembly has the same one */
-    struct ga_reader strings;
-    struct ga_reader scopes;
-    struct ga_reader variables;
-    unsigned string_width; /* the bytes that an index takes */
-    unsigned method_width;
-    unsigned import_width;
-    unsigned variable_width;
-    unsigned constant_width;
-};
+#include "base/text.h"
+#include "input/assembly/metadata.h"
 
 /* False for a damaged file, or one of another format. */
-bool ga_pdb_parse(const uint8_t *bytes, size_t length, struct ga_pdb *pdb);
+bool ga_pdb_parse(struct ga_reader bytes, struct ga_metadata *pdb);
 
-/* The local in a slot of the method with this token. NULL for one that the compiler made up. */
-const char *ga_pdb_local(const struct ga_pdb *pdb, uint32_t method, uint32_t slot);
+/* The local in a slot of a method. NULL for one that the compiler made up. */
+const char *ga_pdb_local(const struct ga_metadata *pdb, ga_token method, uint32_t slot);
+
+/* The first line of the statement that has this offset of a method's IL, or 0. With a line, it
+ * appends the path of the source file, which need not be UTF-8. */
+uint32_t ga_pdb_line(const struct ga_metadata *pdb, ga_token method, uint32_t offset,
+                     struct ga_text *file);
 
 #endif

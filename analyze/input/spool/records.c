@@ -266,6 +266,19 @@ static void parse_assembly(struct parser *parser) {
         records->types.items[type].assembly = number + 1;
 }
 
+static void parse_loaded_assembly(struct parser *parser) {
+    struct ga_loaded_assembly loaded = {0};
+    for (size_t half = 0; half < 2; half++)
+        memcpy(loaded.build + half * sizeof(uint64_t), &(uint64_t){read_number(parser)},
+               sizeof(uint64_t));
+    loaded.path = read_text(parser);
+    PUSH(parser, &parser->heap->loaded, loaded);
+}
+
+static void parse_executable(struct parser *parser) {
+    parser->heap->executable = read_optional_text(parser);
+}
+
 static void parse_deps(struct parser *parser) {
     parser->records->deps_length = read_number(parser);
     parser->records->deps = ga_reader_bytes(parser->reader, parser->records->deps_length);
@@ -378,6 +391,8 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_C_TYPE] = parse_c_type,
         [GA_SPOOL_ADDRESS] = parse_address,
         [GA_SPOOL_DEBUG_FOLDER] = parse_debug_folder,
+        [GA_SPOOL_LOADED_ASSEMBLY] = parse_loaded_assembly,
+        [GA_SPOOL_EXECUTABLE] = parse_executable,
     };
     struct parser parser = {reader, records, heap, false, false};
     if (ga_reader_varint(reader) != GA_SPOOL_CAPTURE)

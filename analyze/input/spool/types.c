@@ -156,6 +156,11 @@ static bool judge_assemblies(const struct ga_spool_records *records, struct ga_h
             ok = heap->types.items[i].assembly.name != NULL;
         }
     }
+    for (size_t i = 0; ok && i < heap->loaded.count; i++) {
+        struct ga_loaded_assembly *loaded = &heap->loaded.items[i];
+        loaded->assembly = ga_assemblies_judge(&assemblies, loaded->path, &heap->names);
+        ok = loaded->assembly.name != NULL;
+    }
     ga_assemblies_free(&assemblies);
     return ok;
 }

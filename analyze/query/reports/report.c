@@ -3,6 +3,7 @@
 #include "format/json.h"
 #include "query/reports/declarations.h"
 #include "query/reports/ownership.h"
+#include "query/reports/source_lines.h"
 #include "query/rows.h"
 
 #include <stdio.h>
@@ -254,6 +255,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
               read_list(&dump, &finding_tables, names, &conclusions->findings, error) &&
               read_list(&dump, &retainer_tables, names, &conclusions->retainers, error) &&
               ga_declarations_read(&dump, conclusions, error) &&
+              ga_source_lines_of_findings(&dump, conclusions, error) &&
               ga_ownership_mark(&dump, conclusions, error) &&
               read_scanned_arrays(&dump, conclusions, error) &&
               read_cost(&dump, &report->cost, error) &&

@@ -82,6 +82,22 @@ static void read_census(struct decoder *decoder) {
     }
 }
 
+static void read_lines(struct decoder *decoder) {
+    struct ga_line_table *table = &decoder->list->lines;
+    table->assemblies = ga_reader_varint(&decoder->in);
+    for (uint64_t left = read_below(decoder, MOST_WARNINGS); left > 0 && is_well(decoder); left--)
+        decoder->out_of_memory |= !ga_line_table_note(table, read_required_text(decoder));
+    for (uint64_t left = ga_reader_varint(&decoder->in); left > 0 && is_well(decoder); left--) {
+        struct ga_source_line row = {.action = read_below(decoder, GA_LINE_ACTION_COUNT)};
+        row.line = (uint32_t)read_below(decoder, UINT32_MAX);
+        row.holder = read_required_text(decoder);
+        row.method =
+            row.action <= GA_LINE_REMOVES ? read_required_text(decoder) : read_text(decoder);
+        row.file = read_text(decoder);
+        decoder->out_of_memory |= is_well(decoder) && !ga_line_table_add(table, row);
+    }
+}
+
 static void read_list(struct decoder *decoder) {
     struct ga_census_list *list = decoder->list;
     list->pid = ga_reader_varint(&decoder->in);
@@ -96,6 +112,7 @@ static void read_list(struct decoder *decoder) {
     for (uint64_t left = read_below(decoder, GA_CENSUS_MOST_KEPT + 1); left > 0 && is_well(decoder);
          left--)
         read_census(decoder);
+    read_lines(decoder);
     if (ga_reader_left(&decoder->in) > 0)
         ga_reader_fail(&decoder->in, "there is data after its end");
 }

@@ -18,6 +18,12 @@ bool ga_diff_read(const struct ga_source sources[GA_SIDE_COUNT], bool full, stru
                   struct ga_error *error);
 void ga_diff_free(struct ga_diff *diff);
 
+/* From the dump in which the holder is larger. */
+static inline struct ga_lines ga_diff_lines(const struct ga_diff *diff,
+                                            const struct ga_holder_change *holder) {
+    return ga_line_table_find(&diff->reports[holder->side].conclusions.lines, holder->holder);
+}
+
 /* Whether the dump given as the old one was captured after the other, from the same process. */
 bool ga_diff_is_reversed(const struct ga_diff *diff);
 

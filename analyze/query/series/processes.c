@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "query/folder.h"
 #include "query/objects/chain_tree.h"
+#include "query/reports/source_lines.h"
 #include "query/series/census_file.h"
 #include "spool/format.h"
 #include "spool/history.h"
@@ -167,6 +168,7 @@ static bool add_tree(const struct ga_dump *dump, struct ga_rows *row, struct ga_
     ga_chain_tree tree = {0};
     bool ok =
         ga_chain_tree_read(dump, &names, &tree, error) &&
+        ga_source_lines_read(dump, &list->lines, error) &&
         ((list->path != NULL && ga_census_add(list, figures, &tree)) || ga_fail_memory(error));
     ga_array_free(&tree);
     ga_names_free(&names);

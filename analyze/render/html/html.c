@@ -4,6 +4,7 @@
 #include "render/html/data.h"
 #include "render/html/leaks.h"
 #include "render/text/diff.h"
+#include "render/text/lines.h"
 #include "render/text/report.h"
 #include "render/text/sampling.h"
 #include "verdict/prominence.h"
@@ -108,6 +109,9 @@ static void add_ranking(struct ga_html *html, const struct ga_report_set *set, b
                                   : finding->pattern);
         ga_json_bool(&html->json, "stands_out", ranked->stands_out);
         add_advice(html, finding);
+        ga_render_lines_sentence(&html->line, ga_finding_lines(finding), finding->holders.count > 1,
+                                 false);
+        ga_html_line(html, "lines");
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
         add_origins(html, finding);
@@ -196,15 +200,17 @@ void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
     ga_html_finish(&html, out);
 }
 
-static bool add_holder(struct ga_html *html, const struct ga_comparison *comparison,
+static bool add_holder(struct ga_html *html, const struct ga_diff *diff,
                        const struct ga_holder_change *holder) {
     const ga_type_changes *types = &holder->types;
     ga_html_open_item(html);
     ga_render_holder_change(&html->line, holder);
     ga_html_line(html, "headline");
-    ga_json_bool(&html->json, "stands_out", ga_prominence_of_change(comparison, holder));
+    ga_json_bool(&html->json, "stands_out", ga_prominence_of_change(&diff->comparison, holder));
     ga_html_text(html, "tag", holder->pattern);
     ga_html_text(html, "advice", holder->side == GA_NEW ? holder->advice : NULL);
+    ga_render_lines_sentence(&html->line, ga_diff_lines(diff, holder), false, false);
+    ga_html_line(html, "lines");
     ga_html_chain(html, &holder->chain);
     ga_json_number(&html->json, "type_count", types->count);
     ga_json_open(&html->json, "types", '[');
@@ -218,8 +224,8 @@ static bool add_holder(struct ga_html *html, const struct ga_comparison *compari
     return ga_html_close_item(html);
 }
 
-static void add_holders(struct ga_html *html, const struct ga_comparison *comparison,
-                        enum ga_side side) {
+static void add_holders(struct ga_html *html, const struct ga_diff *diff, enum ga_side side) {
+    const struct ga_comparison *comparison = &diff->comparison;
     size_t all = comparison->holders.count;
     size_t count = 0;
     size_t shown = 0;
@@ -229,7 +235,7 @@ static void add_holders(struct ga_html *html, const struct ga_comparison *compar
             &comparison->holders.items[side == GA_NEW ? count : all - 1 - count];
         if (holder->side != side)
             break;
-        shown += count < MOST_CARDS && add_holder(html, comparison, holder);
+        shown += count < MOST_CARDS && add_holder(html, diff, holder);
     }
     ga_html_close_list(html, shown, count,
                        side == GA_NEW ? "holders that grew; genaware diff --all lists them"
@@ -251,8 +257,8 @@ void ga_render_diff_html(struct ga_text *out, const struct ga_diff *diff,
     add_warnings(&html, diff->reports, GA_SIDE_COUNT, &shown, &count);
     shown += ga_diff_is_reversed(diff) && add_note(&html, NULL, GA_DIFF_REVERSED);
     ga_html_close_list(&html, shown, count, "warnings");
-    add_holders(&html, &diff->comparison, GA_NEW);
-    add_holders(&html, &diff->comparison, GA_OLD);
+    add_holders(&html, diff, GA_NEW);
+    add_holders(&html, diff, GA_OLD);
     ga_html_add_heap(&html, overview, &diff->comparison.types);
     ga_html_finish(&html, out);
 }

@@ -1,5 +1,6 @@
 #include "render/html/leaks.h"
 
+#include "render/text/lines.h"
 #include "render/text/verdict.h"
 
 enum {
@@ -72,6 +73,8 @@ static void add_cards(struct ga_html *html, const struct ga_leaks *leaks) {
         ga_html_text(html, "tag", is_advised ? holder->pattern : NULL);
         ga_json_bool(&html->json, "stands_out", is_advised);
         ga_html_text(html, "advice", is_advised ? holder->advice : NULL);
+        ga_render_lines_sentence(&html->line, ga_judged_lines(holder), false, false);
+        ga_html_line(html, "lines");
         ga_html_chain(html, &holder->chain);
         shown += ga_html_close_item(html);
     }

@@ -1,6 +1,7 @@
 #include "render/json/leaks.h"
 
 #include "render/text/chain.h"
+#include "render/text/lines.h"
 #include "render/text/report.h"
 #include "render/text/verdict.h"
 
@@ -37,6 +38,7 @@ static void add_holder(struct ga_json *json, const struct ga_judged_holder *hold
     ga_render_chain_json(json, &holder->chain);
     ga_json_string(json, "pattern", holder->pattern);
     ga_json_string(json, "advice", holder->advice);
+    ga_render_lines_json(json, ga_judged_lines(holder));
     ga_json_close(json, '}');
 }
 

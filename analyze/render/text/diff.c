@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "render/short_name.h"
 #include "render/text/chain.h"
+#include "render/text/lines.h"
 #include "render/text/report.h"
 #include "render/text/table.h"
 #include "verdict/prominence.h"
@@ -108,6 +109,7 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
     ga_page_add(page, "%zu. ", number);
     ga_render_holder_change(page, holder);
     ga_page_end_line(page);
+    ga_render_lines(page, ga_diff_lines(diff, holder), false, detail.all);
     ga_page_gap(page);
     ga_render_chain(page, &holder->chain, detail.full);
     ga_page_gap(page);
@@ -253,6 +255,7 @@ void ga_render_diff_json(struct ga_json *json, const struct ga_diff *diff) {
         ga_render_chain_json(json, &holder->chain);
         ga_json_string(json, "pattern", holder->pattern);
         ga_json_string(json, "advice", holder->advice);
+        ga_render_lines_json(json, ga_diff_lines(diff, holder));
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -4,6 +4,7 @@
 #include "format/escape.h"
 #include "render/short_name.h"
 #include "render/text/chain.h"
+#include "render/text/lines.h"
 #include "render/text/sampling.h"
 
 enum {
@@ -63,7 +64,8 @@ void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, 
         ga_page_add(page, ", waiting to be finalized");
 }
 
-void ga_render_declarations(struct ga_page *page, const struct ga_finding *finding) {
+void ga_render_places(struct ga_page *page, const struct ga_finding *finding, bool all) {
+    ga_render_lines(page, ga_finding_lines(finding), finding->holders.count > 1, all);
     for (size_t i = 0; i < finding->declarations.count; i++) {
         const struct ga_declaration *declaration = &finding->declarations.items[i];
         ga_page_add(page, "%*s", INDENT, "");
@@ -131,7 +133,7 @@ static const char *telling_type(const struct ga_finding *finding) {
 
 void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
                             const char *dump_path, struct ga_detail detail) {
-    ga_render_declarations(page, finding);
+    ga_render_places(page, finding, detail.all);
     ga_page_gap(page);
     ga_render_chain(page, &finding->chain, detail.full);
     ga_page_gap(page);
@@ -202,6 +204,7 @@ void ga_render_finding_json(struct ga_json *json, const struct ga_finding *findi
     ga_json_close(json, ']');
     ga_json_string(json, "holder_kind", ga_holder_kind_name(finding->holder_kind));
     add_declarations_json(json, finding);
+    ga_render_lines_json(json, ga_finding_lines(finding));
     ga_json_number(json, "bytes", finding->bytes);
     ga_json_number(json, "objects", finding->objects);
     ga_json_number(json, "edges", finding->edges);

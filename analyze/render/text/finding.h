@@ -21,8 +21,8 @@ void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, 
 void ga_render_finding_body(struct ga_page *page, const struct ga_finding *finding,
                             const char *dump_path, struct ga_detail detail);
 
-/* The lines that say where its holders are declared, if that is known. */
-void ga_render_declarations(struct ga_page *page, const struct ga_finding *finding);
+/* The lines that say where its holders are declared, filled and emptied, if that is known. */
+void ga_render_places(struct ga_page *page, const struct ga_finding *finding, bool all);
 
 /* The lines that count the methods of its delegates and state machines, the user's first. */
 void ga_render_methods(struct ga_page *page, const struct ga_finding *finding, size_t most);

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "render/json/leaks.h"
 #include "render/text/leaks.h"
+#include "render/text/lines.h"
 #include "render/text/report.h"
 #include "render/text/verdict.h"
 
@@ -18,6 +19,7 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
         ga_page_add(page, " ");
         ga_render_course(page, holder);
         ga_page_end_line(page);
+        ga_render_lines(page, ga_judged_lines(holder), false, false);
         if (holder->advice != NULL)
             ga_page_wrap(page, 3, "%s", holder->advice);
         ga_page_add(page, "   See: ");
@@ -28,7 +30,7 @@ static void add_excesses(struct ga_page *page, const struct ga_gate *gate) {
         ga_page_gap(page);
         ga_render_headline(page, excess->finding, excess->is_retainer, 0);
         ga_page_line(page, "%s", excess->is_retainer ? " of a heap that grew" : "");
-        ga_render_declarations(page, excess->finding);
+        ga_render_places(page, excess->finding, false);
         ga_render_methods(page, excess->finding, 2);
         if (excess->finding->advice != NULL)
             ga_page_wrap(page, 3, "%s", excess->finding->advice);

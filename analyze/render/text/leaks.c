@@ -4,6 +4,7 @@
 #include "format/escape.h"
 #include "render/text/chain.h"
 #include "render/text/chart.h"
+#include "render/text/lines.h"
 #include "render/text/verdict.h"
 
 #include <inttypes.h>
@@ -61,6 +62,7 @@ static void add_holder(struct ga_page *page, const struct view *view,
     ga_page_add(page, " ");
     ga_render_course(page, holder);
     ga_page_end_line(page);
+    ga_render_lines(page, ga_judged_lines(holder), false, view->detail.all);
     if (view->is_brief) {
         add_method(page, holder);
     } else {

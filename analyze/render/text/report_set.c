@@ -133,7 +133,7 @@ static void add_suspects(struct ga_page *page, const struct ga_report_set *set,
             ga_page_add(page, " (in %s of %zu captures)", ga_units_count(ranked->dumps).text,
                         set->reports.count);
         ga_page_end_line(page);
-        ga_render_declarations(page, ranked->largest);
+        ga_render_places(page, ranked->largest, false);
         ga_render_methods(page, ranked->largest, 2);
         ga_render_origins(page, ranked->largest, 1, 0);
         if (ranked->largest->advice != NULL)

@@ -1,5 +1,6 @@
 #include "clr/profiler/hook.h"
 
+#include "clr/profiler/assemblies.h"
 #include "clr/profiler/collector_cpu.h"
 #include "clr/profiler/deps.h"
 #include "clr/profiler/other_tools.h"
@@ -33,6 +34,7 @@ static bool name_heap(void *context, struct ga_walk *walk, struct ga_spool_write
         ga_spool_put_text(names, session->mine);
     }
     ga_clr_deps_write(hook->info, walk, names);
+    ga_clr_assemblies_write(hook->info, walk, names);
     return ga_clr_name(&ga_clr_info_reflection, hook->info, hook->version, &hook->registry, walk,
                        names, error);
 }

@@ -82,6 +82,7 @@ function drawContents(card, typeName) {
   return element(
     "div",
     {},
+    card.lines && element("p", { class: "lines" }, card.lines),
     card.advice && element("p", { class: "advice" }, card.advice),
     drawOrigins(card.origins ?? []),
     rest(card.origin_count, card.origins?.length, "allocating method"),

@@ -1,0 +1,101 @@
+#include "cli/lines.h"
+
+#include "input/assembly/application.h"
+#include "input/assembly/holder_lines.h"
+#include "rules/origin.h"
+
+/* More holders than all the censuses of a list can have, so that the table stays bounded. */
+#define MOST_REMEMBERED ((size_t)GA_CENSUS_MOST_NODES * GA_CENSUS_MOST_KEPT)
+
+struct work {
+    const struct ga_heap *heap;
+    struct ga_line_table *table;
+    struct ga_application application;
+    GA_ARRAY(struct ga_line_query) queries;
+    struct ga_map numbers; /* of those, by the hash of a holder */
+};
+
+static bool ask(struct work *work, struct ga_line_query query) {
+    const char *subject = ga_holder_lines_subject(query.holder);
+    if (ga_origin_of_name(&work->heap->origins, subject) != GA_ORIGIN_USER ||
+        ga_line_table_find(work->table, query.holder).count > 0)
+        return true;
+    uint32_t number =
+        ga_map_number(&work->numbers, ga_names_hash(query.holder, strlen(query.holder)));
+    if (number < work->queries.count && query.link != NULL)
+        work->queries.items[number] = query;
+    return number < work->queries.count ||
+           (number != GA_NONE && ga_array_push(&work->queries, query));
+}
+
+static bool ask_of_tree(struct work *work, const ga_chain_tree *tree) {
+    for (uint32_t i = 0; i < tree->count; i++) {
+        const struct ga_chain_node *node = &tree->items[i];
+        struct ga_line_query query = {ga_chain_node_headline(node), node->type, node->repeat_field};
+        if (ga_chain_tree_begins_holder(tree, i) && !ask(work, query))
+            return false;
+    }
+    return true;
+}
+
+static bool ask_of_findings(struct work *work, const ga_finding_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        const ga_name_list *holders = &list->items[i].holders;
+        for (size_t j = 0; j < holders->count; j++) {
+            if (!ask(work, (struct ga_line_query){.holder = holders->items[j]}))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool answer(struct work *work) {
+    struct ga_application *application = &work->application;
+    if (work->queries.count == 0 || application->wanted.count == 0)
+        return true;
+    work->table->notes.count = 0;
+    return ga_application_open(application, work->table) &&
+           ga_holder_lines_find(application->files.items, application->files.count,
+                                work->queries.items, work->queries.count, work->table);
+}
+
+static bool finish(struct work *work, bool ok, struct ga_error *error) {
+    ga_application_free(&work->application);
+    ga_array_free(&work->queries);
+    ga_map_free(&work->numbers);
+    return ok || ga_fail(error, "out of memory while looking for source lines");
+}
+
+bool ga_lines_for_dump(struct ga_heap *heap, const struct ga_analysis *analysis,
+                       const char *symbols_or_null, struct ga_error *error) {
+    struct work work = {.heap = heap, .table = &heap->lines};
+    bool ok = ga_application_list(&work.application, heap, symbols_or_null) &&
+              ask_of_tree(&work, &analysis->groups.tree) &&
+              ask_of_findings(&work, &analysis->conclusions.findings) &&
+              ask_of_findings(&work, &analysis->conclusions.retainers) && answer(&work);
+    if (ok && symbols_or_null != NULL && work.application.wanted.count == 0)
+        ok = ga_heap_warn(heap, "--symbols was not used, as the input names no assembly of yours.");
+    for (size_t i = 0; ok && i < heap->lines.notes.count; i++)
+        ok = ga_heap_warn(heap, "%s", heap->lines.notes.items[i]);
+    return finish(&work, ok, error);
+}
+
+bool ga_lines_for_censuses(const struct ga_heap *heap, struct ga_census_list *list,
+                           const char *symbols_or_null, struct ga_error *error) {
+    struct ga_line_table *table = &list->lines;
+    struct work work = {.heap = heap, .table = table};
+    bool ok = ga_application_list(&work.application, heap, symbols_or_null);
+    if (work.application.wanted.count > table->assemblies || symbols_or_null != NULL ||
+        table->first_rows.count > MOST_REMEMBERED) {
+        ga_line_table_free(table);
+        table->assemblies = work.application.wanted.count;
+    }
+    for (size_t i = 0; ok && i < list->censuses.count; i++)
+        ok = ask_of_tree(&work, &list->censuses.items[i].tree);
+    ok = ok && answer(&work);
+    for (size_t i = 0; ok && i < table->notes.count; i++) {
+        const char *note = ga_names_add(&list->names, table->notes.items[i]);
+        ok = note != NULL && ga_array_push(&list->warnings, note);
+    }
+    return finish(&work, ok, error);
+}
