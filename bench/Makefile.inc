@@ -15,3 +15,7 @@ CLEANFILES += bench/host
 EXTRA_PROGRAMS += bench/read
 bench_read_LDADD = $(PROGRAM_LIBS)
 CLEANFILES += bench/read
+
+EXTRA_PROGRAMS += bench/lines
+bench_lines_LDADD = $(PROGRAM_LIBS)
+CLEANFILES += bench/lines

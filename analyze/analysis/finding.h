@@ -65,6 +65,14 @@ struct ga_alloc_origin {
     uint64_t bytes;
     uint64_t samples;
     uint64_t older_samples; /* those that are not of its objects, but of others held the same way */
+
+    /* Where it made most of them, and their type; only until the dump is written. */
+    struct ga_il_place place;
+    const char *type;
+
+    const char *file; /* of the line that is near that place; NULL if there is none */
+    uint32_t line;
+    const char *inlined; /* the method that has the line, if that is not `method`; else NULL */
 };
 
 struct ga_finding {

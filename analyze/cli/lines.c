@@ -1,5 +1,6 @@
 #include "cli/lines.h"
 
+#include "input/assembly/allocation_line.h"
 #include "input/assembly/application.h"
 #include "input/assembly/holder_lines.h"
 #include "rules/origin.h"
@@ -11,6 +12,7 @@ struct work {
     const struct ga_heap *heap;
     struct ga_line_table *table;
     struct ga_application application;
+    bool is_open;
     GA_ARRAY(struct ga_line_query) queries;
     struct ga_map numbers; /* of those, by the hash of a holder */
 };
@@ -49,14 +51,40 @@ static bool ask_of_findings(struct work *work, const ga_finding_list *list) {
     return true;
 }
 
-static bool answer(struct work *work) {
-    struct ga_application *application = &work->application;
-    if (work->queries.count == 0 || application->wanted.count == 0)
+static bool open_files(struct work *work) {
+    if (work->is_open)
         return true;
+    work->is_open = true;
     work->table->notes.count = 0;
-    return ga_application_open(application, work->table) &&
-           ga_holder_lines_find(application->files.items, application->files.count,
-                                work->queries.items, work->queries.count, work->table);
+    return ga_application_open(&work->application, work->table);
+}
+
+static bool answer(struct work *work) {
+    const struct ga_application *application = &work->application;
+    return work->queries.count == 0 || application->wanted.count == 0 ||
+           (open_files(work) &&
+            ga_holder_lines_find(application->files.items, application->files.count,
+                                 work->queries.items, work->queries.count, work->table));
+}
+
+static bool locate_origins(struct work *work, ga_finding_list *list) {
+    for (size_t i = 0; i < list->count; i++) {
+        for (size_t j = 0; j < list->items[i].allocated_at.count; j++) {
+            struct ga_alloc_origin *origin = &list->items[i].allocated_at.items[j];
+            struct ga_allocation_line found;
+            if (origin->place.method == 0)
+                continue;
+            if (!open_files(work) ||
+                !ga_allocation_line_find(work->application.files.items,
+                                         work->application.files.count, origin->place, origin->type,
+                                         &work->table->names, &found))
+                return false;
+            origin->file = found.at.file;
+            origin->line = found.at.line;
+            origin->inlined = found.is_inlined ? found.at.method : NULL;
+        }
+    }
+    return true;
 }
 
 static bool finish(struct work *work, bool ok, struct ga_error *error) {
@@ -66,13 +94,15 @@ static bool finish(struct work *work, bool ok, struct ga_error *error) {
     return ok || ga_fail(error, "out of memory while looking for source lines");
 }
 
-bool ga_lines_for_dump(struct ga_heap *heap, const struct ga_analysis *analysis,
+bool ga_lines_for_dump(struct ga_heap *heap, struct ga_analysis *analysis,
                        const char *symbols_or_null, struct ga_error *error) {
     struct work work = {.heap = heap, .table = &heap->lines};
     bool ok = ga_application_list(&work.application, heap, symbols_or_null) &&
               ask_of_tree(&work, &analysis->groups.tree) &&
               ask_of_findings(&work, &analysis->conclusions.findings) &&
-              ask_of_findings(&work, &analysis->conclusions.retainers) && answer(&work);
+              ask_of_findings(&work, &analysis->conclusions.retainers) && answer(&work) &&
+              locate_origins(&work, &analysis->conclusions.findings) &&
+              locate_origins(&work, &analysis->conclusions.retainers);
     if (ok && symbols_or_null != NULL && work.application.wanted.count == 0)
         ok = ga_heap_warn(heap, "--symbols was not used, as the input names no assembly of yours.");
     for (size_t i = 0; ok && i < heap->lines.notes.count; i++)

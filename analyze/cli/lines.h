@@ -5,8 +5,9 @@
 #include "analysis/analysis.h"
 #include "analysis/summaries/census.h"
 
-/* Fills the heap's `lines`, and warns of the files that could not be used. */
-bool ga_lines_for_dump(struct ga_heap *heap, const struct ga_analysis *analysis,
+/* Fills the heap's `lines` and those of sampled allocations, and warns of the files that could not
+ * be used. */
+bool ga_lines_for_dump(struct ga_heap *heap, struct ga_analysis *analysis,
                        const char *symbols_or_null, struct ga_error *error);
 
 /* The same for a list to which the heap's census has been added. What the list has is looked for

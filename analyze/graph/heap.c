@@ -134,6 +134,8 @@ void ga_heap_free(struct ga_heap *heap) {
     ga_array_free(&heap->warnings);
     ga_array_free(&heap->declarations);
     ga_array_free(&heap->loaded);
+    ga_array_free(&heap->made_at);
+    ga_map_free(&heap->made_at_numbers);
     ga_line_table_free(&heap->lines);
     ga_map_free(&heap->origins);
     ga_profile_free(&heap->profile);

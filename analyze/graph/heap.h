@@ -46,6 +46,14 @@ struct ga_loaded_assembly {
     uint8_t build[16]; /* its MVID */
 };
 
+/* Where the application's code made a sampled object, as nearly as the JIT recorded. */
+struct ga_il_place {
+    uint64_t build;  /* the first half of an MVID */
+    uint32_t method; /* a token; 0 for no place */
+    uint32_t offset;
+    bool is_innermost; /* the method had called nothing that has a frame */
+};
+
 struct ga_type {
     /* As in C#, with namespaces:
      * "System.Collections.Generic.Dictionary<System.Int32, Shop.Row>+Entry[]". */
@@ -181,10 +189,12 @@ struct ga_heap {
     GA_ARRAY(struct ga_declaration) declarations;
     GA_ARRAY(struct ga_loaded_assembly) loaded; /* all but the framework's; only from a spool */
     const char *executable;                     /* the path of the process's, or NULL */
-    struct ga_line_table lines;                 /* for a dump; empty until it is analysed */
-    struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
-    const char *mine;          /* the patterns of --mine, or NULL */
-    struct ga_map origins;     /* see rules/origin.h */
+    GA_ARRAY(struct ga_il_place) made_at;
+    struct ga_map made_at_numbers; /* by the tracking id of a sample */
+    struct ga_line_table lines;    /* for a dump; empty until it is analysed */
+    struct ga_profile profile;     /* zeroed if nothing was sampled; it has its own names */
+    const char *mine;              /* the patterns of --mine, or NULL */
+    struct ga_map origins;         /* see rules/origin.h */
     enum ga_runtime_kind runtime;
     struct ga_names names;
 };

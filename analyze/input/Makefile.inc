@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/input/input.c analyze/input/input.h \
+	analyze/input/assembly/allocation_line.c analyze/input/assembly/allocation_line.h \
 	analyze/input/assembly/application.c analyze/input/assembly/application.h \
 	analyze/input/assembly/assembly_file.c analyze/input/assembly/assembly_file.h \
 	analyze/input/assembly/bundle.c analyze/input/assembly/bundle.h \
@@ -12,6 +13,7 @@ libanalyze_a_SOURCES += \
 	analyze/input/assembly/operands.c analyze/input/assembly/operands.h \
 	analyze/input/assembly/pdb.c analyze/input/assembly/pdb.h \
 	analyze/input/assembly/scan.c analyze/input/assembly/scan.h \
+	analyze/input/assembly/source_text.c analyze/input/assembly/source_text.h \
 	analyze/input/common/addresses.c analyze/input/common/addresses.h \
 	analyze/input/common/csharp.c analyze/input/common/csharp.h \
 	analyze/input/common/encoding.c analyze/input/common/encoding.h \

@@ -12,7 +12,6 @@ struct rule {
 
 /* The first that matches counts. */
 static const struct rule rules[] = {
-    {"System.String", "Concat", GA_CALL_ADDS},
     {"System.String", "", 0},
     {"System.Delegate", "Combine", GA_CALL_ADDS},
     {"System.Delegate", "Remove", GA_CALL_REMOVES},

@@ -72,7 +72,10 @@ static void insert_origins(struct ga_inserter *inserter, const ga_finding_list *
             ga_insert(inserter, "allocated_at", ga_value_id(are_retainers ? GA_NONE : id),
                       ga_value_id(are_retainers ? id : GA_NONE), ga_value_text(origin->method),
                       ga_value_text(ga_text_string(&frames)), share, ga_value_number(origin->bytes),
-                      ga_value_number(origin->samples), ga_value_number(origin->older_samples));
+                      ga_value_number(origin->samples), ga_value_number(origin->older_samples),
+                      ga_value_text(origin->file),
+                      ga_value_number(origin->file ? origin->line : GA_UNKNOWN),
+                      ga_value_text(origin->inlined));
             ga_text_free(&frames);
         }
     }

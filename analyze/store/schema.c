@@ -53,7 +53,8 @@ const char *const ga_dump_schema[] = {
     " young_refs INTEGER)",
 
     "CREATE TABLE allocated_at(finding_id INTEGER, retainer_id INTEGER, method TEXT, frames TEXT,"
-    " share REAL, bytes INTEGER, samples INTEGER, older_samples INTEGER)",
+    " share REAL, bytes INTEGER, samples INTEGER, older_samples INTEGER, file TEXT,"
+    " line INTEGER, inlined TEXT)",
 
     "CREATE TABLE profile(unix_time_ms INTEGER, duration_ms REAL, alloc_method TEXT,"
     " suspensions INTEGER, suspended_us INTEGER, longest_suspension_us INTEGER)",

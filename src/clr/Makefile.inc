@@ -17,6 +17,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/sampler/event_sampler.c src/clr/sampler/event_sampler.h \
 	src/clr/sampler/frames.c src/clr/sampler/frames.h \
 	src/clr/sampler/inlining.c src/clr/sampler/inlining.h \
+	src/clr/sampler/places.c src/clr/sampler/places.h \
 	src/clr/sampler/sampler.c src/clr/sampler/sampler.h \
 	src/clr/sampler/sampling.c src/clr/sampler/sampling.h \
 	src/clr/sampler/stack_sampler.c src/clr/sampler/stack_sampler.h \

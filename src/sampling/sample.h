@@ -10,6 +10,16 @@
 #define GA_THREAD_NAME_SIZE 64
 #define GA_LABEL_SIZE 128
 
+#define GA_SAMPLE_ADDRESSES 24
+
+/* Where in the application's code an object was made. All zero if that is not known. */
+struct ga_code_place {
+    uint64_t build; /* stands for the file of code */
+    uint32_t method;
+    uint32_t offset : 31;
+    uint32_t is_innermost : 1; /* the method had called nothing that has a frame */
+};
+
 struct ga_sample {
     enum ga_sample_kind kind;
     uint32_t depth;
@@ -26,7 +36,8 @@ struct ga_sample {
     char thread[GA_THREAD_NAME_SIZE];
     char label[GA_LABEL_SIZE];
     char note_or_detail[128];
-    uint64_t frames[GA_PROFILE_DEPTH_MAX]; /* innermost first */
+    uint64_t addresses[GA_SAMPLE_ADDRESSES]; /* in the code of the first frames */
+    uint64_t frames[GA_PROFILE_DEPTH_MAX];   /* innermost first */
 };
 
 /* Without the frames that it does not have. */

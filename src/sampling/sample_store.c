@@ -165,7 +165,8 @@ static void follow(struct ga_sample_store *store, const struct ga_sample *sample
                                         (float)(sample->count * sample->live_scale),
                                         sample->handle,
                                         sample->collections,
-                                        sample->time_us};
+                                        sample->time_us,
+                                        store->host.locate(store->host.context, sample)};
 }
 
 void ga_sample_store_add(struct ga_sample_store *store, const struct ga_sample *sample) {

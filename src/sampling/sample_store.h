@@ -22,6 +22,7 @@ struct ga_sample_store_host {
     void (*name)(void *context, uint64_t id, bool is_type, char text[GA_STACK_TEXT_MAX]);
     bool (*is_alive)(void *context, uint64_t handle);
     void (*release)(void *context, uint64_t handle);
+    struct ga_code_place (*locate)(void *context, const struct ga_sample *sample);
 };
 
 struct ga_sample_store_key {
@@ -47,6 +48,7 @@ struct ga_sample_store_object {
     uint64_t handle;
     uint64_t collections; /* that had finished when it was made */
     uint64_t time_us;
+    struct ga_code_place place;
 };
 
 struct ga_sample_store_recent {

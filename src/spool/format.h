@@ -93,6 +93,9 @@ enum ga_spool_record {
     GA_SPOOL_LOADED_ASSEMBLY = 50,
     /* The path of the process's executable, which may have assemblies inside it. */
     GA_SPOOL_EXECUTABLE = 51,
+    /* The id of a GA_SPOOL_TRACKED object, and where the application's code made it: the first half
+     * of an MVID, a method's token, an offset in its IL, and 1 if that was the innermost frame. */
+    GA_SPOOL_MADE_AT = 52,
 };
 
 enum ga_spool_syntax {

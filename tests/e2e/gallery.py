@@ -31,6 +31,31 @@ PATTERNS = {
     "file-watcher",
 }
 
+# For each leak whose holder is the user's: part of the line that adds to it.
+ADDING_LINES = {
+    "ambient-scope": "s_current.Value = this",
+    "cancellation-registration": "_shutdown.Token.Register(",
+    "concurrent-dictionary": "_byId[connection.Id] = ",
+    "dead-holder": "_document = Encoding",
+    "generic-static": "Plans.Add(",
+    "instance-event": "Halted += ",
+    "instance-list": "_readings.Add(",
+    "lambda-event": "AvailabilityChanged += ",
+    "linked-list": "_newest.Next = revision",
+    "linked-token-source": "CreateLinkedTokenSource(",
+    "load-context": "_verdicts.Add(",
+    "pending-continuation": "await _disconnected.Task",
+    "retry-queue": "Failed.Enqueue(",
+    "static-dictionary": "AwaitingReceipt[invoice.Number] = ",
+    "static-event": "Changed += ",
+    "struct-static": "s_round.Snapshots.Add(",
+    "thread-local": "_visited.Value.Add(",
+    "thread-static": ").Add(new TraceSpan",
+    "unbounded-channel": "_frames.Writer.TryWrite(",
+    "weak-table": "_checked.Add(",
+    "web-audit": "_inProgress[context.TraceIdentifier] = ",
+}
+
 
 @dataclass(frozen=True)
 class Leak:
@@ -43,6 +68,9 @@ class Leak:
     @property
     def twin(self):
         return f"{self.name}-fixed"
+
+    def line(self, number):
+        return (FOLDER / f"{self.name}.cs").read_text(encoding="utf-8").splitlines()[number - 1]
 
     def is_named_by(self, finding):
         """Whether a finding's headline has the culprit, and not just a name that resembles it."""

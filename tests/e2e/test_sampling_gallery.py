@@ -19,3 +19,5 @@ def test_allocated_at_names_the_maker(genaware, sample, dotnet, tmp_path, leak):
     origins = genaware("report", "--json", dump).json()["findings"][0]["allocated_at"]
     assert [origin["method"] for origin in origins[:1]] == [leak.allocated_at], origins
     assert leak.allocated_at in genaware("report", dump).expect(0).stdout
+    # Code that may unload is not asked for its lines.
+    assert (origins[0]["line"] is None) == (leak.name == "load-context"), origins

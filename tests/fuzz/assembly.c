@@ -1,5 +1,6 @@
 /* An assembly, or a single-file program, with every one of its first fields as a holder. */
 #include "fuzz/fuzz.h"
+#include "input/assembly/allocation_line.h"
 #include "input/assembly/holder_lines.h"
 #include "input/assembly/members.h"
 #include "render/text/lines.h"
@@ -36,6 +37,11 @@ static void find_lines(const struct ga_assembly_file *file) {
         ga_fuzz_require(lines.count > 0, "each holder has a row");
         ga_render_lines(&page, lines, true, true);
         ga_text_free(&names[i]);
+        struct ga_il_place place = {0, GA_TOKEN(GA_TABLE_METHOD, i / 4), i % 4 * 6, true};
+        struct ga_allocation_line made;
+        memcpy(&place.build, file->image.build, sizeof place.build);
+        ga_fuzz_require(ga_allocation_line_find(file, 1, place, "Shop.Row[]", &table.names, &made),
+                        "there is memory");
     }
     ga_page_free(&page);
     ga_line_table_free(&table);

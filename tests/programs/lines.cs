@@ -180,7 +180,7 @@ public static class Program
     {
         s_action = Store.Capture(); // adds s_action
         s_action();
-        s_store = new Store(); // adds s_store
+        s_store = new Store { Current = null }; // adds s_store
         s_store.Empty(new Row());
         s_store.Fill(true);
         s_store.FillEntries();

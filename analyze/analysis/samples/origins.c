@@ -130,7 +130,9 @@ static bool weigh_side(struct search *search, const struct part *part, struct si
                                            .value =
                                                value < 0x1p62 ? (uint64_t)value + 1 : INT64_MAX,
                                            .count = side.owner == GA_NONE,
-                                           .samples = 1};
+                                           .samples = 1,
+                                           .tracking_id = next->tracking_id,
+                                           .object = next->object};
         if (!ga_array_push(&search->weighted, sample))
             return false;
     }
@@ -172,6 +174,34 @@ static bool add_origin(const struct ga_profile *profile, const struct ga_stack_s
     return true;
 }
 
+/* Of the places at which the origin's method made the current finding's samples. */
+static bool choose_place(const struct search *search, struct ga_alloc_origin *origin) {
+    const struct ga_heap *heap = search->heap;
+    struct ga_map numbers = {0};
+    GA_ARRAY(double) weights = {0};
+    double most = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < search->weighted.count; i++) {
+        const struct ga_profile_sample *sample = &search->weighted.items[i];
+        uint32_t made = ga_map_get(&heap->made_at_numbers, sample->tracking_id);
+        if (made == GA_NONE || ga_profile_method(&heap->profile, sample->stack) != origin->method)
+            continue;
+        const struct ga_il_place *place = &heap->made_at.items[made];
+        ga_type_id type = heap->type[sample->object];
+        uint32_t number = ga_map_number(&numbers, ga_map_hash(place->build + type) ^
+                                                      ga_map_pair(place->method, place->offset));
+        ok = number < weights.count || (number == weights.count && ga_array_push(&weights, 0));
+        if (ok && (weights.items[number] += (double)sample->value) > most) {
+            most = weights.items[number];
+            origin->place = *place;
+            origin->type = heap->types.items[type].name;
+        }
+    }
+    ga_map_free(&numbers);
+    ga_array_free(&weights);
+    return ok;
+}
+
 static bool add_origins(const struct search *search, struct ga_finding *finding) {
     const struct ga_profile *profile = &search->heap->profile;
     ga_stack_sums sums = {0};
@@ -180,7 +210,8 @@ static bool add_origins(const struct search *search, struct ga_finding *finding)
     for (size_t i = 0; i < sums.count; i++)
         whole += (double)sums.items[i].sum.value;
     for (size_t i = 0; ok && i < sums.count && i < MOST_ORIGINS; i++)
-        ok = add_origin(profile, &sums.items[i], whole, finding);
+        ok = add_origin(profile, &sums.items[i], whole, finding) &&
+             choose_place(search, &finding->allocated_at.items[i]);
     ga_array_free(&sums);
     return ok;
 }

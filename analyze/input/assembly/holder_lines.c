@@ -1,10 +1,7 @@
 #include "input/assembly/holder_lines.h"
 
-#include "base/unicode.h"
-#include "input/assembly/pdb.h"
 #include "input/assembly/scan.h"
-
-#define LONGEST_TEXT 1024
+#include "input/assembly/source_text.h"
 
 /* Several sites may be on one line, so more are looked at than are kept. */
 #define MOST_SITES ((size_t)4 * GA_MOST_LINES)
@@ -28,15 +25,9 @@ const char *ga_holder_lines_subject(const char *holder) {
     return holder;
 }
 
-/* Makes the text "Shop.Cache._rows" of "Shop.Cache<Shop.Row>._rows as System.Collections.Queue". */
 static void spell(struct search *search, const char *name, const char *field_or_null) {
     ga_text_truncate(&search->text, 0);
-    for (size_t depth = 0; *name != '\0' && (depth > 0 || !ga_starts_with(name, " as ")); name++) {
-        depth += *name == '<';
-        if (depth == 0)
-            ga_text_add_bytes(&search->text, name, 1);
-        depth -= *name == '>' && depth > 0;
-    }
+    ga_source_text_add_stem(&search->text, name);
     if (field_or_null != NULL)
         ga_text_format(&search->text, ".%s", field_or_null);
 }
@@ -104,28 +95,13 @@ static void scan(struct search *search) {
     }
 }
 
-/* What the text holds, made valid. It is from the table's pool, and so has one address. */
-static const char *pool_text(struct search *search) {
-    char repaired[3 * LONGEST_TEXT + 1];
-    const char *text = ga_text_string(&search->text);
-    ga_unicode_repair(text, strnlen(text, LONGEST_TEXT), repaired);
-    const char *pooled = ga_names_add(&search->table->names, repaired);
-    search->failed |= pooled == NULL;
-    ga_text_truncate(&search->text, 0);
-    return pooled;
-}
-
+/* Its texts are from the table's pool, and so each has one address. */
 static struct ga_source_line locate(struct search *search, const struct ga_site *site) {
-    const struct ga_assembly_file *file = &search->files[site->assembly];
-    struct ga_source_line row = {.action = site->action};
-    ga_text_truncate(&search->text, 0);
-    ga_members_name_method(&search->assemblies.items[site->assembly].members, site->method,
-                           &search->text);
-    row.method = pool_text(search);
-    if (file->pdb_match == GA_FILE_FOUND)
-        row.line = ga_pdb_line(&file->pdb, site->method, site->offset, &search->text);
-    if (row.line != 0)
-        row.file = pool_text(search);
+    struct ga_source_line row = ga_source_text_locate(
+        &search->files[site->assembly], &search->assemblies.items[site->assembly].members,
+        site->method, site->offset, &search->table->names);
+    row.action = site->action;
+    search->failed |= row.method == NULL;
     return row;
 }
 

@@ -67,7 +67,7 @@ static const struct range {
     {0x81, 0x81, GA_IL_STORE_INDIRECT, 4, 2, 0},
     {0x82, 0x8B, GA_IL_OTHER, 0, 1, 1}, /* conv */
     {0x8C, 0x8C, GA_IL_CAST, 4, 1, 1},  /* box */
-    {0x8D, 0x8D, GA_IL_OTHER, 4, 1, 1}, /* newarr */
+    {0x8D, 0x8D, GA_IL_NEW_ARRAY, 4, 1, 1},
     {0x8E, 0x8E, GA_IL_OTHER, 0, 1, 1}, /* ldlen */
     {0x8F, 0x8F, GA_IL_ELEMENT_ADDRESS, 4, 2, 1},
     {0x90, 0x99, GA_IL_OTHER, 0, 2, 1}, /* ldelem of a number */

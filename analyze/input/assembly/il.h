@@ -27,6 +27,7 @@ enum ga_il_kind {
     GA_IL_LOAD_INDIRECT,
     GA_IL_STORE_INDIRECT, /* of null, if it pops only the address */
     GA_IL_METHOD_POINTER,
+    GA_IL_NEW_ARRAY,
     GA_IL_CALL, /* these two also pop and push what their signature says */
     GA_IL_NEW,
 };

@@ -51,7 +51,8 @@ struct ga_il_value ga_operands_load(const struct ga_operands *operands, uint64_t
 
 void ga_operands_store(struct ga_operands *operands, uint64_t key,
                        const struct ga_il_value *value) {
-    if (value->count == 0)
+    bool is_telling = value->form == GA_OPERAND_ADDRESS || value->form == GA_OPERAND_NEW;
+    if (value->count == 0 && !is_telling)
         return;
     uint32_t number = ga_map_number(&operands->variable_numbers, key);
     if (number >= operands->variables.count &&
@@ -62,7 +63,7 @@ void ga_operands_store(struct ga_operands *operands, uint64_t key,
     }
     struct ga_il_value *variable = &operands->variables.items[number];
     ga_il_value_join(variable, value, GA_REACH_SAME);
-    variable->form = value->form == GA_OPERAND_ADDRESS ? GA_OPERAND_ADDRESS : GA_OPERAND_VALUE;
+    variable->form = is_telling ? value->form : GA_OPERAND_VALUE;
 }
 
 /* Stacks that meet are as deep as each other, but for what lies below, so their tops are aligned.

@@ -23,7 +23,8 @@ struct ga_provenance {
 enum ga_operand_form {
     GA_OPERAND_VALUE,
     GA_OPERAND_NULL,
-    GA_OPERAND_EMPTY,   /* a collection that has just been made */
+    GA_OPERAND_NEW,     /* an object that this method made */
+    GA_OPERAND_EMPTY,   /* the same, of a collection that is not filled */
     GA_OPERAND_ADDRESS, /* of the field or of the entry, or of a field of a struct there */
     GA_OPERAND_LOCAL_ADDRESS,
 };

@@ -105,13 +105,14 @@ static bool comes_from(const struct ga_il_value *value, uint32_t field, enum ga_
     return false;
 }
 
-static void assign(struct scan *scan, uint32_t field, const struct ga_il_value *value) {
+static void assign(struct scan *scan, const struct ga_il_value *owner, uint32_t field,
+                   const struct ga_il_value *value) {
     struct ga_provenance target = {.number = field};
     bool is_initial = scan->method.name[0] == '.';
     /* The call that made the next version is the site. */
     if (comes_from(value, field, GA_REACH_RESULT))
         return;
-    if (value->local != 0 && value->form == GA_OPERAND_VALUE)
+    if (value->local != 0)
         ga_operands_store(&scan->operands, value->local,
                           &(struct ga_il_value){{target}, .count = 1});
     if (is_accessor(scan, "set_") && value->count > 0 && value->from[0].is_parameter &&
@@ -124,7 +125,7 @@ static void assign(struct scan *scan, uint32_t field, const struct ga_il_value *
     if (value->form != GA_OPERAND_NULL && value->form != GA_OPERAND_EMPTY &&
         !comes_from(value, field, GA_REACH_BEYOND))
         note(scan, target, GA_LINE_ADDS, is_initial ? GA_SITE_INITIAL : GA_SITE_STORE);
-    else if (!is_initial)
+    else if (!is_initial && owner->form != GA_OPERAND_NEW)
         note(scan, target, GA_LINE_REMOVES, GA_SITE_STORE);
 }
 
@@ -135,7 +136,7 @@ static void store_at(struct scan *scan, const struct ga_il_value *address,
         if (target.reach == GA_REACH_PART)
             note(scan, target, action_of_storing(value), GA_SITE_DIRECT);
         else if (target.reach == GA_REACH_SAME && !target.is_parameter)
-            assign(scan, target.number, value);
+            assign(scan, address, target.number, value);
     }
 }
 
@@ -143,7 +144,7 @@ static void store_at(struct scan *scan, const struct ga_il_value *address,
 static bool is_hoisted(const struct ga_member *field) {
     return field->name[0] == '<' &&
            (strstr(field->name, ">5__") != NULL || ga_starts_with(field->name, "<>7__") ||
-            ga_starts_with(field->name, "<>s__"));
+            ga_starts_with(field->name, "<>8__") || ga_starts_with(field->name, "<>s__"));
 }
 
 static struct ga_il_value load_field(struct scan *scan, ga_token token,
@@ -171,14 +172,12 @@ static void store_field(struct scan *scan, ga_token token, const struct ga_il_va
         return;
     if (is_hoisted(&field)) {
         ga_operands_store(&scan->operands, field.key, value);
-        /* The compiler clears it when its scope ends. */
-        if (value->form == GA_OPERAND_NULL)
-            return;
-        if (value->form == GA_OPERAND_EMPTY && number != GA_NONE)
+        /* These begin and end its scope. */
+        if (value->form == GA_OPERAND_EMPTY || value->form == GA_OPERAND_NULL)
             return;
     }
     if (number != GA_NONE)
-        assign(scan, number, value);
+        assign(scan, object, number, value);
     store_at(scan, object, value);
 }
 
@@ -244,7 +243,8 @@ static void judge_by_summary(struct scan *scan, struct call *call) {
         }
     }
     for (size_t i = 0; call->count > 0 && i < summary.of[SETS].count; i++)
-        assign(scan, summary.of[SETS].from[i].number, &call->arguments[call->count - 1]);
+        assign(scan, &call->arguments[0], summary.of[SETS].from[i].number,
+               &call->arguments[call->count - 1]);
     ga_il_value_join(&call->result, &summary.of[RETURNS], GA_REACH_SAME);
 }
 
@@ -260,8 +260,10 @@ static void make_call(struct scan *scan, const struct ga_il_instruction *instruc
     }
     judge_by_name(scan, &call);
     judge_by_summary(scan, &call);
-    if (is_new && count == 1 && ga_call_is_of_collection(call.callee.type))
-        call.result.form = GA_OPERAND_EMPTY;
+    if (is_new)
+        call.result.form = count == 1 && ga_call_is_of_collection(call.callee.type)
+                               ? GA_OPERAND_EMPTY
+                               : GA_OPERAND_NEW;
     if (is_new || call.callee.has_value)
         ga_operands_push(&scan->operands, call.result);
 }
@@ -328,7 +330,7 @@ static struct ga_il_value evaluate(struct scan *scan, const struct ga_il_instruc
     case GA_IL_LOAD_FIELD:
     case GA_IL_FIELD_ADDRESS:
         out = load_field(scan, operand, &in[0]);
-        out.form = kind == GA_IL_FIELD_ADDRESS ? GA_OPERAND_ADDRESS : GA_OPERAND_VALUE;
+        out.form = kind == GA_IL_FIELD_ADDRESS ? GA_OPERAND_ADDRESS : out.form;
         break;
     case GA_IL_STORE_FIELD:
         store_field(scan, operand, instruction->pops == 2 ? &in[0] : &unknown,

@@ -275,6 +275,18 @@ static void parse_loaded_assembly(struct parser *parser) {
     PUSH(parser, &parser->heap->loaded, loaded);
 }
 
+static void parse_made_at(struct parser *parser) {
+    struct ga_heap *heap = parser->heap;
+    uint64_t id = read_number(parser);
+    struct ga_il_place place = {.build = read_number(parser)};
+    place.method = read_below(parser, UINT32_MAX);
+    place.offset = read_below(parser, UINT32_MAX);
+    place.is_innermost = read_below(parser, 2);
+    parser->out_of_memory |=
+        !ga_array_push(&heap->made_at, place) ||
+        !ga_map_put(&heap->made_at_numbers, id, (uint32_t)heap->made_at.count - 1);
+}
+
 static void parse_executable(struct parser *parser) {
     parser->heap->executable = read_optional_text(parser);
 }
@@ -393,6 +405,7 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_DEBUG_FOLDER] = parse_debug_folder,
         [GA_SPOOL_LOADED_ASSEMBLY] = parse_loaded_assembly,
         [GA_SPOOL_EXECUTABLE] = parse_executable,
+        [GA_SPOOL_MADE_AT] = parse_made_at,
     };
     struct parser parser = {reader, records, heap, false, false};
     if (ga_reader_varint(reader) != GA_SPOOL_CAPTURE)

@@ -151,6 +151,9 @@ static void read_origin(struct ga_rows *rows, struct ga_finding *finding) {
     origin.bytes = ga_rows_count(rows);
     origin.samples = ga_rows_count(rows);
     origin.older_samples = ga_rows_count(rows);
+    origin.file = ga_rows_text(rows);
+    origin.line = (uint32_t)ga_rows_count(rows);
+    origin.inlined = ga_rows_text(rows);
     if (!ga_rows_keep(rows, ga_array_push(&finding->allocated_at, origin)))
         ga_array_free(&origin.frames);
 }
@@ -187,12 +190,16 @@ static bool read_list(const struct ga_dump *dump, const struct tables *tables,
     const char *holder_kind = ga_dump_has_column(dump, tables->names[0], "holder_kind")
                                   ? ", holder_kind"
                                   : ", " OLD_HOLDER_KIND;
+    const char *line = ga_dump_has_column(dump, "allocated_at", "line") ? ", file, line, inlined"
+                                                                        : ", NULL, NULL, NULL";
+    /* By part: the columns that older dumps lack. */
+    const char *const added[GA_COUNT_OF(parts)] = {holder_kind, "", "", "", line};
     struct ga_map index_by_id = {0};
     bool ok = true;
     for (size_t part = 0; ok && part < GA_COUNT_OF(parts); part++) {
         char sql[512];
         snprintf(sql, sizeof sql, "SELECT %s, %s%s FROM %s ORDER BY %s",
-                 part == 0 ? "id" : tables->key, parts[part].columns, part == 0 ? holder_kind : "",
+                 part == 0 ? "id" : tables->key, parts[part].columns, added[part],
                  tables->names[part], parts[part].order);
         struct ga_rows rows = ga_rows_open(dump, names, sql);
         while (ga_rows_next(&rows)) {

@@ -9,8 +9,7 @@ enum {
     HOLDERS_SHOWN = 3
 };
 
-/* A PDB has the paths of the system that compiled it. */
-static const char *file_name(const char *path) {
+const char *ga_render_file_name(const char *path) {
     const char *name = basename(path);
     return strrchr(name, '\\') != NULL ? strrchr(name, '\\') + 1 : name;
 }
@@ -38,7 +37,7 @@ static void add_places(struct ga_page *page, struct ga_lines lines, enum ga_line
                     strcmp(word, before) == 0 ? "" : word);
         before = word;
         if (row->file != NULL)
-            ga_page_add(page, "%s:%u", file_name(row->file), row->line);
+            ga_page_add(page, "%s:%u", ga_render_file_name(row->file), row->line);
         else
             ga_short_member(page, row->method);
     }

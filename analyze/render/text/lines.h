@@ -6,6 +6,9 @@
 #include "render/json/json.h"
 #include "render/text/page.h"
 
+/* Without its folder, which may be one of Windows. */
+const char *ga_render_file_name(const char *path);
+
 /* "Added at Outbox.cs:41; found no line that removes.", with no line end. There is a sentence for
  * each holder whose code was read, which names it if `names_holders`. */
 void ga_render_lines_sentence(struct ga_page *page, struct ga_lines lines, bool names_holders,

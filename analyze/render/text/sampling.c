@@ -1,5 +1,7 @@
 #include "render/text/sampling.h"
 
+#include "render/short_name.h"
+#include "render/text/lines.h"
 #include "render/text/table.h"
 
 #include <stdio.h>
@@ -53,6 +55,12 @@ void ga_render_origin(struct ga_page *page, const struct ga_alloc_origin *origin
     if (origin->older_samples > 0)
         ga_page_add(page, " of the holder's older objects");
     ga_page_add(page, ")");
+    if (origin->file != NULL)
+        ga_page_add(page, ", near line %u of %s", origin->line, ga_render_file_name(origin->file));
+    if (origin->inlined != NULL) {
+        ga_page_add(page, ", probably in the inlined ");
+        ga_short_member(page, origin->inlined);
+    }
 }
 
 static void add_frames(struct ga_page *page, const struct ga_alloc_origin *origin, size_t depth) {
@@ -94,6 +102,9 @@ void ga_render_origins_json(struct ga_json *json, const struct ga_finding *findi
         ga_json_number(json, "bytes", origin->bytes);
         ga_json_number(json, "samples", origin->samples);
         ga_json_number(json, "older_samples", origin->older_samples);
+        ga_json_string(json, "file", origin->file);
+        ga_json_number(json, "line", origin->file != NULL ? origin->line : GA_UNKNOWN);
+        ga_json_string(json, "inlined", origin->inlined);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -21,11 +21,13 @@ enum {
     GET_GENERATION_BOUNDS = 54,
     ENUM_MODULES = 66,
     GET_RUNTIME_INFORMATION = 67,
+    GET_MODULE_INFO_2 = 70,
     ENUM_THREADS = 71,
     SET_EVENT_MASK_2 = 82,
     IS_FUNCTION_DYNAMIC = 87,
     GET_FUNCTION_FROM_IP_3 = 88,
     GET_NATIVE_CODE_START_ADDRESSES = 90,
+    GET_IL_TO_NATIVE_MAPPING_3 = 91,
     SUSPEND_RUNTIME = 97,
     RESUME_RUNTIME = 98,
     EVENT_PIPE_START_SESSION = 101,
@@ -38,6 +40,7 @@ enum {
 };
 
 #define FRAMES_MAX 256
+#define IL_RANGES_MAX 2048
 
 static const char16_t runtime_provider[] = u"Microsoft-Windows-DotNETRuntime";
 
@@ -348,6 +351,54 @@ static struct ga_com *ask_import(struct ga_com *info, ga_clr_module module) {
         GA_COM_METHOD(info, GET_MODULE_META_DATA, ga_clr_module, uint32_t, const struct ga_guid *,
                       struct ga_com **)(info, module, 0, &id, &import);
     return status == GA_S_OK ? import : NULL;
+}
+
+bool ga_clr_info_module_build(struct ga_com *info, ga_clr_module module, uint64_t build[2]) {
+    enum {
+        GET_SCOPE_PROPS = 10
+    };
+    struct ga_com *import = ask_import(info, module);
+    if (import == NULL)
+        return false;
+    ga_hresult status = GA_COM_METHOD(import, GET_SCOPE_PROPS, char16_t *, uint32_t, uint32_t *,
+                                      void *)(import, NULL, 0, NULL, build);
+    ga_com_release(import);
+    return status >= 0;
+}
+
+bool ga_clr_info_module_may_unload(struct ga_com *info, ga_clr_module module) {
+    enum {
+        COLLECTIBLE = 8
+    };
+    uint32_t flags = 0;
+    return GA_COM_METHOD(info, GET_MODULE_INFO_2, ga_clr_module, void *, uint32_t, uint32_t *,
+                         char16_t *, void *,
+                         uint32_t *)(info, module, NULL, 0, NULL, NULL, NULL, &flags) < 0 ||
+           flags & COLLECTIBLE;
+}
+
+bool ga_clr_info_il_offset(struct ga_com *info, uint64_t return_address, uint32_t *offset) {
+    struct {
+        int32_t il; /* negative for what is none of the method's own code */
+        uint32_t start;
+        uint32_t end;
+    } ranges[IL_RANGES_MAX];
+    uint32_t count = 0;
+    uint64_t code = ask_code_start(info, return_address - 1);
+    if (code == 0 ||
+        GA_COM_METHOD(info, GET_IL_TO_NATIVE_MAPPING_3, uint64_t, uint32_t, uint32_t *,
+                      void *)(info, code, IL_RANGES_MAX, &count, ranges) < 0 ||
+        count >= IL_RANGES_MAX)
+        return false;
+    uint32_t best = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ranges[i].il >= 0 && ranges[i].start < return_address - code &&
+            (best == count || ranges[i].start >= ranges[best].start))
+            best = i;
+    }
+    /* The first statement may begin in the prolog's range. */
+    *offset = best < count ? (uint32_t)ranges[best].il : 0;
+    return count > 0;
 }
 
 static bool ask_is_native(struct ga_com *info, uint64_t address) {

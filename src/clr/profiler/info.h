@@ -69,6 +69,16 @@ typedef ga_hresult ga_clr_frame_visitor(ga_clr_function function, uint64_t addre
 void ga_clr_info_walk_stack(struct ga_com *info, ga_clr_thread thread,
                             ga_clr_frame_visitor *service, bool with_registers, void *argument);
 
+/* Its MVID. The runtime copies a module's tables when it is first asked for them. */
+bool ga_clr_info_module_build(struct ga_com *info, ga_clr_module module, uint64_t build[2]);
+
+/* Also true if the runtime does not say. */
+bool ga_clr_info_module_may_unload(struct ga_com *info, ga_clr_module module);
+
+/* The offset in its method's IL of the statement that made a call, as nearly as the JIT recorded.
+ * From a thread of the hook. */
+bool ga_clr_info_il_offset(struct ga_com *info, uint64_t return_address, uint32_t *offset);
+
 /* Stops every managed thread; false during a collection. From a thread of the hook. */
 bool ga_clr_info_suspend(struct ga_com *info);
 void ga_clr_info_resume(struct ga_com *info);

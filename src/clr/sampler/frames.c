@@ -1,16 +1,19 @@
 #include "clr/sampler/frames.h"
 
+#include "base/text.h"
+
 #include <stdio.h>
 
 static ga_hresult add_frame(ga_clr_function function, uint64_t address, uint64_t frame_info,
                             uint32_t context_size, const uint64_t *context, void *argument) {
-    (void)address;
     (void)frame_info;
     (void)context_size;
     (void)context;
     struct ga_sample *sample = argument;
     if (function == 0)
         return GA_S_OK;
+    if (sample->depth < GA_SAMPLE_ADDRESSES)
+        sample->addresses[sample->depth] = address;
     bool is_last = sample->depth == GA_PROFILE_DEPTH_MAX - 1;
     sample->frames[sample->depth++] = is_last ? GA_CLR_FRAME_DEEPER : function;
     return is_last ? GA_E_FAIL : GA_S_OK;
@@ -21,6 +24,13 @@ void ga_clr_frames_take(struct ga_com *info, ga_clr_thread thread, struct ga_sam
     ga_clr_info_walk_stack(info, thread, add_frame, false, sample);
     if (sample->depth == 0)
         sample->frames[sample->depth++] = GA_CLR_FRAME_NATIVE;
+}
+
+bool ga_clr_frames_is_framework(struct ga_com *info, ga_clr_module module) {
+    char path[GA_CLR_MODULE_PATH_SIZE];
+    ga_clr_info_reflection.module_path(info, module, path);
+    const char *name = basename(path);
+    return ga_starts_with(name, "System.") || ga_starts_with(name, "Microsoft.");
 }
 
 static bool write_name(struct ga_clr_metadata *metadata, ga_clr_module module, ga_clr_token type,

@@ -20,6 +20,9 @@ enum ga_clr_pseudo_frame {
  * current one; any other needs the runtime to be suspended. */
 void ga_clr_frames_take(struct ga_com *info, ga_clr_thread thread, struct ga_sample *sample);
 
+/* By its name alone. */
+bool ga_clr_frames_is_framework(struct ga_com *info, ga_clr_module module);
+
 void ga_clr_frames_name(struct ga_clr_metadata *metadata, uint64_t id, bool is_type,
                         char text[GA_STACK_TEXT_MAX]);
 

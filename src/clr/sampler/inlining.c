@@ -1,6 +1,6 @@
 #include "clr/sampler/inlining.h"
 
-#include "base/text.h"
+#include "clr/sampler/frames.h"
 #include "dotnet/names/metadata.h"
 #include "dotnet/names/signature.h"
 
@@ -30,13 +30,6 @@ enum {
     ELEMENT_OBJECT = 0x1C,
     ELEMENT_ARRAY = 0x1D
 };
-
-static bool is_framework(struct ga_com *info, ga_clr_module module) {
-    char path[GA_CLR_MODULE_PATH_SIZE];
-    ga_clr_info_reflection.module_path(info, module, path);
-    const char *name = basename(path);
-    return ga_starts_with(name, "System.") || ga_starts_with(name, "Microsoft.");
-}
 
 /* What sort of type a field has, or a method returns. 0 for an empty signature. */
 static uint64_t element_of(struct ga_reader signature) {
@@ -92,7 +85,7 @@ bool ga_clr_inlining_needs_frame(struct ga_com *info, ga_clr_function function) 
     ga_clr_class class;
     struct method method = {.metadata = {.ask = &ga_clr_info_reflection, .info = info}};
     if (!ga_clr_info_reflection.function(info, function, &class, &method.module, &method.token) ||
-        is_framework(info, method.module))
+        ga_clr_frames_is_framework(info, method.module))
         return false;
     uint32_t size;
     const uint8_t *body = ga_clr_info_method_body(info, method.module, method.token, &size);

@@ -44,6 +44,10 @@ static void release(void *context, uint64_t handle) {
     ga_clr_info_destroy_handle(((struct ga_clr_sampler *)context)->event_sampler.info, handle);
 }
 
+static struct ga_code_place locate(void *context, const struct ga_sample *sample) {
+    return ga_clr_places_find(&((struct ga_clr_sampler *)context)->places, sample);
+}
+
 static bool wants(const struct ga_settings *settings, enum ga_sample_kind kind) {
     return settings->sample >> kind & 1;
 }
@@ -63,6 +67,7 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
     sampler->setup = setup;
     sampler->has_selection = settings->sample_threads != NULL;
     sampler->metadata = (struct ga_clr_metadata){.ask = &ga_clr_info_reflection, .info = info};
+    sampler->places = (struct ga_clr_places){.info = info, .version = version};
     sampler->interval_start_us = ga_clock_us();
     pthread_mutex_init(&sampler->signal_lock, NULL);
     pthread_mutex_init(&sampler->lock, NULL);
@@ -79,7 +84,7 @@ struct ga_clr_sampler *ga_clr_sampler_create(struct ga_com *info, unsigned versi
     sampler->stack_sampler = (struct ga_clr_stack_sampler){
         &sampler->thread_table,          &sampler->queue,           wants(settings, GA_SAMPLE_CPU),
         wants(settings, GA_SAMPLE_WALL), ga_clr_collector_cpu_us(), sampler->event_sampler.random};
-    struct ga_sample_store_host host = {sampler, name_id, is_alive, release};
+    struct ga_sample_store_host host = {sampler, name_id, is_alive, release, locate};
     if (ga_queue_create(&sampler->queue, QUEUE_SIZE) &&
         ga_clr_thread_table_create(&sampler->thread_table, info, settings->sample_threads) &&
         ga_sample_store_create(&sampler->store, host,
@@ -356,10 +361,14 @@ static bool encode_for_spool(struct ga_clr_sampler *sampler, const struct ga_pro
     ga_spool_add_bytes(spool, profile.bytes, profile.length);
     ga_pages_free(&profile);
     for (uint32_t i = 0; i < sampler->store.object_count; i++) {
-        const struct ga_clr_weak_root *root =
-            find_root(facts->context, ga_sample_store_objects(&sampler->store)[i].handle);
+        const struct ga_sample_store_object *object = &ga_sample_store_objects(&sampler->store)[i];
+        const struct ga_clr_weak_root *root = find_root(facts->context, object->handle);
+        const struct ga_code_place *place = &object->place;
         if (root != NULL)
             GA_SPOOL_PUT_ALL(spool, GA_SPOOL_TRACKED, root->handle, root->address);
+        if (root != NULL && place->method != 0)
+            GA_SPOOL_PUT_ALL(spool, GA_SPOOL_MADE_AT, root->handle, place->build, place->method,
+                             place->offset, place->is_innermost);
     }
     return ok;
 }
@@ -395,6 +404,7 @@ void ga_clr_sampler_before_unload(struct ga_clr_sampler *sampler) {
     pthread_mutex_lock(&sampler->lock);
     drain(sampler);
     ga_sample_store_forget_ids(&sampler->store);
+    ga_clr_places_forget(&sampler->places);
     pthread_mutex_unlock(&sampler->lock);
 }
 
@@ -415,6 +425,7 @@ void ga_clr_sampler_free(struct ga_clr_sampler *sampler) {
     if (sampler->store.objects.bytes != NULL)
         drain(sampler);
     ga_sample_store_free(&sampler->store);
+    ga_clr_places_forget(&sampler->places);
     ga_clr_thread_table_free(&sampler->thread_table);
     ga_queue_free(&sampler->queue);
     for (size_t i = 0; i < GA_CLR_WAITING_CAPTURES; i++)

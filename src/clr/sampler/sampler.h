@@ -6,6 +6,7 @@
 #include "capture/watch.h"
 #include "clr/profiler/info.h"
 #include "clr/sampler/event_sampler.h"
+#include "clr/sampler/places.h"
 #include "clr/sampler/stack_sampler.h"
 #include "dotnet/gc_state.h"
 #include "dotnet/names/metadata.h"
@@ -42,6 +43,7 @@ struct ga_clr_sampler {
 
     pthread_mutex_t lock; /* for the rest */
     struct ga_clr_metadata metadata;
+    struct ga_clr_places places;
     struct ga_suspensions suspensions;
     uint64_t swept_collections;
     uint64_t interval_start_us;

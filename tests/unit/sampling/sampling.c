@@ -38,13 +38,19 @@ static void release(void *context, uint64_t handle) {
     world->is_released[handle] = true;
 }
 
+static struct ga_code_place locate(void *context, const struct ga_sample *sample) {
+    (void)context;
+    (void)sample;
+    return (struct ga_code_place){0};
+}
+
 static struct world *create_world(struct ga_random random, uint32_t stacks, uint32_t objects) {
     struct world *world = calloc(1, sizeof *world);
     require(world != NULL);
     world->random = random;
-    require(ga_sample_store_create(&world->store,
-                                   (struct ga_sample_store_host){world, name, is_alive, release},
-                                   stacks, objects));
+    require(ga_sample_store_create(
+        &world->store, (struct ga_sample_store_host){world, name, is_alive, release, locate},
+        stacks, objects));
     return world;
 }
 
