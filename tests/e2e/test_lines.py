@@ -1,6 +1,7 @@
 """The lines that add to a holder and remove from it. test_gallery.py has those of real leaks."""
 
 import json
+import os
 import re
 import shutil
 
@@ -105,7 +106,9 @@ def test_two_assemblies_compiled_ahead_of_time_into_one_file(capture, dotnet, tm
     project = shutil.copytree(APP, tmp_path / "project")
     shutil.copy(SOURCE, project / "library")
     flags = ["--use-current-runtime", "--self-contained", "-o", "out", "--disable-build-servers"]
-    harness.run(dotnet.command("publish", "lines-app.csproj", *flags), cwd=project).expect(0)
+    # NuGet's settings may be in the environment.
+    command = dotnet.command("publish", "lines-app.csproj", *flags)
+    harness.run(command, cwd=project, env=os.environ).expect(0)
     assert not list(project.glob("out/*.dll"))
     assert found(capture(project / "out/lines-app")) == marked(SOURCE, APP / "Program.cs")
 
