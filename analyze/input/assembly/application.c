@@ -17,8 +17,8 @@ enum problem {
 
 /* Each goes on with the names of the assemblies. */
 static const char *const sentences[NO_PROBLEM] = {
-    [NO_FILE] = "Source lines are missing, as these assemblies were not found (`genaware import "
-                "--symbols` takes a folder with them)",
+    [NO_FILE] =
+        "Source lines are missing, as these assemblies were not found (see import --symbols)",
     [DAMAGED_FILE] = "Source lines are missing, as the files of these assemblies are damaged",
     [OTHER_BUILD] =
         "Source lines are missing, as the files of these assemblies are not the builds that ran",

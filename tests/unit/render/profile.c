@@ -158,10 +158,11 @@ static void a_finding_with_no_sample_borrows_from_its_holder(void **state) {
     assert_contains(ga_session_output(s, "report", "a.db", "--json"),
                     "{\"frames\": [\"System.Array.Resize\", \"App.Load\", \"App.Main\"], "
                     "\"method\": \"App.Load\", \"share\": 1.0000, \"bytes\": 200000, "
-                    "\"samples\": 40, \"older_samples\": 40}");
+                    "\"samples\": 40, \"older_samples\": 40, \"file\": null, \"line\": null, "
+                    "\"inlined\": null}");
     assert_contains(ga_session_output(s, "report", "a.db", "--json"),
                     "\"App.Other\", \"share\": 1.0000, \"bytes\": 9000032, \"samples\": 90, "
-                    "\"older_samples\": 0}");
+                    "\"older_samples\": 0, \"file\": null, \"line\": null, \"inlined\": null}");
 }
 
 static void older_objects_do_not_outvote_the_leak(void **state) {
