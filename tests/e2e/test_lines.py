@@ -134,7 +134,9 @@ def test_each_command_shows_the_lines(genaware, leak):
     added = {"method": "Billing.Invoices.Outbox.Send", "file": f"{harness.ROOT}/{LEAK_FILE}"}
     for command in commands(leak):
         assert f"   {LEAK_LINES}\n" in genaware(*command).stdout
-        first = genaware(*command, "--json").json()["findings" if "report" in command else "holders"][0]
+        first = genaware(*command, "--json").json()[
+            "findings" if "report" in command else "holders"
+        ][0]
         assert (first["added_at"], first["removed_at"]) == ([added | {"line": 16}], [])
         assert first["lines_searched"]
 
@@ -185,7 +187,10 @@ def test_check_writes_sarif_and_annotations(genaware, leak, tmp_path):
     for rule, arguments in (("leak", [leak]), ("over-limit", [dump, "--max-bytes=200KB"])):
         (result,), (annotation,) = check(1, *arguments)
         assert result["ruleId"] == rule
-        assert place(result) == {"artifactLocation": {"uri": LEAK_FILE}, "region": {"startLine": 16}}
+        assert place(result) == {
+            "artifactLocation": {"uri": LEAK_FILE},
+            "region": {"startLine": 16},
+        }
         assert annotation.startswith(f"::error file={LEAK_FILE},line=16,title=")
         assert LEAK in annotation and LEAK_LINES in annotation
     assert check(0, leak, "--ignore", LEAK) == ([], [])
