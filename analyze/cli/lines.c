@@ -104,7 +104,9 @@ bool ga_lines_for_dump(struct ga_heap *heap, struct ga_analysis *analysis,
               locate_origins(&work, &analysis->conclusions.findings) &&
               locate_origins(&work, &analysis->conclusions.retainers);
     if (ok && symbols_or_null != NULL && work.application.wanted.count == 0)
-        ok = ga_heap_warn(heap, "--symbols was not used, as the input names no assembly of yours.");
+        ok = ga_heap_warn(
+            heap,
+            "--symbols was not used, as the input names no assembly of yours: only a spool does.");
     for (size_t i = 0; ok && i < heap->lines.notes.count; i++)
         ok = ga_heap_warn(heap, "%s", heap->lines.notes.items[i]);
     return finish(&work, ok, error);
