@@ -65,6 +65,14 @@ struct ga_alloc_origin {
     uint64_t bytes;
     uint64_t samples;
     uint64_t older_samples; /* those that are not of its objects, but of others held the same way */
+
+    /* Where it made most of them, and their type; only until the dump is written. */
+    struct ga_il_place place;
+    const char *type;
+
+    const char *file; /* of the line that is near that place; NULL if there is none */
+    uint32_t line;
+    const char *inlined; /* the method that has the line, if that is not `method`; else NULL */
 };
 
 struct ga_finding {
@@ -74,6 +82,7 @@ struct ga_finding {
     ga_name_list holders; /* more than one in a joint finding */
     /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
     GA_ARRAY(struct ga_declaration) declarations;
+    GA_ARRAY(struct ga_source_line) lines; /* the same */
     uint64_t bytes;
     uint64_t objects;
     uint64_t edges;                                /* references and roots that lead into it */
@@ -102,7 +111,8 @@ struct ga_conclusions {
      * findings, but are no share of the survivors. */
     ga_finding_list retainers;
     GA_ARRAY(struct ga_scanned_array) scanned_arrays; /* most slots first */
-    struct ga_names names; /* for the strings that are not the heap's own */
+    struct ga_line_table lines; /* of every holder; only when they were read from a dump */
+    struct ga_names names;      /* for the strings that are not the heap's own */
 };
 
 /* As a dump and the JSON have them. */
@@ -115,6 +125,10 @@ const char *ga_finding_fingerprint(struct ga_names *names, enum ga_finding_kind 
 
 /* The function of the callback whose member is the holder, or NULL. */
 const char *ga_finding_callback(const struct ga_finding *finding);
+
+static inline struct ga_lines ga_finding_lines(const struct ga_finding *finding) {
+    return (struct ga_lines){finding->lines.items, finding->lines.count};
+}
 
 /* Whether it is what the runtime allocates for an event session, such as the hook's. */
 bool ga_finding_is_tracing(const struct ga_finding *finding);

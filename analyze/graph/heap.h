@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "graph/accounts.h"
+#include "graph/lines.h"
 #include "graph/profile.h"
 #include "graph/warning.h"
 #include "spool/facts.h"
@@ -37,6 +38,21 @@ enum ga_origin {
 struct ga_assembly {
     const char *name;      /* "Serilog"; NULL where it is unknown, and for an array */
     enum ga_origin origin; /* before `mine` is applied */
+};
+
+/* One that the process had loaded. */
+struct ga_loaded_assembly {
+    const char *path; /* only a name if it had no file of its own */
+    struct ga_assembly assembly;
+    uint8_t build[16]; /* its MVID */
+};
+
+/* Where the application's code made a sampled object, as nearly as the JIT recorded. */
+struct ga_il_place {
+    uint64_t build;  /* the first half of an MVID */
+    uint32_t method; /* a token; 0 for no place */
+    uint32_t offset;
+    bool is_innermost; /* the method had called nothing that has a frame */
 };
 
 struct ga_type {
@@ -182,9 +198,14 @@ struct ga_heap {
     ga_account_list accounts; /* those that the input has; the analysis adds the rest */
     ga_warning_list warnings;
     GA_ARRAY(struct ga_declaration) declarations;
-    struct ga_profile profile; /* zeroed if nothing was sampled; it has its own names */
-    const char *mine;          /* the patterns of --mine, or NULL */
-    struct ga_map origins;     /* see rules/origin.h */
+    GA_ARRAY(struct ga_loaded_assembly) loaded; /* all but the framework's; only from a spool */
+    const char *executable;                     /* the path of the process's, or NULL */
+    GA_ARRAY(struct ga_il_place) made_at;
+    struct ga_map made_at_numbers; /* by the tracking id of a sample */
+    struct ga_line_table lines;    /* for a dump; empty until it is analysed */
+    struct ga_profile profile;     /* zeroed if nothing was sampled; it has its own names */
+    const char *mine;              /* the patterns of --mine, or NULL */
+    struct ga_map origins;         /* see rules/origin.h */
     enum ga_runtime_kind runtime;
     struct ga_names names;
 };

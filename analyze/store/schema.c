@@ -20,6 +20,7 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE roots(id INTEGER PRIMARY KEY, kind TEXT, name TEXT, object_id INTEGER,"
     " inferred INTEGER)",
     "CREATE TABLE declarations(name TEXT, file TEXT, line INTEGER)",
+    "CREATE TABLE source_lines(holder TEXT, action TEXT, method TEXT, file TEXT, line INTEGER)",
     "CREATE TABLE delegates(object_id INTEGER PRIMARY KEY, method_id INTEGER)",
     "CREATE TABLE methods(id INTEGER PRIMARY KEY, name TEXT)",
     "CREATE TABLE collections(number INTEGER PRIMARY KEY, time_ms REAL, gen INTEGER, reason TEXT,"
@@ -53,7 +54,8 @@ const char *const ga_dump_schema[] = {
     " young_refs INTEGER)",
 
     "CREATE TABLE allocated_at(finding_id INTEGER, retainer_id INTEGER, method TEXT, frames TEXT,"
-    " share REAL, bytes INTEGER, samples INTEGER, older_samples INTEGER)",
+    " share REAL, bytes INTEGER, samples INTEGER, older_samples INTEGER, file TEXT,"
+    " line INTEGER, inlined TEXT)",
 
     "CREATE TABLE profile(unix_time_ms INTEGER, duration_ms REAL, alloc_method TEXT,"
     " suspensions INTEGER, suspended_us INTEGER, longest_suspension_us INTEGER)",

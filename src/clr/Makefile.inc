@@ -2,6 +2,7 @@ hook_PROGRAMS = libgenaware-clr.so
 libgenaware_clr_so_SOURCES = \
 	src/clr/attach/attach_scan.c src/clr/attach/attach_scan.h \
 	src/clr/attach/attach_server.c src/clr/attach/attach_server.h \
+	src/clr/profiler/assemblies.c src/clr/profiler/assemblies.h \
 	src/clr/profiler/callbacks.c src/clr/profiler/callbacks.h \
 	src/clr/profiler/collections.c src/clr/profiler/collections.h \
 	src/clr/profiler/collector_cpu.c src/clr/profiler/collector_cpu.h \
@@ -17,6 +18,7 @@ libgenaware_clr_so_SOURCES = \
 	src/clr/sampler/event_sampler.c src/clr/sampler/event_sampler.h \
 	src/clr/sampler/frames.c src/clr/sampler/frames.h \
 	src/clr/sampler/inlining.c src/clr/sampler/inlining.h \
+	src/clr/sampler/places.c src/clr/sampler/places.h \
 	src/clr/sampler/sampler.c src/clr/sampler/sampler.h \
 	src/clr/sampler/sampling.c src/clr/sampler/sampling.h \
 	src/clr/sampler/stack_sampler.c src/clr/sampler/stack_sampler.h \

@@ -28,6 +28,7 @@ enum {
     IS_FUNCTION_DYNAMIC = 87,
     GET_FUNCTION_FROM_IP_3 = 88,
     GET_NATIVE_CODE_START_ADDRESSES = 90,
+    GET_IL_TO_NATIVE_MAPPING_3 = 91,
     SUSPEND_RUNTIME = 97,
     RESUME_RUNTIME = 98,
     EVENT_PIPE_START_SESSION = 101,
@@ -40,6 +41,7 @@ enum {
 };
 
 #define FRAMES_MAX 256
+#define IL_RANGES_MAX 2048
 
 static const char16_t runtime_provider[] = u"Microsoft-Windows-DotNETRuntime";
 
@@ -365,6 +367,51 @@ bool ga_clr_info_assembly(struct ga_com *info, ga_clr_module module,
                       void *)(info, assembly, GA_COUNT_OF(units), &length, units, NULL, NULL) >= 0;
     ga_unicode_from_utf16(units, ok && length <= GA_COUNT_OF(units) ? length : 0, name);
     return ok;
+}
+
+bool ga_clr_info_module_build(struct ga_com *info, ga_clr_module module, uint64_t build[2]) {
+    enum {
+        GET_SCOPE_PROPS = 10
+    };
+    struct ga_com *import = ask_import(info, module);
+    if (import == NULL)
+        return false;
+    ga_hresult status = GA_COM_METHOD(import, GET_SCOPE_PROPS, char16_t *, uint32_t, uint32_t *,
+                                      void *)(import, NULL, 0, NULL, build);
+    ga_com_release(import);
+    return status >= 0;
+}
+
+bool ga_clr_info_module_may_unload(struct ga_com *info, ga_clr_module module) {
+    uint32_t flags = 0;
+    return GA_COM_METHOD(info, GET_MODULE_INFO_2, ga_clr_module, void *, uint32_t, uint32_t *,
+                         char16_t *, void *,
+                         uint32_t *)(info, module, NULL, 0, NULL, NULL, NULL, &flags) < 0 ||
+           flags & GA_CLR_MODULE_IS_COLLECTIBLE;
+}
+
+bool ga_clr_info_il_offset(struct ga_com *info, uint64_t return_address, uint32_t *offset) {
+    struct {
+        int32_t il; /* negative for what is none of the method's own code */
+        uint32_t start;
+        uint32_t end;
+    } ranges[IL_RANGES_MAX];
+    uint32_t count = 0;
+    uint64_t code = ask_code_start(info, return_address - 1);
+    if (code == 0 ||
+        GA_COM_METHOD(info, GET_IL_TO_NATIVE_MAPPING_3, uint64_t, uint32_t, uint32_t *,
+                      void *)(info, code, IL_RANGES_MAX, &count, ranges) < 0 ||
+        count >= IL_RANGES_MAX)
+        return false;
+    uint32_t best = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (ranges[i].il >= 0 && ranges[i].start < return_address - code &&
+            (best == count || ranges[i].start >= ranges[best].start))
+            best = i;
+    }
+    /* The first statement may begin in the prolog's range. */
+    *offset = best < count ? (uint32_t)ranges[best].il : 0;
+    return count > 0;
 }
 
 static bool ask_is_native(struct ga_com *info, uint64_t address) {
