@@ -30,6 +30,11 @@ struct ga_option {
     { .name = "full", .help = "show every step of a chain, the insides of collections too" }
 #define GA_OPTION_HTML                                                                             \
     { .name = "html", .value = "FILE", .help = "write a self-contained page for a browser" }
+#define GA_OPTION_RUNTIME                                                                          \
+    {                                                                                              \
+        .name = "runtime", .value = "FOLDER",                                                      \
+        .help = "the .NET that a core dump ran on, if it is not installed"                         \
+    }
 #define GA_ANY_NUMBER UINT_MAX
 
 struct ga_arguments;

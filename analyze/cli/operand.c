@@ -5,8 +5,8 @@
 #include "query/reports/report.h"
 #include "store/write.h"
 
-static bool convert(struct ga_operand *operand, bool only_collections, struct ga_error *error) {
-    struct ga_input_choice choice = {.only_collections = only_collections};
+static bool convert(struct ga_operand *operand, struct ga_input_choice choice,
+                    struct ga_error *error) {
     struct ga_heap heap = {0};
     struct ga_analysis analysis = {0};
     bool ok =
@@ -20,12 +20,16 @@ static bool convert(struct ga_operand *operand, bool only_collections, struct ga
     return ok;
 }
 
-void ga_operand_convert(struct ga_operand *operand, const char *path, bool only_collections) {
+void ga_operand_convert(struct ga_operand *operand, const struct ga_arguments *arguments,
+                        size_t index, bool only_collections) {
+    const char *path = arguments->operands.items[index];
+    struct ga_input_choice choice = {.only_collections = only_collections,
+                                     .runtime = ga_arguments_value(arguments, "runtime")};
     *operand = (struct ga_operand){.source.path = path,
                                    .converted = {.path = "a temporary dump in TMPDIR", .fd = -1}};
     if (!ga_dump_needs_converting(path))
         return;
-    if (convert(operand, only_collections, &operand->problem))
+    if (convert(operand, choice, &operand->problem))
         operand->source.vfs = operand->vfs.name;
     else
         operand->source.problem = operand->problem.text;
@@ -43,8 +47,9 @@ bool ga_operand_tell_losses(struct ga_operand *operand, struct ga_error *error) 
     return ok;
 }
 
-bool ga_operand_open(struct ga_operand *operand, const char *path, struct ga_error *error) {
-    ga_operand_convert(operand, path, false);
+bool ga_operand_open(struct ga_operand *operand, const struct ga_arguments *arguments, size_t index,
+                     struct ga_error *error) {
+    ga_operand_convert(operand, arguments, index, false);
     return ga_operand_tell_losses(operand, error);
 }
 

@@ -1,8 +1,9 @@
-/* A file that was given to a command that reads dumps. A .nettrace or a .gcdump is converted first,
+/* A file that was given to a command that reads dumps. Any other heap file is converted first,
  * to a file with no name in TMPDIR, so nothing is left behind however the program ends. */
 #ifndef GA_CLI_OPERAND_H
 #define GA_CLI_OPERAND_H
 
+#include "cli/command.h"
 #include "query/open.h"
 #include "store/sqlite/atomic_file_vfs.h"
 
@@ -15,14 +16,17 @@ struct ga_operand {
     struct ga_error problem;
 };
 
-/* Sets the source. What cannot be converted fails when it is opened as a dump, so a command may
- * take other kinds of file too. With `only_collections`, a trace needs no heap in it. */
-void ga_operand_convert(struct ga_operand *operand, const char *path, bool only_collections);
+/* Sets the source to an operand. What cannot be converted fails when it is opened as a dump, so a
+ * command may take other kinds of file too. With `only_collections`, a trace needs no heap in it.
+ */
+void ga_operand_convert(struct ga_operand *operand, const struct ga_arguments *arguments,
+                        size_t index, bool only_collections);
 
 /* For the commands whose output has no place for a dump's warnings. The second converts and opens,
  * and both say on stderr what the dump's input had lost. */
 bool ga_operand_tell_losses(struct ga_operand *operand, struct ga_error *error);
-bool ga_operand_open(struct ga_operand *operand, const char *path, struct ga_error *error);
+bool ga_operand_open(struct ga_operand *operand, const struct ga_arguments *arguments, size_t index,
+                     struct ga_error *error);
 
 void ga_operand_close(struct ga_operand *operand);
 

@@ -1,4 +1,5 @@
 libanalyze_a_SOURCES += \
+	analyze/input/formats.c analyze/input/formats.h \
 	analyze/input/input.c analyze/input/input.h \
 	analyze/input/assembly/local_names.c analyze/input/assembly/local_names.h \
 	analyze/input/assembly/pdb.c analyze/input/assembly/pdb.h \
@@ -13,6 +14,18 @@ libanalyze_a_SOURCES += \
 	analyze/input/common/foreign_text.c analyze/input/common/foreign_text.h \
 	analyze/input/common/foreign_types.c analyze/input/common/foreign_types.h \
 	analyze/input/common/kind.c analyze/input/common/kind.h \
+	analyze/input/core/confined.c analyze/input/core/confined.h \
+	analyze/input/core/convert.c analyze/input/core/convert.h \
+	analyze/input/core/core.c analyze/input/core/core.h \
+	analyze/input/core/dac.c analyze/input/core/dac.h \
+	analyze/input/core/elf_core.c analyze/input/core/elf_core.h \
+	analyze/input/core/exhaustion.c analyze/input/core/exhaustion.h \
+	analyze/input/core/installed.c analyze/input/core/installed.h \
+	analyze/input/core/memory.c analyze/input/core/memory.h \
+	analyze/input/core/reflection.c analyze/input/core/reflection.h \
+	analyze/input/core/regions.c analyze/input/core/regions.h \
+	analyze/input/core/roots.c analyze/input/core/roots.h \
+	analyze/input/core/runtime.c analyze/input/core/runtime.h \
 	analyze/input/dwarf/entry.c analyze/input/dwarf/entry.h \
 	analyze/input/dwarf/file.c analyze/input/dwarf/file.h \
 	analyze/input/dwarf/index.c analyze/input/dwarf/index.h \

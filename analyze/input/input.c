@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "input/common/kind.h"
-#include "input/gcdump/gcdump.h"
+#include "input/formats.h"
 #include "input/nettrace/nettrace.h"
 #include "input/spool/spool.h"
 #include "rules/origin.h"
@@ -12,26 +12,20 @@
 
 static bool parse(const struct ga_input_file *file, struct ga_input_choice choice,
                   struct ga_heap *heap, struct ga_error *error) {
-    enum ga_input_kind kind = ga_input_kind_of(file->bytes, file->length);
-    if (kind == GA_INPUT_NETTRACE)
-        return ga_nettrace_read(file, choice, heap, error);
-    if (kind == GA_INPUT_GZIP && file->length == 1)
-        return ga_fail(error, "%s is a truncated gzip file: it ends at byte 1", file->path);
-    if (kind != GA_INPUT_SPOOL && kind != GA_INPUT_GCDUMP)
+    const struct ga_input_format *format = ga_input_format_of(file->bytes, file->length);
+    if (format == NULL || format->read == NULL)
         return ga_fail(error, "%s %s", file->path,
                        ga_input_kind_explain(file->bytes, file->length));
-    if (choice.walk > 1 || choice.has_gen || choice.has_pid)
+    if (!format->has_several_heaps && (choice.walk > 1 || choice.has_gen || choice.has_pid))
         return ga_fail(error, "%s holds one heap: only in a .nettrace is there a %s to choose",
                        file->path,
                        choice.has_gen ? "generation" : (choice.has_pid ? "process" : "walk"));
-    if (kind == GA_INPUT_SPOOL)
-        return ga_spool_read(file, heap, error);
-    if (choice.only_collections)
+    if (!format->has_collections && choice.only_collections)
         return ga_fail(error,
-                       "%s is a .gcdump, which has a heap but no collections: record them with "
+                       "%s is %s, which has a heap but no collections: record them with "
                        "`" GA_NETTRACE_RECORD_COLLECTIONS "`",
-                       file->path);
-    return ga_gcdump_read(file, heap, error);
+                       file->path, format->name);
+    return format->read(file, choice, heap, error);
 }
 
 static bool has_users_type(const struct ga_heap *heap) {

@@ -6,14 +6,15 @@
 #include "input/common/file.h"
 #include "input/spool/spool.h"
 
-/* What to take from a trace. Zeroed, it asks for the usual. */
+/* What to take from a file. Zeroed, it asks for the usual. */
 struct ga_input_choice {
     uint64_t walk; /* which heap walk, from 1; 0 for the last whole one */
     bool has_pid;
     uint64_t pid; /* which process */
     bool has_gen;
-    uint64_t gen;     /* the generation that was collected, where the trace does not say */
-    const char *mine; /* replaces the capture's own --mine; may be NULL */
+    uint64_t gen;        /* the generation that was collected, where the trace does not say */
+    const char *mine;    /* replaces the capture's own --mine; may be NULL */
+    const char *runtime; /* the folder of a core dump's runtime; NULL for an installed one */
     /* No objects, and so no need for a heap walk. A spool is still read whole. */
     bool only_collections;
 };

@@ -1,6 +1,5 @@
 #include "query/profile.h"
 
-#include "input/common/kind.h"
 #include "input/spool/profile.h"
 #include "query/rows.h"
 #include "spool/format.h"
@@ -143,7 +142,7 @@ bool ga_profile_add_file(const char *path, struct ga_profile *profile, struct ga
     struct ga_input_file file = {0};
     bool ok = ga_input_file_open(path, &file, error);
     if (ok && file.length >= strlen(GA_SPOOL_MAGIC) &&
-        ga_input_kind_of(file.bytes, file.length) == GA_INPUT_SPOOL)
+        memcmp(file.bytes, GA_SPOOL_MAGIC, strlen(GA_SPOOL_MAGIC)) == 0)
         ok = ga_fail(error, "%s " GA_DUMP_IS_A_SPOOL, path);
     ok = ok && ga_profile_read(&file, profile, error);
     ga_input_file_close(&file);

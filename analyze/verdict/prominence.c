@@ -10,7 +10,8 @@ bool ga_prominence_leads_with_retainers(const struct ga_report *report) {
     return report->conclusions.retainers.count > 0 &&
            (ga_report_has_trigger(report, GA_TRIGGER_GROWTH) ||
             ga_report_has_trigger(report, GA_TRIGGER_SNAPSHOT) ||
-            ga_report_has_trigger(report, GA_TRIGGER_LEAK) || report->survivor_bytes == 0);
+            ga_report_has_trigger(report, GA_TRIGGER_LEAK) || report->survivor_bytes == 0 ||
+            ga_report_is_only_a_heap(report));
 }
 
 bool ga_prominence_is_notable(const struct ga_report *report, const struct ga_finding *finding,

@@ -1,4 +1,5 @@
 #include "arch/arch.h"
+#include "arch/context.h"
 
 #include <string.h>
 
@@ -17,6 +18,30 @@ bool ga_arch_read_context(const uint64_t *context, uint32_t size,
         return false;
     *registers = (struct ga_arch_registers){context[RSP], {context[RBX], context[RBP]}};
     memcpy(registers->preserved + 2, context + R12, (R15 - R12 + 1) * sizeof *context);
+    return true;
+}
+
+const uint32_t ga_arch_pe_machine = 0x8664;
+
+bool ga_arch_write_context(const struct elf_prstatus *thread, uint8_t *context, uint32_t size) {
+    enum {
+        FLAGS_AT = 0x30,
+        CS_AT = 0x38,
+        EFLAGS_AT = 0x44,
+        RAX_AT = 0x78
+    };
+    static const uint32_t control_and_integer = 0x100003;
+    struct user_regs_struct r;
+    memcpy(&r, thread->pr_reg, sizeof r);
+    const uint64_t words[] = {r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi, r.r8,
+                              r.r9,  r.r10, r.r11, r.r12, r.r13, r.r14, r.r15, r.rip};
+    if (size < RAX_AT + sizeof words)
+        return false;
+    memset(context, 0, size);
+    memcpy(context + FLAGS_AT, &control_and_integer, sizeof control_and_integer);
+    memcpy(context + CS_AT, &r.cs, sizeof(uint16_t));
+    memcpy(context + EFLAGS_AT, &r.eflags, sizeof(uint32_t));
+    memcpy(context + RAX_AT, words, sizeof words);
     return true;
 }
 

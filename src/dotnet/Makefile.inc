@@ -3,6 +3,7 @@ libcore_a_SOURCES += \
 	src/dotnet/contract.c src/dotnet/contract.h \
 	src/dotnet/gc_state.c src/dotnet/gc_state.h \
 	src/dotnet/layouts.c src/dotnet/layouts.h \
+	src/dotnet/loaded_classes.c src/dotnet/loaded_classes.h \
 	src/dotnet/method_table.h \
 	src/dotnet/registry.c src/dotnet/registry.h \
 	src/dotnet/versions.h \

@@ -36,6 +36,7 @@ struct ga_clr_gc_state {
     struct ga_pages frames;         /* struct ga_clr_frame, of the thread that collects */
     struct ga_pages weak_roots;     /* struct ga_clr_weak_root, if they are wanted */
     bool wants_weak_roots;
+    bool has_all_stack_roots; /* as a debugger lists them, so no stack needs to be searched */
     ga_clr_thread thread;
     bool incomplete;
 };

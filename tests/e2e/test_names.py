@@ -112,25 +112,29 @@ def captured(genaware, folder, flags, command, env):
         yield dump, result
 
 
+def assert_reads_as_in_the_source(dump, output):
+    lines = [line.split("\t") for line in output.splitlines()]
+    assert list(dict.fromkeys(topic for topic, *_ in lines)) == TOPICS
+    wrong = [
+        f"{topic} {number}: expected {expected}, found {found}"
+        for topic, question, number, expected in lines
+        if (found := dump.answer(question, int(number), expected)) != expected
+    ]
+    wrong += [f"leftover: {name}" for name in dump.leftovers()]
+    wrong += [f"warning: {text}" for text in dump.column("SELECT text FROM warnings")]
+    assert not wrong, "\n".join(wrong)
+    assert dump.column(
+        "SELECT kind FROM roots JOIN objects o ON o.id = object_id"
+        " WHERE o.size = 54352 AND NOT inferred"
+    ) == ["pinned-handle"]
+
+
 @pytest.mark.parametrize("mode", ["default", pytest.param("optimised", marks=pytest.mark.slow)])
 def test_everything_reads_as_in_the_source(genaware, runtime, sample, tmp_path, mode):
     command = runtime.command(sample("names"))
     env = harness.LARGE_GEN0 | MODES[mode]
     with captured(genaware, tmp_path, FIRST_FULL_COLLECTION, command, env) as (dump, run):
-        lines = [line.split("\t") for line in run.stdout.splitlines()]
-        assert list(dict.fromkeys(topic for topic, *_ in lines)) == TOPICS
-        wrong = [
-            f"{topic} {number}: expected {expected}, found {found}"
-            for topic, question, number, expected in lines
-            if (found := dump.answer(question, int(number), expected)) != expected
-        ]
-        wrong += [f"leftover: {name}" for name in dump.leftovers()]
-        wrong += [f"warning: {text}" for text in dump.column("SELECT text FROM warnings")]
-        assert not wrong, "\n".join(wrong)
-        assert dump.column(
-            "SELECT kind FROM roots JOIN objects o ON o.id = object_id"
-            " WHERE o.size = 54352 AND NOT inferred"
-        ) == ["pinned-handle"]
+        assert_reads_as_in_the_source(dump, run.stdout)
 
 
 @pytest.mark.slow_on_other_runtimes

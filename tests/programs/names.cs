@@ -505,7 +505,7 @@ public static class Program
         wait();
     });
 
-    private static void Main()
+    private static void Main(string[] arguments)
     {
         Console.OutputEncoding = new System.Text.UTF8Encoding(false);
         (string, Action)[] topics =
@@ -525,6 +525,11 @@ public static class Program
             fill();
         }
         GC.Collect(2, GCCollectionMode.Forced, blocking: true);
+        if (arguments is ["wait"])
+        {
+            Console.WriteLine("done");
+            Console.ReadLine();
+        }
         Roots.FinalizerMayGo.Release();
     }
 }

@@ -53,7 +53,7 @@ static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
         struct ga_operand file;
-        ga_operand_convert(&file, arguments->operands.items[i], false);
+        ga_operand_convert(&file, arguments, i, false);
         ok = ga_gate_add(gate, file.source);
         ga_operand_close(&file);
     }
@@ -101,6 +101,7 @@ const struct ga_command ga_command_check = {
              .value = "FILE",
              .help = "accept what grew in this JSON of leaks or check, or a list of patterns"},
             GA_OPTION_JSON,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 1,

@@ -40,7 +40,7 @@ static int run_diff(const struct ga_arguments *arguments) {
     struct ga_operand files[GA_SIDE_COUNT];
     struct ga_source sources[GA_SIDE_COUNT];
     for (int side = 0; side < GA_SIDE_COUNT; side++) {
-        ga_operand_convert(&files[side], arguments->operands.items[side], false);
+        ga_operand_convert(&files[side], arguments, side, false);
         sources[side] = files[side].source;
     }
     int status = ga_diff_read(sources, detail.full, &diff, &error)
@@ -66,6 +66,7 @@ const struct ga_command ga_command_diff = {
             GA_OPTION_FULL,
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 2,

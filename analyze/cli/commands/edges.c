@@ -17,7 +17,7 @@ static int run_edges(const struct ga_arguments *arguments) {
     struct ga_operand file;
     struct ga_edge_list list = {0};
     struct ga_error error;
-    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+    bool ok = ga_operand_open(&file, arguments, 0, &error) &&
               ga_edge_list_read(&file.dump, &list, &error);
     int status = ok ? print(&list, ga_arguments_has(arguments, "json")) : ga_output_failure(&error);
     ga_edge_list_free(&list);
@@ -32,7 +32,7 @@ const struct ga_command ga_command_edges = {
     .description = "Lists every reference from an older object to a younger, grouped by field. "
                    "Generations are as they were before the collection.",
     .example = "edges genaware.4242.66.db",
-    .options = (const struct ga_option[]){GA_OPTION_JSON, {0}},
+    .options = (const struct ga_option[]){GA_OPTION_JSON, GA_OPTION_RUNTIME, {0}},
     .least_operands = 1,
     .most_operands = 1,
     .run = run_edges,

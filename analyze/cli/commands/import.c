@@ -63,7 +63,8 @@ static bool read_choice(const struct ga_arguments *arguments, struct ga_input_ch
                         struct ga_error *error) {
     *choice = (struct ga_input_choice){.has_pid = ga_arguments_has(arguments, "pid"),
                                        .has_gen = ga_arguments_has(arguments, "gen"),
-                                       .mine = ga_arguments_value(arguments, "mine")};
+                                       .mine = ga_arguments_value(arguments, "mine"),
+                                       .runtime = ga_arguments_value(arguments, "runtime")};
     size_t gen = 0;
     if (!ga_arguments_number(arguments, "walk", ga_units_parse_count, &choice->walk, error) ||
         !ga_arguments_number(arguments, "pid", ga_units_parse_count, &choice->pid, error) ||
@@ -74,14 +75,15 @@ static bool read_choice(const struct ga_arguments *arguments, struct ga_input_ch
            ga_fail(error, "--walk: walks are numbered from 1");
 }
 
-/* "a.nettrace.gz" gives "a.db", and "a.nettrace@2" gives "a@2.db". */
+/* "a.nettrace.gz" gives "a.db", and "a.nettrace@2" gives "a@2.db". The pid of "core.42" stays. */
 static void name_dump(const char *input, struct ga_text *dump) {
     size_t length = ga_input_path_length(input);
     ga_text_add_bytes(dump, input, length);
     if (ga_ends_with(ga_text_string(dump), ".gz"))
         ga_text_truncate(dump, length - strlen(".gz"));
     const char *ending = strrchr(ga_text_string(dump), '.');
-    if (ending != NULL && strchr(ending, '/') == NULL)
+    if (ending != NULL && strchr(ending, '/') == NULL &&
+        ending[1 + strspn(ending + 1, "0123456789")] != '\0')
         ga_text_truncate(dump, (size_t)(ending - ga_text_string(dump)));
     ga_text_format(dump, "%s.db", input + length);
 }
@@ -131,11 +133,12 @@ static int run_import(const struct ga_arguments *arguments) {
 const struct ga_command ga_command_import = {
     .name = "import",
     .operands = "FILE",
-    .summary = "make a dump from a .nettrace, a .gcdump or a spool",
+    .summary = "make a dump from a core dump, a .nettrace, a .gcdump or a spool",
     .description =
         "Tells the kind of file by its content. It may be gzipped, and - is the standard input. "
-        "The commands that read a dump take a .nettrace or a .gcdump directly, but convert it "
-        "each time. A spool is a capture that the hook had no memory or disk to convert.",
+        "The commands that read a dump take all but a spool directly, but convert it each time. A "
+        "dump has none of the values that are in a core dump. A spool is a capture that the hook "
+        "had no memory or disk to convert.",
     .example = "import gcgenaware.4242.nettrace -o leak.db",
     .options =
         (const struct ga_option[]){
@@ -156,6 +159,7 @@ const struct ga_command ga_command_import = {
             {.name = "mine",
              .value = "PATTERN",
              .help = "which assemblies or types are your code, as in 'Shop,Acme.*'"},
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 1,

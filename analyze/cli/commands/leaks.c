@@ -35,7 +35,7 @@ static int run_leaks(const struct ga_arguments *arguments) {
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
         struct ga_operand file;
-        ga_operand_convert(&file, arguments->operands.items[i], false);
+        ga_operand_convert(&file, arguments, i, false);
         ok = ga_processes_add(&leaks.processes, file.source);
         ga_operand_close(&file);
     }
@@ -67,6 +67,7 @@ const struct ga_command ga_command_leaks = {
             {.name = "csv", .help = "print CSV, with a row for each holder in each census"},
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 1,

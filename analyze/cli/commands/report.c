@@ -116,7 +116,7 @@ static int run_report(const struct ga_arguments *arguments) {
     bool ok = files != NULL;
     size_t open = 0;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
-        ga_operand_convert(&files[open], arguments->operands.items[i], false);
+        ga_operand_convert(&files[open], arguments, i, false);
         ok = add_operand(&set, &leaks.processes, files[open].source);
         if (reads_again)
             open++;
@@ -161,6 +161,7 @@ const struct ga_command ga_command_report = {
             {.name = "folded", .help = "print the live bytes by chain, for a flame graph viewer"},
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 1,

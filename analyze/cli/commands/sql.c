@@ -71,7 +71,7 @@ static int run_sql(const struct ga_arguments *arguments) {
     bool from_stdin = strcmp(operand, "-") == 0;
     struct ga_text input = {0};
     struct ga_operand file;
-    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+    bool ok = ga_operand_open(&file, arguments, 0, &error) &&
               (!from_stdin || read_stdin(&input, &error)) &&
               (!input.failed || ga_fail_memory(&error));
     int status = ok ? run_query(&file.dump, from_stdin ? ga_text_string(&input) : operand, &results)
@@ -94,6 +94,7 @@ const struct ga_command ga_command_sql = {
         (const struct ga_option[]){
             {.name = "csv", .help = "print CSV"},
             GA_OPTION_JSON,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 2,

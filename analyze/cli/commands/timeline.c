@@ -32,7 +32,7 @@ static int run_timeline(const struct ga_arguments *arguments) {
     struct ga_timeline timeline;
     struct ga_leaks leaks = {0};
     struct ga_operand file;
-    ga_operand_convert(&file, arguments->operands.items[0], true);
+    ga_operand_convert(&file, arguments, 0, true);
     bool ok = ga_timeline_read(file.source, &timeline, &error) &&
               ((ga_processes_add_censuses_of(&leaks.processes, timeline.path) &&
                 ga_verdict_reach(&leaks, NULL, false)) ||

@@ -25,7 +25,7 @@ static int run_types(const struct ga_arguments *arguments) {
 
     struct ga_operand file;
     struct ga_type_list list = {0};
-    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+    bool ok = ga_operand_open(&file, arguments, 0, &error) &&
               ga_type_list_read(&file.dump, (enum ga_type_order)order, &list, &error);
     int status = ok ? print(&list, arguments) : ga_output_failure(&error);
     ga_type_list_free(&list);
@@ -46,6 +46,7 @@ const struct ga_command ga_command_types = {
             {.name = "sort", .value = "COLUMN", .help = "bytes (the default), objects or retained"},
             {.name = "all", .help = "show every type"},
             GA_OPTION_JSON,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 1,

@@ -93,7 +93,7 @@ static int run_why(const struct ga_arguments *arguments) {
     struct ga_why why = {0};
     struct ga_error error;
     int status;
-    if (!ga_operand_open(&file, arguments->operands.items[0], &error))
+    if (!ga_operand_open(&file, arguments, 0, &error))
         status = ga_output_failure(&error);
     else if (typed[0] >= '0' && typed[0] <= '9')
         status = read_address(&file.dump, typed, detail.full, &why);
@@ -119,6 +119,7 @@ const struct ga_command ga_command_why = {
             {.name = "all", .help = "show every group"},
             GA_OPTION_FULL,
             GA_OPTION_JSON,
+            GA_OPTION_RUNTIME,
             {0},
         },
     .least_operands = 2,

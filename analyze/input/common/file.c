@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "input/common/kind.h"
+#include "input/formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -80,8 +81,7 @@ static bool copy(gzFile stream, int to, struct ga_input_file *file, struct ga_er
     for (bool first = true; (length = gzread(stream, chunk, sizeof chunk)) > 0; first = false) {
         if (!ga_files_write(to, chunk, (size_t)length))
             return fail_temporary(error);
-        enum ga_input_kind kind = ga_input_kind_of(chunk, (size_t)length);
-        if (first && (kind == GA_INPUT_OTHER || kind == GA_INPUT_GZIP))
+        if (first && ga_input_format_of(chunk, (size_t)length) == NULL)
             return true;
     }
     return check_stream(stream, file, error);
@@ -111,7 +111,7 @@ static bool load(int fd, bool is_stdin, struct ga_input_file *file, struct ga_er
     if (S_ISREG(status.st_mode)) {
         uint8_t start[2];
         bool packed = pread(fd, start, sizeof start, 0) == sizeof start &&
-                      ga_input_kind_of(start, sizeof start) == GA_INPUT_GZIP;
+                      memcmp(start, GA_GZIP_MAGIC, sizeof start) == 0;
         return packed ? map_stream(fd, file, error) : map(fd, file, error);
     }
     if (!S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode))
@@ -137,6 +137,12 @@ bool ga_input_file_open(const char *path, struct ga_input_file *file, struct ga_
     bool ok = load(fd, false, file, error);
     ga_files_close(&fd);
     return ok;
+}
+
+bool ga_input_file_adopt(int fd, const char *name, struct ga_input_file *file,
+                         struct ga_error *error) {
+    *file = (struct ga_input_file){.path = name};
+    return map(fd, file, error);
 }
 
 void ga_input_file_close(struct ga_input_file *file) {

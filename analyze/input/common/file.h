@@ -17,6 +17,10 @@ struct ga_input_file {
  * has no name. Of such a file that is of no kind that we read, only the start is kept. */
 bool ga_input_file_open(const char *path, struct ga_input_file *file, struct ga_error *error);
 
+/* Maps a regular file that is open already. The descriptor stays the caller's. */
+bool ga_input_file_adopt(int fd, const char *name, struct ga_input_file *file,
+                         struct ga_error *error);
+
 void ga_input_file_close(struct ga_input_file *file);
 
 /* A private file in TMPDIR that vanishes with its descriptor. -1 on failure. */

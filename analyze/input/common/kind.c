@@ -46,7 +46,7 @@ static const struct signature others[] = {
      packed},
     {0, BYTES("\x28\xB5\x2F\xFD"), packed},
     {0, BYTES("BZh"), packed},
-    {0, BYTES("\x1F\x8B"), "is compressed with gzip twice: unpack it once"},
+    {0, BYTES(GA_GZIP_MAGIC), "is compressed with gzip twice: unpack it once"},
     {0, BYTES("MDMP"), "is a Windows process dump (a minidump or core dump)" FROM_A_DUMP},
     {0, BYTES("\xCF\xFA\xED\xFE"), "is a macOS core dump or program" FROM_A_DUMP},
     /* After the 72 bytes that start a buffer comes the event that describes the log: version 2, a
@@ -60,45 +60,29 @@ static bool has(const uint8_t *bytes, size_t length, struct signature signature)
            memcmp(bytes + signature.offset, signature.bytes, signature.length) == 0;
 }
 
-static bool may_start(const uint8_t *bytes, size_t length, const char *magic, size_t magic_length) {
-    return length > 0 && memcmp(bytes, magic, length < magic_length ? length : magic_length) == 0;
-}
-
-/* The format before NetTrace has the signature of a .gcdump, and then an object called Trace. */
-static bool is_netperf(const uint8_t *bytes, size_t length) {
+/* After the signature comes an object called Trace. */
+bool ga_input_kind_is_netperf(const uint8_t *bytes, size_t length) {
     return has(bytes, length, (struct signature){0, BYTES(GA_SERIALIZATION_MAGIC), NULL}) &&
            (has(bytes, length, (struct signature){35, BYTES("\5\0\0\0Trace"), NULL}) ||
             has(bytes, length, (struct signature){39, BYTES("Microsoft.DotNet.Runtime"), NULL}));
 }
 
-enum ga_input_kind ga_input_kind_of(const uint8_t *bytes, size_t length) {
-    if (may_start(bytes, length, BYTES("\x1F\x8B")))
-        return GA_INPUT_GZIP;
-    if (may_start(bytes, length, BYTES(GA_SPOOL_MAGIC)))
-        return GA_INPUT_SPOOL;
-    if (may_start(bytes, length, BYTES(GA_PROFILE_MAGIC)))
-        return GA_INPUT_PROFILE;
-    if (may_start(bytes, length, BYTES(GA_NETTRACE_MAGIC)))
-        return GA_INPUT_NETTRACE;
-    if (may_start(bytes, length, BYTES(GA_SERIALIZATION_MAGIC)) && !is_netperf(bytes, length))
-        return GA_INPUT_GCDUMP;
-    return GA_INPUT_OTHER;
-}
-
 const char *ga_input_kind_explain(const uint8_t *bytes, size_t length) {
     if (length == 0)
         return "is empty: nothing was written to it, so record or copy it again";
+    if (length == 1 && bytes[0] == (uint8_t)GA_GZIP_MAGIC[0])
+        return "is a truncated gzip file: it ends at byte 1";
     for (size_t i = 0; i < GA_COUNT_OF(others); i++) {
         if (has(bytes, length, others[i]))
             return others[i].explanation;
     }
     if (has(bytes, length, (struct signature){0, BYTES("\177ELF"), NULL}))
         return has(bytes, length, (struct signature){16, BYTES("\4\0"), NULL})
-                   ? "is a core dump" FROM_A_DUMP
+                   ? "is a core dump, not a genaware dump: `genaware import` makes one of it"
                    : "is a program or a library: to capture its heap, use `genaware run`";
-    if (is_netperf(bytes, length))
+    if (ga_input_kind_is_netperf(bytes, length))
         return "is a .netperf trace of .NET Core 2, which has no heap in it: record a .nettrace "
                "on a newer runtime";
-    return "is not a genaware dump or spool, a .nettrace or a .gcdump: it is not an SQLite file, "
-           "and starts as none of the others does";
+    return "is not a genaware dump or spool, a core dump, a .nettrace or a .gcdump: it is not an "
+           "SQLite file, and starts as none of the others does";
 }

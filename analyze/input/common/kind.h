@@ -1,4 +1,4 @@
-/* What a file is, by its first bytes. */
+/* What a file is that has no heap to read, by its first bytes. */
 #ifndef GA_INPUT_COMMON_KIND_H
 #define GA_INPUT_COMMON_KIND_H
 
@@ -6,22 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define GA_GZIP_MAGIC "\x1F\x8B"
 #define GA_NETTRACE_MAGIC "Nettrace"
 #define GA_SERIALIZATION_MAGIC "\x14\0\0\0!FastSerialization.1"
 
-enum ga_input_kind {
-    GA_INPUT_OTHER,
-    GA_INPUT_GZIP,
-    GA_INPUT_SPOOL,
-    GA_INPUT_PROFILE,
-    GA_INPUT_NETTRACE,
-    GA_INPUT_GCDUMP
-};
+/* The format before NetTrace, which starts as a .gcdump does. */
+bool ga_input_kind_is_netperf(const uint8_t *bytes, size_t length);
 
-/* A file that ends inside a signature counts as that kind, and so is reported as truncated. */
-enum ga_input_kind ga_input_kind_of(const uint8_t *bytes, size_t length);
-
-/* For a kind with no heap: what follows the file's name in a message, with what to do. */
+/* What follows the file's name in a message, with what to do. */
 const char *ga_input_kind_explain(const uint8_t *bytes, size_t length);
 
 #endif

@@ -281,6 +281,7 @@ bool ga_report_has_trigger(const struct ga_report *report, enum ga_trigger_kind 
 }
 
 bool ga_report_is_only_a_heap(const struct ga_report *report) {
-    return report->capture.promoted_bytes == GA_UNKNOWN && report->survivor_bytes == 0 &&
+    return report->capture.promoted_bytes == GA_UNKNOWN &&
+           (report->survivor_bytes == 0 || report->capture.gen == GA_UNKNOWN) &&
            ga_report_has_trigger(report, GA_TRIGGER_NONE);
 }

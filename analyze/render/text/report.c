@@ -170,7 +170,9 @@ static void add_findings(struct ga_page *page, const struct ga_report *report, b
     size_t shown = detail.all ? findings->count : count_shown(report, false);
     if (!leads && findings->count > 0)
         ga_page_heading(page,
-                        "This collection promoted %s:", ga_units_size(report->survivor_bytes).text);
+                        ga_report_is_only_a_heap(report) ? "Young objects that are still held, %s:"
+                                                         : "This collection promoted %s:",
+                        ga_units_size(report->survivor_bytes).text);
     for (size_t i = 0; i < shown; i++)
         add_section(page, report, i, false, detail);
 
@@ -233,9 +235,14 @@ void ga_render_report(struct ga_page *page, const struct ga_report *report,
                       struct ga_detail detail) {
     bool retainers_lead = ga_prominence_leads_with_retainers(report);
     add_losses(page, report);
-    add_headline(page, report);
+    /* With no collection to tell of, the news is why the file was written. */
+    bool cause_leads = ga_report_is_only_a_heap(report);
+    if (!cause_leads)
+        add_headline(page, report);
     if (report->capture.trigger_text != NULL)
         ga_page_wrap(page, 0, "%s", report->capture.trigger_text);
+    if (cause_leads)
+        add_headline(page, report);
     add_circumstances(page, &report->capture);
     add_cost(page, &report->cost);
     add_warnings(page, report);

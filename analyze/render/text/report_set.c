@@ -103,19 +103,25 @@ void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
                           struct ga_detail detail) {
     uint64_t promoted = 0;
     uint64_t kept = 0;
+    bool only_heaps = true;
     for (size_t i = 0; i < set->reports.count; i++) {
+        only_heaps &= ga_report_is_only_a_heap(&set->reports.items[i]);
         promoted += set->reports.items[i].survivor_bytes;
         kept += set->reports.items[i].kept_bytes;
     }
     ga_page_add(page, "In ");
     ga_page_count(page, set->reports.count, "dump");
-    ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
-                 ga_units_size(promoted).text, ga_units_size(kept).text);
+    if (only_heaps)
+        ga_page_line(page, ", what recurs comes first.");
+    else
+        ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
+                     ga_units_size(promoted).text, ga_units_size(kept).text);
     ga_page_gap(page);
     add_warnings(page, set);
 
     if (set->retainers_lead && add_retainers(page, set, detail) > 0 && set->findings.count > 0)
-        ga_page_heading(page, "What the collections promoted:");
+        ga_page_heading(page, only_heaps ? "Young objects that are still held:"
+                                         : "What the collections promoted:");
     add_findings(page, set, detail);
     if (!set->retainers_lead)
         add_retainers(page, set, detail);

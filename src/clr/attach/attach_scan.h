@@ -5,8 +5,7 @@
 #include "clr/profiler/info.h"
 #include "dotnet/registry.h"
 
-/* Returns the number of modules. The classes come from each Module's private tables, which are
- * found by their content; a table that is not found counts as lost in the registry. */
+/* Returns the number of modules. */
 size_t ga_clr_attach_scan_take(struct ga_com *info, unsigned version,
                                struct ga_clr_registry *registry);
 

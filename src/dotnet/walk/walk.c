@@ -26,13 +26,15 @@ static void write_gc_state(struct ga_clr_scan *scan) {
     for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->dependents, *dependents); i++)
         ga_spool_add_dependent(spool, dependents[i].key, dependents[i].value);
 
-    /* From .NET 9 on, a thread's array of statics comes as a stack root of an unrelated method. */
+    /* From .NET 9 on, a thread's array of statics comes as a stack root of an unrelated method, or
+     * from a debugger not at all. */
+    for (uint32_t i = 0; i < ga_keys_count(&scan->thread_storage); i++)
+        ga_spool_add_root(spool, GA_ROOT_THREAD_STATIC, ga_keys_get(&scan->thread_storage, i).value,
+                          GA_NONE);
     const struct ga_clr_root *roots = gc_state->roots.bytes;
     for (size_t i = 0; i < GA_PAGES_COUNT(&gc_state->roots, *roots); i++) {
-        if (ga_keys_find(&scan->thread_storage, (struct ga_key){.value = roots[i].address}) !=
+        if (ga_keys_find(&scan->thread_storage, (struct ga_key){.value = roots[i].address}) ==
             GA_NONE)
-            ga_spool_add_root(spool, GA_ROOT_THREAD_STATIC, roots[i].address, GA_NONE);
-        else
             ga_spool_add_root(spool, roots[i].kind, roots[i].address,
                               ga_clr_scan_label(scan, GA_CLR_KEY_FUNCTION, roots[i].function));
     }
@@ -66,7 +68,8 @@ bool ga_clr_walk(unsigned version, const struct ga_clr_gc_state *gc_state,
                                .peek.memory = registry->memory};
     ga_clr_loaders_find(&scan);
     ga_clr_statics_write(&scan);
-    ga_clr_stacks_write(&scan);
+    if (!gc_state->has_all_stack_roots)
+        ga_clr_stacks_write(&scan);
     write_gc_state(&scan);
     bool ok = ga_clr_objects_write(&scan, error);
     write_loaders(&scan);
