@@ -10,6 +10,7 @@ from pathlib import Path
 
 import capture
 import census
+import cores
 import embedding
 import importing
 import peers
@@ -33,6 +34,7 @@ FOR_EACH_HEAP = {
     "census": census.cost,
     "faults": capture.faults,
     "import": importing.cost,
+    "core": cores.cost,
     "queries": queries.cost,
     "peers": peers.compare,
     "shapes": scaling.shapes,

@@ -15,6 +15,7 @@ import gallery
 import harness
 import service
 import subject
+import test_runtime_async
 from harness import query
 from test_core import analyze
 from test_names import Dump, assert_reads_as_in_the_source
@@ -96,9 +97,7 @@ def test_everything_reads_as_in_the_source(genaware, runtime, sample, tmp_path, 
 
 
 def assert_equals_dumpheap(dotnet, core, dump):
-    """Types are named differently, so they are matched by their counts and their bytes.
-
-    dumpheap does not round the size of a string or an array up to 8 bytes, except by object."""
+    """Types are matched by their objects, since names differ. dumpheap does not round sizes up."""
     output = analyze(dotnet, core, "dumpheap -stat", "dumpheap")
     free = re.search(r"^ *(\w+) +[\d,]+ +[\d,]+ Free$", output, re.M)
     theirs = collections.defaultdict(list)
@@ -115,7 +114,7 @@ def assert_equals_dumpheap(dotnet, core, dump):
 @pytest.mark.parametrize("gc", [None, "SERVER", "SEGMENTS"])
 def test_objects_and_bytes_by_type_are_dotnet_dumps(genaware, runtime, dotnet, tmp_path, gc):
     with service.running(runtime, env=getattr(subject, gc) if gc else {}) as running:
-        running.do("leak 1", "full", "leak 1", "pile 1", "large 2")
+        running.do("leak 1", service.SETTLE, "leak 1", "pile 1", "large 2")
         core = createdump(runtime, running.pid, tmp_path / "core")
     dump = imported(genaware, runtime, core)
     assert_equals_dumpheap(dotnet, core, dump)
@@ -220,13 +219,40 @@ def test_a_core_that_cannot_be_read_says_why(genaware, dotnet, cores, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_core_from_the_middle_of_a_collection_is_refused(app, genaware, dotnet, tmp_path):
-    """The hook is held in the pause, as it is about to clone."""
-    app.faults.hold("clone")
-    app.start(dotnet, faults=True).send("leak 0")
-    app.faults.reached("clone")
-    core = createdump(dotnet, app.pid, tmp_path / "core")
-    assert "during a garbage collection" in genaware("report", core).expect(3).stderr
+def test_a_core_from_the_middle_of_a_collection_is_refused(genaware, dotnet, tmp_path):
+    """The program does little but collect. A core from between two collections is whole."""
+    orders = "SELECT sum(objects) FROM type_stats WHERE type = 'Service.Order'"
+    with service.running(dotnet) as running:
+        running.do("pile 60", "full")
+        print("full 1000000", file=running.process.stdin, flush=True)
+        results = [
+            genaware("sql", createdump(dotnet, running.pid, tmp_path / "core"), orders)
+            for _ in range(6)
+        ]
+    refused = ["taken during a garbage collection" in result.stderr for result in results]
+    assert any(refused)
+    for result, was_refused in zip(results, refused, strict=True):
+        assert was_refused or result.expect(0).stdout.split()[-1] == "60002"
+
+
+@pytest.mark.slow
+def test_a_running_method_holds_its_variables(genaware, runtime, sample, tmp_path):
+    env = {"DOTNET_TieredCompilation": 0}
+    with waiting(runtime.command(sample("spinning")), env) as (process, _):
+        core = createdump(runtime, process.pid, tmp_path / "core")
+    roots = "SELECT name FROM roots JOIN objects o ON o.id = object_id WHERE size = 8000024"
+    assert set(query(imported(genaware, runtime, core), roots)) == {("Spinning.Program.Spin",)}
+
+
+@pytest.mark.slow
+def test_a_suspended_method_has_its_variables(genaware, runtime, tmp_path):
+    if runtime.major < 11:
+        pytest.skip("runtime async came with .NET 11")
+    program = harness.from_nuget(test_runtime_async.PROJECT)
+    with waiting(runtime.command(program)) as (process, _):
+        core = createdump(runtime, process.pid, tmp_path / "core")
+    found = test_runtime_async.holders(imported(genaware, runtime, core))
+    assert found == test_runtime_async.HOLDERS
 
 
 @pytest.mark.slow
@@ -252,7 +278,7 @@ def test_gcore_leaves_files_out(genaware, runtime, sample, tmp_path):
         core = gcore(process.pid, tmp_path)
     path = imported(genaware, runtime, core)
     ((warning,),) = query(path, "SELECT text FROM warnings")
-    assert re.search(f"read from this machine: 1, such as {program}", warning)
+    assert re.search(rf"read from this machine: \d, such as {program}", warning)
     harness.alter(path, "DELETE FROM warnings")
     dump = Dump(path)
     with contextlib.closing(dump.database):

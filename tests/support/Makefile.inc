@@ -17,3 +17,4 @@ libtestsupport_a_SOURCES += \
 libtestsupport_a_SOURCES += tests/support/pdb_builder.c tests/support/pdb_builder.h
 libtestsupport_a_SOURCES += tests/support/analyzed.c tests/support/analyzed.h
 libtestsupport_a_SOURCES += tests/support/session.c tests/support/session.h
+libtestsupport_a_SOURCES += tests/support/core_builder.c tests/support/core_builder.h

@@ -19,6 +19,7 @@ check_PROGRAMS += \
 	tests/unit/embed/object_list \
 	tests/unit/graph/graph \
 	tests/unit/input/addresses \
+	tests/unit/input/core \
 	tests/unit/input/csharp \
 	tests/unit/input/foreign \
 	tests/unit/input/local_names \

@@ -57,7 +57,9 @@ static const uint8_t *find_piece(const struct ga_core_memory *memory, uint64_t a
         return segment->bytes + (address - segment->start);
     }
     const struct ga_core_mapping *mapping = ga_core_mapping_at(memory->core, address);
-    if (mapping == NULL)
+    /* The file has the runtime's variables as they were before it was loaded. */
+    if (mapping == NULL ||
+        (address >= memory->runtime->variables_start && address < memory->runtime->variables_end))
         return NULL;
     const struct ga_input_file *file = &file_of(memory, mapping)->contents;
     uint64_t offset = mapping->offset + (address - mapping->start);

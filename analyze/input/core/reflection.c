@@ -162,11 +162,12 @@ static bool describe_function(struct ga_com *interface, ga_clr_function function
                          void *)(sos, function, 0, data, 0, NULL, NULL) >= 0;
 }
 
-/* The runtime's own stubs have no row in any metadata either. */
+/* The call may fail after it has set the flag, for want of the method's managed object. The
+ * runtime's own stubs have no row in any metadata either. */
 static bool ask_is_dynamic(struct ga_com *interface, ga_clr_function function) {
     struct function_data data = {0};
-    return describe_function(interface, function, &data) &&
-           (data.is_dynamic || (data.token & 0xFFFFFF) == 0);
+    bool is_whole = describe_function(interface, function, &data);
+    return data.is_dynamic || (is_whole && (data.token & 0xFFFFFF) == 0);
 }
 
 static bool ask_function(struct ga_com *interface, ga_clr_function function, ga_clr_class *class,

@@ -76,7 +76,7 @@ static void warn_of_gaps(const struct statics *statics) {
     struct ga_clr_scan *scan = statics->scan;
     struct ga_spool_writer *spool = &scan->walk->spool;
     uint64_t missing = statics->unreadable_classes + scan->registry->lost;
-    /* The runtime's own library has statics of both kinds in every program. */
+    /* The runtime's own library has statics in every program. */
     if (statics->written[0] == 0)
         ga_spool_add_warning(
             spool,
@@ -88,7 +88,10 @@ static void warn_of_gaps(const struct statics *statics) {
         ga_spool_add_warning(spool,
                              "The statics of %s classes have no names, and show as GC handles.",
                              ga_units_count(missing).text);
-    if (statics->written[0] > 0 && statics->locals.length == 0)
+    /* A small program that crashes may not have used one yet. */
+    bool may_have_none =
+        scan->peek.memory != GA_OWN_MEMORY && scan->version <= GA_CLR_NEWEST_TESTED;
+    if (statics->written[0] > 0 && statics->locals.length == 0 && !may_have_none)
         ga_spool_add_warning(
             spool,
             "Thread statics have no names, because this runtime stores them in an unknown way.");
