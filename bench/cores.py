@@ -22,7 +22,7 @@ SAMPLE = (
 
 def choose_object(setting: Setting, core: Path, runtime: list[str], heap: Heap) -> str:
     query = f"SELECT ({SAMPLE}) AS address, objects FROM capture"
-    (row,) = json.loads(output_of([setting.genaware, "sql", "--json", core, query, *runtime]))["rows"]
+    (row,) = json.loads(output_of([setting.genaware, "sql", "--json", core, query, *runtime]))
     if row["objects"] < heap.objects * 0.99:
         raise BenchError(f"the core dump has only {row['objects']} objects")
     return str(row["address"])

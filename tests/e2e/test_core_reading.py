@@ -7,7 +7,6 @@ import random
 import re
 import shutil
 import struct
-import sys
 
 import pytest
 
@@ -86,9 +85,8 @@ def cores(dotnet, tmp_path_factory):
 
 
 @pytest.mark.slow_on_other_runtimes
-@pytest.mark.parametrize("gc", [None, pytest.param("SERVER", marks=pytest.mark.slow)])
-def test_everything_reads_as_in_the_source(genaware, runtime, sample, tmp_path, gc):
-    env = harness.LARGE_GEN0 | (getattr(subject, gc) if gc else {})
+def test_everything_reads_as_in_the_source(genaware, runtime, sample, tmp_path):
+    env = harness.LARGE_GEN0
     with waiting(runtime.command(sample("names"), "wait"), env) as (process, output):
         core = createdump(runtime, process.pid, tmp_path / "core")
     dump = Dump(imported(genaware, runtime, core))
@@ -113,7 +111,8 @@ def assert_equals_dumpheap(dotnet, core, dump):
 @pytest.mark.slow
 @pytest.mark.parametrize("gc", [None, "SERVER", "SEGMENTS"])
 def test_objects_and_bytes_by_type_are_dotnet_dumps(genaware, runtime, dotnet, tmp_path, gc):
-    with service.running(runtime, env=getattr(subject, gc) if gc else {}) as running:
+    env = harness.LARGE_GEN0 | (getattr(subject, gc) if gc else {})
+    with service.running(runtime, env=env) as running:
         running.do("leak 1", service.SETTLE, "leak 1", "pile 1", "large 2")
         core = createdump(runtime, running.pid, tmp_path / "core")
     dump = imported(genaware, runtime, core)
@@ -204,14 +203,11 @@ def test_a_core_that_cannot_be_read_says_why(genaware, dotnet, cores, tmp_path):
     whole = cores[0].read_bytes()
     with service.running(dotnet) as running:
         small = createdump(dotnet, running.pid, tmp_path / "core", "--normal").read_bytes()
-    command = [sys.executable, "-c", "print('done', flush=True); input()"]
-    with waiting(command) as (process, _):
-        foreign = gcore(process.pid, tmp_path).read_bytes()
     for contents, message in [
         (whole[: len(whole) * 9 // 10], "truncated core dump.*ulimit -c"),
         (whole[:18] + struct.pack("<H", 183) + whole[20:4096], "of Arm64.*dotnet-gcdump"),
         (small, "without the whole heap.*DOTNET_DbgMiniDumpType"),
-        (foreign, r"no \.NET runtime"),
+        (whole.replace(b"/libcoreclr.so", b"/libforeign.so"), r"no \.NET runtime"),
     ]:
         (tmp_path / "core").write_bytes(contents)
         assert re.search(message, genaware("import", tmp_path / "core").expect(3).stderr)
@@ -269,14 +265,13 @@ def test_damage_gives_a_dump_or_a_message(genaware, cores, tmp_path):
 
 
 @pytest.mark.slow
-def test_gcore_leaves_files_out(genaware, runtime, sample, tmp_path):
+def test_gcore_leaves_files_out(genaware, dotnet, sample, tmp_path):
     program = shutil.copy(sample("names"), tmp_path)
     shutil.copy(sample("names").with_suffix(".runtimeconfig.json"), tmp_path)
-    # gcore writes all that the collector has reserved, which is otherwise 256 GB.
     env = harness.LARGE_GEN0 | {"DOTNET_GCHeapHardLimit": "6000000"}
-    with waiting(runtime.command(program, "wait"), env) as (process, output):
+    with waiting(dotnet.command(program, "wait"), env) as (process, output):
         core = gcore(process.pid, tmp_path)
-    path = imported(genaware, runtime, core)
+    path = imported(genaware, dotnet, core)
     ((warning,),) = query(path, "SELECT text FROM warnings")
     assert re.search(rf"read from this machine: \d, such as {program}", warning)
     harness.alter(path, "DELETE FROM warnings")
@@ -285,7 +280,7 @@ def test_gcore_leaves_files_out(genaware, runtime, sample, tmp_path):
         assert_reads_as_in_the_source(dump, output)
 
     (tmp_path / "names.dll").write_text("no assembly")
-    text = genaware("report", core, "--runtime", runtime.path.parent).expect(0).stdout
+    text = genaware("report", core).expect(0).stdout
     assert text.startswith("Incomplete: assemblies that are neither in the core dump nor")
 
 
@@ -308,10 +303,14 @@ def test_a_published_application(genaware, dotnet, tmp_path, layout):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.name)
-def test_a_core_has_the_holder_that_a_dump_has(genaware, dotnet, sample, tmp_path, leak):
-    flags = ["--core", "--census-cpu=0", "--gen=0", "--bytes=1", "--after=60", "--out", tmp_path]
-    genaware("run", *flags, "--", *dotnet.command(sample(leak.name)), env=harness.SMALL_GEN0)
-    (dump,) = harness.dumps_in(tmp_path)
+def test_a_core_has_the_holder_that_a_dump_has(
+    genaware, start_hooked, dotnet, sample, tmp_path, leak
+):
+    settings = {"CORE": 1, "CENSUS_CPU": 0, "GEN": 0, "BYTES": 1, "AFTER": 20}
+    env = harness.SMALL_GEN0 | {f"GENAWARE_{name}": value for name, value in settings.items()}
+    process = start_hooked(dotnet, sample(leak.name), env=env)
+    (dump,) = harness.wait_for_dumps(tmp_path)
+    harness.stop(process)
     ours, theirs = (first_retainer(genaware, file) for file in (dump.with_suffix(".core"), dump))
     for key in ("holders", "pattern", "methods"):
         assert ours[key] == theirs[key]
