@@ -7,7 +7,7 @@ from pathlib import Path
 import table
 from capture import Heap
 from peers import from_nuget
-from processes import BenchError, cost_of, output_of, started
+from processes import BenchError, Command, cost_of, output_of, started
 from setting import Setting
 from table import Figure, Run
 
@@ -28,6 +28,11 @@ def choose_object(setting: Setting, core: Path, runtime: list[str], heap: Heap) 
     return str(row["address"])
 
 
+def measure(command: Command, heap: Heap) -> Run:
+    spent = cost_of(command)
+    return {"cpu": spent.cpu_seconds, "each": spent.peak_bytes / heap.objects}
+
+
 def cost(setting: Setting, heap: Heap) -> None:
     tool = from_nuget("dotnet-dump")
     runtime = ["--runtime", str(Path(shutil.which(setting.dotnet) or "").resolve().parent)]
@@ -44,20 +49,20 @@ def cost(setting: Setting, heap: Heap) -> None:
         asked = ("setsymbolserver -disable", "dumpheap -stat", root, "exit")
         words = [word for command in asked for word in ("-c", command)]
         for _ in range(setting.long_runs):
-            for runs, command in (
-                (ours, [setting.genaware, "report", core, *runtime]),
-                (theirs, [*tool, "analyze", core, *words]),
-            ):
-                spent = cost_of(command)
-                runs.append({"cpu": spent.cpu_seconds, "each": spent.peak_bytes / heap.objects})
+            ours.append(measure([setting.genaware, "report", core, *runtime], heap))
+            theirs.append(measure([*tool, "analyze", core, *words], heap))
 
     shares = table.ratios(ours, theirs, "cpu")
     table.show(
         f"Reading a core dump ({heap})",
         [
-            Figure("dumpheap -stat and one gcroot, CPU", table.column(theirs, "cpu"), table.seconds),
+            Figure(
+                "dumpheap -stat and one gcroot, CPU", table.column(theirs, "cpu"), table.seconds
+            ),
             Figure("genaware report, CPU", table.column(ours, "cpu"), table.seconds),
             Figure("genaware / dotnet-dump", shares, table.fraction, MOST_CPU_SHARE),
-            Figure("its peak memory, for each object", table.column(ours, "each"), table.bytes_each),
+            Figure(
+                "its peak memory, for each object", table.column(ours, "each"), table.bytes_each
+            ),
         ],
     )

@@ -108,11 +108,8 @@ def assert_equals_dumpheap(dotnet, core, dump):
     assert sorted(map(sorted, ours.values())) == sorted(map(sorted, theirs.values()))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("gc", [None, "SERVER", "SEGMENTS"])
-def test_objects_and_bytes_by_type_are_dotnet_dumps(genaware, runtime, dotnet, tmp_path, gc):
-    env = harness.LARGE_GEN0 | (getattr(subject, gc) if gc else {})
-    with service.running(runtime, env=env) as running:
+def assert_sees_what_dotnet_dump_sees(genaware, runtime, dotnet, tmp_path, env):
+    with service.running(runtime, env=harness.LARGE_GEN0 | env) as running:
         running.do("leak 1", service.SETTLE, "leak 1", "pile 1", "large 2")
         core = createdump(runtime, running.pid, tmp_path / "core")
     dump = imported(genaware, runtime, core)
@@ -120,6 +117,17 @@ def test_objects_and_bytes_by_type_are_dotnet_dumps(genaware, runtime, dotnet, t
     ages = "SELECT gen, objects FROM type_stats WHERE type = 'Service.Order' ORDER BY gen"
     assert query(dump, ages) == [(0, 1000), (1, 1000), (2, 1002)]
     assert query(dump, "SELECT text FROM warnings") == []
+
+
+@pytest.mark.slow
+def test_objects_and_bytes_by_type_are_dotnet_dumps(genaware, runtime, dotnet, tmp_path):
+    assert_sees_what_dotnet_dump_sees(genaware, runtime, dotnet, tmp_path, {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gc", ["SERVER", "SEGMENTS"])
+def test_other_collectors(genaware, dotnet, tmp_path, gc):
+    assert_sees_what_dotnet_dump_sees(genaware, dotnet, dotnet, tmp_path, getattr(subject, gc))
 
 
 @pytest.mark.slow_on_other_runtimes
@@ -158,6 +166,7 @@ def test_every_command_takes_a_core(genaware, cores):
     assert "no findings" in genaware("check", cores[0], "--max-bytes=1GB").expect(3).stderr
 
 
+@pytest.mark.slow
 def test_a_dump_keeps_the_cores_number_and_none_of_its_values(genaware, dotnet, tmp_path):
     secret = "correct-horse-battery"
     with waiting(dotnet.command(harness.sample("on-command"), secret)) as (process, _):
@@ -287,7 +296,9 @@ def test_gcore_leaves_files_out(genaware, dotnet, sample, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["self-contained", "single-file"])
 def test_a_published_application(genaware, dotnet, tmp_path, layout):
-    program = harness.from_nuget(str(harness.ROOT / "tests/programs/subject.cs"), "--publish", layout)
+    program = harness.from_nuget(
+        str(harness.ROOT / "tests/programs/subject.cs"), "--publish", layout
+    )
     process = harness.start([program, "leak 0", "listen"])
     try:
         assert process.stdout.readline()

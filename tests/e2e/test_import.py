@@ -359,7 +359,10 @@ OTHER_FILES = {
     "empty": (b"", "is empty.*again"),
     "zip": (a_zip(), "zip archive: unpack"),
     "etl": (struct.pack("<I68x", 65536) + b"\2\0\2\xc0" + bytes(300), r"\.etl.*PerfView"),
-    "core": (b"\x7fELF" + bytes(12) + b"\4\0" + bytes(99), "core dump.*(dotnet-gcdump|no collections)"),
+    "core": (
+        b"\x7fELF" + bytes(12) + b"\4\0" + bytes(99),
+        "core dump.*(dotnet-gcdump|no collections)",
+    ),
     "minidump": (b"MDMP" + bytes(99), "Windows process dump.*dotnet-gcdump"),
     "future": (b"Nettrace" + struct.pack("<III", 0, 7, 0) + bytes(99), "version 7.*upgrade"),
 }
