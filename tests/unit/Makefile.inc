@@ -20,6 +20,7 @@ check_PROGRAMS += \
 	tests/unit/graph/graph \
 	tests/unit/input/addresses \
 	tests/unit/input/assembly \
+	tests/unit/input/core \
 	tests/unit/input/csharp \
 	tests/unit/input/foreign \
 	tests/unit/input/profile_reader \

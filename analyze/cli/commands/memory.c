@@ -18,7 +18,7 @@ static int run_memory(const struct ga_arguments *arguments) {
     struct ga_error error;
     struct ga_operand file;
     struct ga_report report = {0};
-    bool ok = ga_operand_open(&file, arguments->operands.items[0], &error) &&
+    bool ok = ga_operand_open(&file, arguments, 0, &error) &&
               ga_report_read(file.source, &report, &error);
     int status = ok ? print(&report, arguments) : ga_output_failure(&error);
     ga_report_free(&report);
@@ -37,6 +37,7 @@ const struct ga_command ga_command_memory = {
     .options =
         (const struct ga_option[]){
             {.name = "all", .help = "show small holders too"},
+            GA_OPTION_RUNTIME,
             GA_OPTION_JSON,
             {0},
         },
