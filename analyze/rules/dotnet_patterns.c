@@ -5,6 +5,7 @@
 #define MANY_STRINGS 100
 
 #define TIMER "System.Threading.TimerQueueTimer"
+#define DELAY "System.Threading.Tasks.Task+DelayPromise"
 #define WORK_QUEUE "System.Threading.ThreadPoolWorkQueue*"
 #define CALLBACK "System.Threading.CancellationTokenSource+CallbackNode"
 
@@ -127,6 +128,12 @@ static bool is_pin(const struct ga_evidence *seen) {
     return ga_evidence_is_handle(seen) && seen->root->kind == GA_ROOT_PINNED_HANDLE;
 }
 
+static bool is_work_queue(const struct ga_evidence *seen) {
+    return ga_evidence_concerns_user(seen) &&
+           (ga_evidence_passes(seen, "System.Threading.Channels.*") ||
+            ga_evidence_passes(seen, "System.Collections.Concurrent.BlockingCollection<*"));
+}
+
 static bool is_cache(const struct ga_evidence *seen) {
     return ga_evidence_passes(seen, "Microsoft.Extensions.Caching.*") ||
            ga_evidence_passes(seen, "System.Runtime.Caching.*");
@@ -179,6 +186,9 @@ const struct ga_pattern ga_patterns_of_dotnet[] = {
          "These are waiting on a task, which is normal if it is about to complete. If it may never "
          "do so, stop waiting when the work is done: use WaitAsync with a token, or Task.WhenAny.",
      .is_users = ga_evidence_concerns_user},
+    {"undisposed-timer", .through = TIMER, .then = DELAY, .many = DELAY,
+     .advice = "A Task.Delay keeps its timer until it is due, though nothing waits for it any "
+               "more. Cancel it when the work ends first, or use WaitAsync with a timeout."},
     {"undisposed-timer", .through = TIMER,
      .advice = "A scheduled timer keeps its callback and its state alive. Dispose the timer when "
                "its owner is done.",
@@ -233,6 +243,10 @@ const struct ga_pattern ga_patterns_of_dotnet[] = {
                "its contents are done with.",
      .is_users = ga_evidence_holder_may_be_users, .foreign_advice = GA_FOREIGN_COLLECTION},
     {"growing-collection", .also = is_text_or_tree, .advice = GA_COLLECTION_ADVICE,
+     .is_users = ga_evidence_holder_may_be_users, .foreign_advice = GA_FOREIGN_COLLECTION},
+    {"growing-collection", .also = is_work_queue,
+     .advice = "Items are written faster than they are read. Give it a bounded capacity, so that "
+               "writers wait or drop, or make the reader keep up.",
      .is_users = ga_evidence_holder_may_be_users, .foreign_advice = GA_FOREIGN_COLLECTION},
     {.table = ga_patterns_of_collections},
     {"old-to-young-field", .also = ga_evidence_is_plain_field,

@@ -132,7 +132,10 @@ def test_distcheck_and_the_source_tarball(build):
     (build.parent / "tests/e2e/stray.txt").touch()
     # The other unit tests have run already, in scripts/check.
     make(
-        build, "distcheck", "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", "check_PROGRAMS=tests/unit/base/base"
+        build,
+        "distcheck",
+        "DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0",
+        "check_PROGRAMS=tests/unit/base/base",
     )
     (source,) = build.glob("genaware-*.tar.gz")
     with tarfile.open(source) as archive:

@@ -72,7 +72,9 @@ def snapshot(genaware, tmp_path):
         process = harness.start(command, env=env)
         try:
             process.stdout.readline()
-            figures = {k: int(v) for k, v in re.findall(r"([\w-]+)=(\d+)", process.stdout.readline())}
+            figures = {
+                k: int(v) for k, v in re.findall(r"([\w-]+)=(\d+)", process.stdout.readline())
+            }
             genaware("snapshot", process.pid, "--out", tmp_path).expect(0)
             (dump,) = tmp_path.glob("*.db")
             rollup = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
@@ -94,7 +96,9 @@ def snapshot(genaware, tmp_path):
         ("spare-capacity", "objects", "heap", "objects"),
     ],
 )
-def test_the_figures_agree_with_independent_ones(genaware, snapshot, runtime, name, key, section, item):
+def test_the_figures_agree_with_independent_ones(
+    genaware, snapshot, runtime, name, key, section, item
+):
     dump, figures = snapshot(runtime, name)
     memory = genaware("memory", "--json", dump).json()
     parts = {part["part"]: part["bytes"] for part in memory["parts"]}
@@ -122,6 +126,8 @@ def test_another_allocator_has_a_total_and_a_reason(genaware, snapshot, dotnet):
 
 def test_a_dump_with_no_figures_says_so(genaware, tmp_path):
     dump = tmp_path / "old.db"
-    dump.write_bytes(gzip.decompress((harness.ROOT / "tests/stored/0.1.0/quotes.db.gz").read_bytes()))
+    dump.write_bytes(
+        gzip.decompress((harness.ROOT / "tests/stored/0.1.0/quotes.db.gz").read_bytes())
+    )
     assert "lacks the parts of resident memory" in genaware("memory", dump).expect(0).stdout
     assert genaware("memory", "--json", dump).json()["rss_bytes"] is None

@@ -31,7 +31,9 @@ def judge(genaware, sample, runtime, tmp_path):
         # A run that lasts long enough tells of a cache that fills, and has to take that back.
         alarms, ending = re.fullmatch(r"((?:genaware: Leak.*\n)*)((?s:.*))", said).groups()
         assert ending.startswith("No leak") == (verdict == "healthy"), said
-        assert verdict != "healthy" or ("reported as a leak earlier" in ending) == bool(alarms), said
+        assert verdict != "healthy" or ("reported as a leak earlier" in ending) == bool(alarms), (
+            said
+        )
         genaware("check", tmp_path).expect({"healthy": 0, "leaking": 1, "undecided": 3}[verdict])
         accused = [holder for holder in result["holders"] if holder["verdict"] != "bounded"]
         return verdict, accused, said

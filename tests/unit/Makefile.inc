@@ -12,8 +12,10 @@ check_PROGRAMS += \
 	tests/unit/base/base \
 	tests/unit/capture/census_schedule \
 	tests/unit/capture/headroom \
+	tests/unit/capture/malloc_heaps \
 	tests/unit/capture/trigger \
 	tests/unit/clr/events \
+	tests/unit/clr/timings \
 	tests/unit/dotnet/contract \
 	tests/unit/dotnet/objects \
 	tests/unit/embed/object_list \
@@ -49,4 +51,5 @@ tests_unit_clr_events_SOURCES = \
 	tests/unit/clr/events.c tests/support/fake_runtime.c tests/support/fake_runtime.h
 tests_unit_clr_events_LDADD = $(CLR_TEST_LIBS)
 tests_unit_clr_events_LDFLAGS = $(FIRST_DEFINITION_WINS)
+tests_unit_clr_timings_LDADD = $(CLR_TEST_LIBS)
 tests_unit_embed_object_list_SOURCES = tests/unit/embed/object_list.c src/embed/object_list.c

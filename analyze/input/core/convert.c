@@ -183,6 +183,7 @@ bool ga_core_convert(const struct ga_core_memory *memory, int fd, uint64_t size_
         !ga_pages_append(&converter.state.regions_before, converter.state.regions.bytes,
                          converter.state.regions.length))
         return ga_fail_memory(error);
+    walk->seeks_waste = true;
     if (!ga_clr_walk(version, &converter.state, &converter.registry, walk, error))
         return ga_fail(error,
                        "%s cannot be read: %s; it is damaged, or was taken while the heap was "

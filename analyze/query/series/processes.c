@@ -169,7 +169,8 @@ static bool add_tree(const struct ga_dump *dump, struct ga_rows *row, struct ga_
     ga_chain_tree tree = {0};
     ga_account_list accounts = {0};
     bool ok = ga_chain_tree_read(dump, &names, &tree, error) &&
-              ga_source_lines_read(dump, &list->lines, error) && ga_accounts_read(dump, &names, &accounts, error) &&
+              ga_source_lines_read(dump, &list->lines, error) &&
+              ga_accounts_read(dump, &names, &accounts, error) &&
               ((list->path != NULL && ga_census_add(list, figures, &tree, &accounts)) ||
                ga_fail_memory(error));
     ga_array_free(&tree);

@@ -4,8 +4,8 @@
 #include "format/escape.h"
 #include "render/text/chain.h"
 #include "render/text/chart.h"
-#include "render/text/symptoms.h"
 #include "render/text/lines.h"
+#include "render/text/symptoms.h"
 #include "render/text/verdict.h"
 
 #include <inttypes.h>

@@ -23,13 +23,16 @@ static void write_assembly(struct ga_com *info, ga_clr_module module,
     }
 }
 
-static void count_assembly(struct ga_com *info, ga_clr_module module, struct ga_spool_writer *names) {
+static void count_assembly(struct ga_com *info, ga_clr_module module,
+                           struct ga_spool_writer *names) {
     char name[GA_CLR_MODULE_PATH_SIZE];
     uint32_t flags;
     if (!ga_clr_info_assembly(info, module, name, &flags))
         return;
     unsigned item = flags & GA_CLR_MODULE_IS_DYNAMIC ? GA_ASSEMBLY_GENERATED : GA_ASSEMBLY_LOADED;
-    ga_spool_add_account(names, GA_ACCOUNT_ASSEMBLIES, flags & GA_CLR_MODULE_IS_COLLECTIBLE ? GA_ASSEMBLY_COLLECTIBLE : item, 1, 0, name);
+    ga_spool_add_account(names, GA_ACCOUNT_ASSEMBLIES,
+                         flags & GA_CLR_MODULE_IS_COLLECTIBLE ? GA_ASSEMBLY_COLLECTIBLE : item, 1,
+                         0, name);
 }
 
 void ga_clr_assemblies_write(struct ga_com *info, const struct ga_walk *walk,
@@ -45,6 +48,6 @@ void ga_clr_assemblies_write(struct ga_com *info, const struct ga_walk *walk,
     for (size_t i = 0; i < GA_PAGES_COUNT(&list, *modules) && !atomic_load(&walk->cancelled); i++) {
         count_assembly(info, modules[i], names);
         write_assembly(info, modules[i], names);
-}
+    }
     ga_pages_free(&list);
 }

@@ -1,4 +1,5 @@
-/* Tells the converter which assemblies are loaded, and which builds of the application's those are. */
+/* Tells the converter which assemblies are loaded, and which builds of the application's those are.
+ */
 #ifndef GA_CLR_PROFILER_ASSEMBLIES_H
 #define GA_CLR_PROFILER_ASSEMBLIES_H
 

@@ -31,7 +31,7 @@ static bool follow(struct ga_clr_scan *scan, uint64_t frame, uint64_t end,
 void ga_clr_threads_write(struct ga_clr_scan *scan, uint64_t start, uint64_t end) {
     struct ga_resident *resident = &scan->resident;
     const struct ga_mapping *stack = ga_mappings_find(&resident->mappings, start);
-    struct callers callers;
+    struct callers callers = {0};
     while (stack != NULL && start < end && !follow(scan, start, end, &callers))
         start += GA_CLR_WORD;
     if (stack == NULL || start >= end)

@@ -199,6 +199,12 @@ static const struct advised {
      .many = "Microsoft.Extensions.Http.ActiveHandlerTrackingEntry"},
     {"serializer-options", "Share one", "Shop.App.Options", LIST_OF(OPTIONS), .many = OPTIONS},
 
+    {"undisposed-timer", "A Task.Delay", THREADING "TimerQueue.Instances",
+     "*" TIMER " | _state | *" THREADING "Tasks.Task+DelayPromise",
+     .many = THREADING "Tasks.Task+DelayPromise"},
+    {"growing-collection", "bounded capacity", "Shop.App.Jobs",
+     THREADING "Channels.UnboundedChannel<T> | _items | " LIST_OF("Shop.Row"), .many = NULL},
+
     /* The same mechanism, set up by the user's code and by another's. */
     {"undisposed-timer", "Dispose the timer", THREADING "TimerQueue.Instances", "*" TIMER, NULL,
      "_timerCallback", "Shop.Cart.Expire"},
