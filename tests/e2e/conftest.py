@@ -18,6 +18,10 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: runs only with --all")
     config.addinivalue_line("markers", "slow_on_other_runtimes: slow, but for the default runtime")
+    config.addinivalue_line("markers", "mostly_slow: slow, but for one case in four")
+    config.addinivalue_line(
+        "markers", "spread: its cases are dealt out to the runtimes, unless GA_TEST_MATRIX is set"
+    )
 
 
 def pytest_generate_tests(metafunc):
@@ -36,7 +40,24 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("runtime", cases or [None], indirect=True, scope="session")
 
 
+def deal_out(items):
+    """Applies the markers mostly_slow and spread. Gives the items that are left."""
+    cases, kept, runtimes = {}, [], harness.runtimes()
+    for item in items:
+        values = dict(item.callspec.params) if hasattr(item, "callspec") else {}
+        runtime = values.pop("runtime", None)
+        numbers = cases.setdefault((item.path, item.originalname), {})
+        number = numbers.setdefault(repr(values), len(numbers))
+        if item.get_closest_marker("mostly_slow") and number % 4 > 0:
+            item.add_marker(pytest.mark.slow)
+        is_spread = item.get_closest_marker("spread") and not os.environ.get("GA_TEST_MATRIX")
+        if not is_spread or runtime not in runtimes or runtime == runtimes[number % len(runtimes)]:
+            kept.append(item)
+    return kept
+
+
 def pytest_collection_modifyitems(config, items):
+    items[:] = deal_out(items)
     if not config.getoption("--all", default=False):
         for item in items:
             if item.get_closest_marker("slow"):

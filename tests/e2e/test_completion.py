@@ -63,6 +63,7 @@ def offered(request, tmp_path):
     return complete
 
 
+@pytest.mark.mostly_slow
 def test_every_command_and_flag_of_the_help_is_offered(genaware, offered):
     listing = genaware("help").expect(0).stdout.split("Commands:\n")[1].split("\n\n")[0]
     commands = {line.split()[0] for line in listing.splitlines()}

@@ -55,6 +55,8 @@ def assert_adds_up(report, dump):
     assert collection["promoted_bytes"] == sum(finding["bytes"] for finding in report["findings"])
 
 
+@pytest.mark.spread
+@pytest.mark.slow_on_other_runtimes
 def test_first_held_finding_is_the_leak(genaware, dump):
     assert_names_the_leak(genaware("report", "--json", dump).json(), dump)
 
@@ -90,6 +92,8 @@ def test_stock_shell_shows_the_edge(dump):
         pytest.param("server", 0x100, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.spread
+@pytest.mark.slow_on_other_runtimes
 def test_takes_over_the_built_in_settings(genaware, capture_demo, runtime, gc_mode, index):
     settings = {
         "COMPlus_GCGenAnalysisGen": "1",

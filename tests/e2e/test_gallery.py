@@ -38,6 +38,7 @@ def trigger_of(genaware, dump):
 
 
 @each_leak
+@pytest.mark.spread
 def test_leak_is_named_and_fails_check(genaware, watch, tmp_path, leak):
     result = watch(leak.name)
     dumps = harness.dumps_in(tmp_path)
@@ -64,6 +65,7 @@ def test_leak_is_named_and_fails_check(genaware, watch, tmp_path, leak):
 @pytest.mark.parametrize(
     "leak", [leak for leak in gallery.LEAKS if leak.name != WITH_BURSTS], ids=lambda leak: leak.name
 )
+@pytest.mark.spread
 def test_twin_passes_check(genaware, watch, tmp_path, leak):
     watch(leak.twin)
     genaware("check", tmp_path, "--max-bytes", LIMIT).expect(0)

@@ -97,6 +97,7 @@ def expect_the_leak(report, leak):
     assert [text for text in report["warnings"] if "no instance field names" not in text] == []
 
 
+@pytest.mark.slow_on_other_runtimes
 def test_the_demo_traced_by_the_built_in_analysis(genaware, runtime, tmp_path):
     env = {**analysis(1, 1_500_000), **harness.SMALL_GEN0}
     trace = traced_by_analysis(runtime, tmp_path, env, "demo")

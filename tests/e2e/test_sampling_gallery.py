@@ -11,6 +11,7 @@ CAPTURE = ("--after", "4", "--bytes", "1MB")
 
 
 @pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.name)
+@pytest.mark.mostly_slow
 def test_allocated_at_names_the_maker(genaware, sample, dotnet, tmp_path, leak):
     arguments = ["--sample", "alloc", *CAPTURE, "--out", tmp_path]
     command = dotnet.command(sample(leak.name))

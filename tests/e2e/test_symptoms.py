@@ -15,7 +15,7 @@ CASES = {
 
 # These read the runtime's private layouts or its timings, and so run on every version.
 BY_VERSION = ["native-handles", "threads", "assemblies", "spare-capacity", "sync-blocks", "handles"]
-QUICK = ["native-handles", "large-gaps", "scanned-array"]
+QUICK = ["native-handles", "scanned-array"]
 
 
 def troubles(genaware, runtime, folder, *arguments):
@@ -96,6 +96,7 @@ def snapshot(genaware, tmp_path):
         ("spare-capacity", "objects", "heap", "objects"),
     ],
 )
+@pytest.mark.spread
 def test_the_figures_agree_with_independent_ones(
     genaware, snapshot, runtime, name, key, section, item
 ):

@@ -42,6 +42,7 @@ def judge(genaware, sample, runtime, tmp_path):
 
 
 @pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.name)
+@pytest.mark.mostly_slow
 def test_a_gallery_leak_has_its_holder_and_no_other(judge, leak):
     verdict, accused, said = judge(leak.name)
     expected = ("healthy", "churn") if leak.pattern in CHURN_PATTERNS else ("leaking", "leak")
@@ -55,6 +56,7 @@ def test_a_gallery_leak_has_its_holder_and_no_other(judge, leak):
 
 
 @pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.twin)
+@pytest.mark.mostly_slow
 def test_a_gallery_twin_is_healthy(judge, leak):
     verdict, accused, said = judge(leak.twin)
     assert (verdict, accused) == ("healthy", []), said
@@ -75,6 +77,7 @@ def test_the_demo_is_churn(judge):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", services.HEALTHY)
+@pytest.mark.spread
 def test_a_healthy_service_is_healthy(judge, name):
     verdict, accused, said = judge("services", name)
     assert (verdict, accused) == ("healthy", []), said
@@ -82,6 +85,7 @@ def test_a_healthy_service_is_healthy(judge, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("leak", services.LEAKS, ids=lambda leak: leak.name)
+@pytest.mark.spread
 def test_a_leak_is_told_from_its_healthy_neighbours(judge, leak):
     first = 2 * services.LEAKS.index(leak) % len(services.HEALTHY)
     _, accused, said = judge("services", leak.name, *services.HEALTHY[first : first + 2])
@@ -93,6 +97,7 @@ def test_a_leak_is_told_from_its_healthy_neighbours(judge, leak):
 
 
 @pytest.mark.parametrize("leaks", [False, True])
+@pytest.mark.slow
 def test_a_short_test_suite_is_gated_with_collect(genaware, tmp_path, leaks):
     suite = harness.from_nuget("samples/suite/suite.csproj")
     command = harness.runtimes()[0].command("test", suite)

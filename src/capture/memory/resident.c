@@ -38,10 +38,16 @@ static bool is_data(const struct ga_mapping *mapping) {
     return ga_starts_with(mapping->permissions, "rw-p");
 }
 
+/* The list has this code's own buffers too, which move as they grow. */
+static bool is_there(uint64_t page) {
+    return ga_mappings_resident(page, GA_PAGE_SIZE) > 0;
+}
+
 static bool is_stack(const struct ga_mapping *mapping) {
     if (!is_unnamed(mapping) || !is_data(mapping) || mapping->anonymous == 0)
         return strcmp(mapping->name, "[stack]") == 0;
-    return ga_glibc_has_thread_block((const uint64_t *)(mapping->end - GA_PAGE_SIZE));
+    uint64_t top = mapping->end - GA_PAGE_SIZE;
+    return is_there(top) && ga_glibc_has_thread_block((const uint64_t *)top);
 }
 
 /* The kernel may list one piece of memory as several mappings. */
@@ -54,7 +60,7 @@ static uint64_t end_of_data(const struct ga_mapping *mapping, const struct ga_ma
 
 static bool may_be_collectors(const struct ga_mapping *mapping) {
     return is_unnamed(mapping) && mapping->permissions[2] != 'x' && !is_stack(mapping) &&
-           !(is_data(mapping) && mapping->anonymous > 0 &&
+           !(is_data(mapping) && is_there(mapping->start) &&
              ga_malloc_heaps_size_at(mapping->start, mapping->end) > 0);
 }
 
@@ -69,7 +75,8 @@ static const struct ga_mapping *skip_collectors(const struct ga_mapping *first,
            (after == first || after->start == after[-1].end))
         after++;
     for (size_t i = 0; after > first && i < count; i++) {
-        if (regions[i].start >= first->start && regions[i].start < after[-1].end)
+        if (regions[i].space != GA_SPACE_FROZEN && regions[i].start >= first->start &&
+            regions[i].start < after[-1].end)
             return after;
     }
     return first;
@@ -79,16 +86,18 @@ static const struct ga_mapping *skip_collectors(const struct ga_mapping *first,
  * the last one ends, or `from`. */
 static uint64_t read_malloc(struct ga_malloc_heaps *heaps, const struct ga_mapping *mapping,
                             uint64_t from, uint64_t end) {
-    const uint64_t step = 512 * GA_PAGE_SIZE;
+    const uint64_t step = 64 * GA_PAGE_SIZE;
     if (strcmp(mapping->name, "[heap]") == 0 && from <= mapping->start) {
         ga_malloc_heaps_read_main(heaps, mapping->start, end);
         return end;
     }
     for (uint64_t page = from > mapping->start ? from : mapping->start; page < mapping->end;) {
         uint64_t stop = ga_least(page + step, mapping->end);
-        page = ga_mappings_resident(page, stop - page) == 0 ? stop : page;
+        page = ga_mappings_resident(page, stop - page) == 0 && !is_there(stop - GA_PAGE_SIZE)
+                   ? stop
+                   : page;
         while (page < stop) {
-            uint64_t size = ga_malloc_heaps_read_at(heaps, page, end);
+            uint64_t size = is_there(page) ? ga_malloc_heaps_read_at(heaps, page, end) : 0;
             page += size ? size : GA_PAGE_SIZE;
             from = size ? page : from;
         }
@@ -98,7 +107,10 @@ static uint64_t read_malloc(struct ga_malloc_heaps *heaps, const struct ga_mappi
 
 static enum ga_part_kind part_of(const struct ga_resident *resident,
                                  const struct ga_mapping *mapping) {
-    if (is_stack(mapping))
+    /* The first thread's block is not on its stack, and has no guard below it. */
+    bool has_guard = mapping != resident->mappings.list.bytes &&
+                     mapping[-1].end == mapping->start && mapping[-1].permissions[0] == '-';
+    if (is_stack(mapping) && (has_guard || !is_unnamed(mapping)))
         return GA_PART_STACKS;
     if (mapping->name[0] == '/')
         return GA_PART_FILES;
@@ -134,7 +146,6 @@ void ga_resident_measure(struct ga_resident *resident, const struct ga_spool_reg
             continue;
         }
         enum ga_part_kind part = part_of(resident, mapping);
-        /* A stack ends with its thread's block, so nothing was merged into it from above. */
         if (part == GA_PART_OTHER && is_data(mapping) && mapping->anonymous > 0)
             read_up_to =
                 read_malloc(&resident->malloc, mapping, read_up_to, end_of_data(mapping, end));

@@ -33,7 +33,7 @@ function drawParts(parts) {
     element("div", { class: "parts", role: "img", "aria-label": label }, pieces),
     element(
       "div",
-      { class: "card" },
+      { class: "card scrolls" },
       table(compares ? ["Part", "Before", "Now"] : ["Part", "Size"], rows),
     ),
   ];
