@@ -65,7 +65,7 @@ def test_a_twin_has_nothing_of_the_kind(genaware, dotnet, tmp_path, name):
 
 @pytest.fixture
 def snapshot(genaware, tmp_path):
-    """Snapshots a case at its end. Gives the dump, and the figures of the runtime and the kernel."""
+    """Snapshots a case at its end. Gives the dump, and the runtime's and the kernel's figures."""
 
     def take(runtime, name, env=None):
         command = runtime.command(harness.sample("symptoms"), name, "wait")
