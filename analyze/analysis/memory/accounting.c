@@ -185,12 +185,12 @@ static void add_scanned_arrays(struct work *work) {
 /* Which objects have pages that are not resident is not known, so both kinds bear their share. */
 static void split_objects(struct work *work, uint64_t live_bytes) {
     ga_account_list *accounts = &work->heap->accounts;
-    double share = (double)live_bytes /
-                   (double)(ga_accounts_value(accounts, GA_ACCOUNT_HEAP, GA_HEAP_OBJECTS) + 1);
+    uint64_t all_bytes = ga_accounts_value(accounts, GA_ACCOUNT_HEAP, GA_HEAP_OBJECTS);
+    double share = live_bytes < all_bytes ? (double)live_bytes / (double)all_bytes : 1;
     for (size_t i = 0; i < accounts->count; i++) {
         struct ga_account *account = &accounts->items[i];
         if (account->kind == GA_ACCOUNT_PART && account->item == GA_PART_GARBAGE) {
-            uint64_t live = (uint64_t)((share < 1 ? share : 1) * (double)account->value);
+            uint64_t live = (uint64_t)(share * (double)account->value);
             account->value -= live;
             push(work, (struct ga_account){GA_ACCOUNT_PART, GA_PART_LIVE, NULL, 0, live});
         }

@@ -4,7 +4,7 @@ import { element, faint, figureCell, nameCell, shareCell, size, table } from "./
 
 function drawRemarks(remarks) {
   return remarks.map(({ text, advice }) =>
-    element("div", { class: "card remark" }, element("p", {}, text), advice && faint(advice)),
+    element("div", { class: "card symptom" }, element("p", {}, text), advice && faint(advice)),
   );
 }
 
