@@ -39,9 +39,9 @@ def capture(genaware, runtime, program, folder, *flags, env=None):
     return dump
 
 
-def holders(path):
+def holders(path, warnings=()):
     dump = Dump(path)
-    assert dump.column("SELECT text FROM warnings") == []
+    assert dump.column("SELECT text FROM warnings") == list(warnings)
     assert dump.leftovers() == []
     found = {}
     for length in HOLDERS:
@@ -78,7 +78,11 @@ def test_a_pdb_of_another_build_is_not_believed(genaware, runtime, program, tmp_
     header = pdb.index(b"#Pdb") - 8
     pdb[int.from_bytes(pdb[header : header + 4], "little")] ^= 1
     copy.with_suffix(".pdb").write_bytes(pdb)
-    found = holders(capture(genaware, runtime, copy, tmp_path))
+    warning = (
+        "Methods stand in for source lines, as the PDBs of these assemblies are of other builds: "
+        "runtime-async.dll."
+    )
+    found = holders(capture(genaware, runtime, copy, tmp_path), [warning])
     assert (found[1001], found[1005]) == (f"{READ}.(local 0)", HOLDERS[1005])
 
 

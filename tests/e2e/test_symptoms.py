@@ -39,7 +39,9 @@ def assert_named(genaware, runtime, folder, name):
     assert found["part"] == ([case["part"]] if "part" in case else []), said
     assert found["excess"] == ([case["excess"]] if "excess" in case else []), said
     if "cause" in case:
-        assert found["cause"][0] == case["cause"], said
+        # From .NET 11 on, each sync block brings a Lock object, whose promotion may take longer.
+        leading = None if name == "sync-blocks" and runtime.major >= 11 else 1
+        assert case["cause"] in found["cause"][:leading], said
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
-// A thread waits in native code without telling the runtime, so each collection waits for it.
+// A thread searches a large buffer in native code without telling the runtime, so each collection
+// waits for it.
 // cause: suspension
 // says: waiting for threads to stop
 
@@ -7,27 +8,29 @@ using System.Runtime.InteropServices;
 namespace Symptoms.Devices;
 
 [Case("suspension")]
-internal sealed class Poller : ICase
+internal sealed unsafe class Poller : ICase
 {
+    private const nuint Size = 1_000_000_000;
+    private readonly void* _frames = NativeMemory.AllocZeroed(Size);
+
     public Poller() => new Thread(Poll) { IsBackground = true }.Start();
 
     public void Handle(int request)
     {
     }
 
-    private static void Poll()
+    private void Poll()
     {
-        while (true)
+        while ((Program.IsFixed ? Find(_frames, 1, Size) : FindUnannounced(_frames, 1, Size)) == null)
         {
-            _ = Program.IsFixed ? Sleep(30_000) : SleepUnannounced(30_000);
-            Thread.Yield();
+            Thread.Sleep(10);
         }
     }
 
-    [DllImport("libc", EntryPoint = "usleep")]
-    private static extern int Sleep(uint microseconds);
+    [DllImport("libc", EntryPoint = "memchr")]
+    private static extern void* Find(void* bytes, int value, nuint count);
 
-    [DllImport("libc", EntryPoint = "usleep")]
+    [DllImport("libc", EntryPoint = "memchr")]
     [SuppressGCTransition]
-    private static extern int SleepUnannounced(uint microseconds);
+    private static extern void* FindUnannounced(void* bytes, int value, nuint count);
 }

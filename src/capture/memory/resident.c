@@ -125,6 +125,17 @@ static const char *find_allocator(const struct ga_mappings *mappings) {
     return ga_starts_with(name, "libc.") || ga_starts_with(name, "libc-") ? NULL : name;
 }
 
+static struct ga_mapping span_of(const struct ga_spool_region *regions, size_t count) {
+    struct ga_mapping span = {.start = UINT64_MAX};
+    for (size_t i = 0; i < count; i++) {
+        if (regions[i].space != GA_SPACE_FROZEN) {
+            span.start = ga_least(span.start, regions[i].start);
+            span.end = regions[i].start + regions[i].length;
+        }
+    }
+    return span;
+}
+
 void ga_resident_measure(struct ga_resident *resident, const struct ga_spool_region *regions,
                          size_t count) {
     uint64_t *parts = resident->parts;
@@ -136,17 +147,19 @@ void ga_resident_measure(struct ga_resident *resident, const struct ga_spool_reg
     resident->allocator = find_allocator(&resident->mappings);
     const struct ga_mapping *mapping = resident->mappings.list.bytes;
     const struct ga_mapping *end = mapping + GA_PAGES_COUNT(&resident->mappings.list, *mapping);
+    struct ga_mapping heap = span_of(regions, count);
     uint64_t read_up_to = 0;
     uint64_t counted = 0; /* of the resident bytes of malloc */
     for (const struct ga_mapping *collectors_end = mapping; mapping < end; mapping++) {
         if (mapping >= collectors_end && mapping->end > read_up_to)
             collectors_end = skip_collectors(mapping, end, regions, count);
-        if (mapping < collectors_end) {
-            parts[GA_PART_GC_RESERVE] += mapping->anonymous;
-            continue;
-        }
-        enum ga_part_kind part = part_of(resident, mapping);
-        if (part == GA_PART_OTHER && is_data(mapping) && mapping->anonymous > 0)
+        enum ga_part_kind part =
+            mapping < collectors_end ? GA_PART_GC_RESERVE : part_of(resident, mapping);
+        /* Large blocks fill the holes that the collector left beside its heap. */
+        bool may_have_chunks =
+            part == GA_PART_OTHER || (part == GA_PART_GC_RESERVE && resident->allocator == NULL &&
+                                      (mapping->end <= heap.start || mapping->start >= heap.end));
+        if (may_have_chunks && is_data(mapping) && mapping->anonymous > 0)
             read_up_to =
                 read_malloc(&resident->malloc, mapping, read_up_to, end_of_data(mapping, end));
         uint64_t of_malloc = read_up_to > mapping->start
