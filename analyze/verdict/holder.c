@@ -103,8 +103,8 @@ bool ga_verdict_is_confirmed(const struct ga_census_list *list, const struct ga_
 static bool judge_growth(const struct ga_census_list *list, struct ga_judged_holder *holder) {
     size_t count = list->censuses.count;
     size_t in_window = ga_verdict_in_window(list);
-    struct ga_point *points = calloc(count, sizeof *points);
-    size_t *origins = calloc(count, sizeof *origins);
+    struct ga_point *points = calloc(count + 1, sizeof *points);
+    size_t *origins = calloc(count + 1, sizeof *origins);
     bool ok = points != NULL && origins != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         const struct ga_holding *holding = &holder->holdings[i];

@@ -61,6 +61,7 @@ def test_first_held_finding_is_the_leak(genaware, dump):
     assert_names_the_leak(genaware("report", "--json", dump).json(), dump)
 
 
+@pytest.mark.spread
 def test_findings_add_up_to_the_promoted_bytes(genaware, dump):
     assert_adds_up(genaware("report", "--json", dump).json(), dump)
 

@@ -13,7 +13,7 @@ CASES = {
     for source in sorted((harness.ROOT / "samples/symptoms/cases").glob("*.cs"))
 }
 
-# These read the runtime's private layouts or its timings, and so run on every version.
+# These read the runtime's private layouts or its timings, which differ between versions.
 BY_VERSION = ["native-handles", "threads", "assemblies", "spare-capacity", "sync-blocks", "handles"]
 QUICK = ["native-handles", "scanned-array"]
 
@@ -53,6 +53,7 @@ def test_the_end_of_run_names_the_cause(genaware, dotnet, tmp_path, name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", BY_VERSION)
+@pytest.mark.spread
 def test_it_does_so_on_each_runtime(genaware, runtime, tmp_path, name):
     assert_named(genaware, runtime, tmp_path, name)
 

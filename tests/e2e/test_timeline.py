@@ -11,6 +11,7 @@ LEAKS = 20
 
 
 @pytest.mark.slow_on_other_runtimes
+@pytest.mark.spread
 def test_the_demo_has_a_spike_for_each_leak_and_its_flags_capture_one(
     genaware, runtime, sample, tmp_path
 ):

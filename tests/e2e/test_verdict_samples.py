@@ -57,6 +57,7 @@ def test_a_gallery_leak_has_its_holder_and_no_other(judge, leak):
 
 @pytest.mark.parametrize("leak", gallery.LEAKS, ids=lambda leak: leak.twin)
 @pytest.mark.mostly_slow
+@pytest.mark.spread
 def test_a_gallery_twin_is_healthy(judge, leak):
     verdict, accused, said = judge(leak.twin)
     assert (verdict, accused) == ("healthy", []), said

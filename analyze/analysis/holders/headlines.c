@@ -67,7 +67,7 @@ static void weigh(struct work *work) {
 static const char *subject_of(const struct work *work, uint32_t start) {
     const struct ga_chain_node *nodes = work->groups->tree.items;
     const struct holding *holding = &work->holdings[start];
-    bool is_method;
+    bool is_method = false;
     if (holding->subject == GA_NONE)
         return NULL;
     const char *name = user_name(work, holding->subject, &is_method);

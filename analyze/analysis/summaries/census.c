@@ -33,7 +33,7 @@ static bool prune(const ga_chain_tree *whole, struct ga_names *names, ga_chain_t
             continue;
         }
         place[i] = ga_starts_is_contents(whole, i) ? place[node.parent] : GA_NONE;
-        if (place[i] != GA_NONE) {
+        if (place[i] < kept->count) {
             struct ga_chain_node *above = &kept->items[place[i]];
             above->objects += node.objects;
             above->bytes += node.bytes;
