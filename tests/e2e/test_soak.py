@@ -29,6 +29,18 @@ def captures_per_case():
     return math.ceil(total / (len(GC_MODES) * len(harness.runtimes()))) or SHORT_FORM
 
 
+def take_captures(folder, type_pattern="%"):
+    """Checks and removes the dumps. Those that a census made are beyond the count, and left out."""
+    captures = 0
+    for dump in harness.dumps_in(folder):
+        subject.assert_valid(dump)
+        assert harness.query(dump, f"SELECT 1 FROM types WHERE name LIKE '{type_pattern}'")
+        captures += harness.query(dump, "SELECT trigger_kind FROM capture") != [("leak",)]
+        dump.with_suffix(".db.completed").unlink()
+        dump.unlink()
+    return captures
+
+
 @pytest.mark.slow_on_other_runtimes
 @pytest.mark.parametrize(
     "gc_mode",
@@ -47,22 +59,18 @@ def test_service_under_load(app, runtime, gc_mode, capsys):
             lambda: f"a dump, after:\n{app.stderr}",
         )
         assert app.process.poll() is None, app.stderr
-        for dump in harness.dumps_in(app.out):
-            subject.assert_valid(dump)
-            assert harness.query(dump, "SELECT 1 FROM types WHERE name LIKE '%AspNetCore%'")
-            dump.with_suffix(".db.completed").unlink()
-            dump.unlink()
-            checked += 1
+        checked += take_captures(app.out, "%AspNetCore%")
     output, _ = app.process.communicate(timeout=harness.TIMEOUT)
     assert app.process.returncode == 0, app.stderr
     served = json.loads(output)
     assert served["requests"] > 0
     assert served["failures"] == 0, app.stderr
     harness.wait_until(
-        lambda: subject.endings(app.out) == ["census"], "only the censuses to be left"
+        lambda: take_captures(app.out) == 0 and subject.endings(app.out) == ["census"],
+        lambda: f"only the censuses to be left, of {subject.endings(app.out)}",
     )
     for line in app.stderr.splitlines():
-        assert any(text in line for text in ("genaware: wrote", *EXPECTED_SKIPS))
+        assert any(text in line for text in ("genaware: wrote", *EXPECTED_SKIPS)), line
     if count > SHORT_FORM:
         with capsys.disabled():
             print(f"{runtime.name} {gc_mode}: {checked} captures, {served['requests']:,} requests")
@@ -75,11 +83,7 @@ def test_sockets_locks_and_small_stacks(app, runtime, genaware, capsys):
     checked = 0
     while checked < 2 * rounds:
         app.do("open", "rebind", "close", "open", "stack 28", "close")
-        for dump in harness.dumps_in(app.out):
-            subject.assert_valid(dump)
-            dump.with_suffix(".db.completed").unlink()
-            dump.unlink()
-            checked += 1
+        checked += take_captures(app.out)
         lines = app.stderr.splitlines()
         assert all(any(t in line for t in ("genaware: wrote", *EXPECTED_SKIPS)) for line in lines)
     app.finish()

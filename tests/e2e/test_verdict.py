@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import select
 import signal
 
 import pytest
@@ -55,12 +57,20 @@ def test_a_leak_is_told_once_and_outlasts_a_kill(genaware, serve, await_verdict,
     dump = harness.wait_until(
         lambda: await_verdict("leaking")["processes"][0]["dump"], "the dump of the leak"
     )
+    stderr = ""
+    while "Leak" not in stderr:
+        assert select.select([process.stderr], [], [], harness.TIMEOUT)[0], stderr
+        stderr += os.read(process.stderr.fileno(), 65536).decode()
+        assert process.poll() is None, stderr
     process.send_signal(signal.SIGKILL)
-    _, stderr = process.communicate()
+    stderr += process.communicate()[1]
     (alarm,) = [line for line in stderr.splitlines() if "Leak" in line]
     assert alarm.startswith(f"genaware: Leak: {LEAK} grew by ")
 
     result = genaware("leaks", "--json", tmp_path).json()
+    # A cache that fills at start-up must not put a leak into the log.
+    series = result["holders"][0]["series"]
+    assert series[-1]["time_ms"] >= 15_000
     assert verdicts(result) == {LEAK: "leak", CACHE: "bounded"}
     leak, limit = result["holders"][0], result["limit"]
     assert (limit["of"], limit["bytes"]) == ("heap", 1 << 30)

@@ -53,7 +53,7 @@ static bool still_grows(const struct ga_leaks *leaks, const char *fingerprint) {
 
 /* What grew at first may have been a cache that filled, so once that has stopped, the next leak has
  * a dump of its own. Censuses may be added out of order, and only the latest is sure to show it. */
-static void conclude(const struct ga_leaks *leaks, const char *path, bool has_summary,
+static void conclude(const struct ga_leaks *leaks, const char *path, bool is_unasked,
                      struct ga_census_list *list, struct ga_census_outcome *outcome) {
     if (list->dumped_leak != NULL && !still_grows(leaks, list->dumped_leak))
         list->dumped_leak = NULL;
@@ -68,7 +68,7 @@ static void conclude(const struct ga_leaks *leaks, const char *path, bool has_su
         list->leak_collection = outcome->collection;
         list->has_told_of_leak = false;
     }
-    if (list->has_told_of_leak || (has_summary && ga_census_time(list, last) < QUIET_US))
+    if (list->has_told_of_leak || (is_unasked && ga_census_time(list, last) < QUIET_US))
         return;
     list->has_told_of_leak = true;
     struct ga_page line = {0};
@@ -79,7 +79,7 @@ static void conclude(const struct ga_leaks *leaks, const char *path, bool has_su
 }
 
 bool ga_census_import(const char *spool_path, const char *census_path, const char *symbols_or_null,
-                      bool has_summary, struct ga_census_outcome *outcome, struct ga_error *error) {
+                      bool is_unasked, struct ga_census_outcome *outcome, struct ga_error *error) {
     struct ga_leaks leaks = {0};
     *outcome = (struct ga_census_outcome){0};
     if (!ga_array_push(&leaks.processes.all, (struct ga_process){.collections = GA_UNKNOWN}))
@@ -92,7 +92,7 @@ bool ga_census_import(const char *spool_path, const char *census_path, const cha
         ga_census_thin(list, GA_CENSUS_MOST_KEPT);
     ok = ok && (ga_leaks_judge(&leaks, NULL) || ga_fail_memory(error));
     if (ok)
-        conclude(&leaks, census_path, has_summary, list, outcome);
+        conclude(&leaks, census_path, is_unasked, list, outcome);
     ok = ok && ga_census_file_write(census_path, list, error);
     ga_leaks_free(&leaks);
     return ok;

@@ -14,10 +14,10 @@ struct ga_census_outcome {
     struct ga_text alarm; /* one line, once for each leak, for the caller to free */
 };
 
-/* Creates the file if it is missing. Callers with one file must take turns. Where a summary will
- * follow, the alarm waits until the process has run for 15 s: before that, what grows is most often
- * start-up, and a short run is soon summarised anyway. */
+/* Creates the file if it is missing. Callers with one file must take turns. An alarm that
+ * `is_unasked` goes to a service's log, and waits until the process has run for 15 s: before that,
+ * what grows is most often start-up. */
 bool ga_census_import(const char *spool_path, const char *census_path, const char *symbols_or_null,
-                      bool has_summary, struct ga_census_outcome *outcome, struct ga_error *error);
+                      bool is_unasked, struct ga_census_outcome *outcome, struct ga_error *error);
 
 #endif

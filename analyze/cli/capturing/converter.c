@@ -81,11 +81,11 @@ static bool take_census(const struct ga_job *job) {
     struct ga_census_outcome outcome = {0};
     struct ga_error error;
     int turn = await_turn(job, true);
-    bool ok = ga_convert_check_census_fit(job, &error) &&
-              ga_census_import(job->spool_is_linked ? ga_job_path(job, "spool").text
-                                                    : ga_files_path_of(job->spool_fd).text,
-                               ga_output_census_path(&setup->output).text, NULL,
-                               setup->journal.path != NULL, &outcome, &error);
+    bool ok =
+        ga_convert_check_census_fit(job, &error) &&
+        ga_census_import(job->spool_is_linked ? ga_job_path(job, "spool").text
+                                              : ga_files_path_of(job->spool_fd).text,
+                         ga_output_census_path(&setup->output).text, NULL, true, &outcome, &error);
     ga_files_close(&turn);
     const char *alarm = ga_text_string(&outcome.alarm);
     if (!ok)
