@@ -1,5 +1,9 @@
 /* The gate for CI: whether there is a leak, or more than a limit is held. docs/ci.md has the rules.
- */
+ *
+ * The heap has grown by half at a capture for growth, so a retainer of under a tenth of it is not
+ * the main cause. Leaving those out keeps a framework's fixed tables from failing a small limit.
+ * Retainers on stacks or in other captures never count, nor does the dump of a confirmed leak,
+ * which the censuses measure. */
 #ifndef GA_VERDICT_GATE_H
 #define GA_VERDICT_GATE_H
 

@@ -1,5 +1,8 @@
 /* Troubles that are no leak: memory that is not put to use, and long pauses. docs/memory.md and
- * docs/pauses.md give the rules. */
+ * docs/pauses.md describe them.
+ *
+ * An excess is a holder with 16 MB and a tenth of resident memory in waste or in gaps, or garbage
+ * or free native memory that is over 32 MB and most of its heap. */
 #ifndef GA_VERDICT_SYMPTOMS_H
 #define GA_VERDICT_SYMPTOMS_H
 

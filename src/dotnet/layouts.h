@@ -1,6 +1,21 @@
 /* Where things are in the runtime's private structures. Each starts as in the versions that do not
  * state it, and is replaced by what this runtime's contract says. Stated or not, its user checks
- * what it finds there. */
+ * what it finds there. Each pointer is probed before it is followed, and where a check fails, the
+ * name is given up with a warning. tests/e2e/test_names.py tries them on every supported version.
+ *
+ *   a MethodTable        is readable, and each object ends inside its region, or the capture fails
+ *   a class's fields     the class and its EEClass point at each other, and each field at the class
+ *   statics, .NET 8      the module has one index in both places, and each index is in its table
+ *   statics, later       the data points back at the class or the thread, and a thread's array has
+ *                        the length that the thread records
+ *   any static           the converter believes only a slot of an Object[] that holds an object
+ *   a delegate           its base class is the contract's, or has the known sizes
+ *   a continuation       the runtime knows a method at its address; for its variables, the code's
+ *                        header points back at the method, and the counts add up
+ *   a method's stub      has the known instructions; for any other code the runtime is asked
+ *   a LoaderAllocator    its object points back, and each collectible type with objects has one
+ *   a thread's stack     the last managed frame is between its bounds, on at least one thread
+ *   a module's classes   the runtime's own library has valid classes in those tables */
 #ifndef GA_DOTNET_LAYOUTS_H
 #define GA_DOTNET_LAYOUTS_H
 

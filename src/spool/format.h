@@ -3,7 +3,10 @@
  * After the magic come varints (seven bits a byte, lowest first): the version, then records, each a
  * kind and the numbers listed here. A text is a length and that many bytes of UTF-8. Types and
  * labels are numbered from 0 and may be used before they are defined, since names come last; one
- * marked ? is stored plus one, with 0 for none. Every value here is stored, and never changes. */
+ * marked ? is stored plus one, with 0 for none. Every value here is stored, and never changes.
+ *
+ * GA_SPOOL_CAPTURE comes first, GA_SPOOL_END last, and GA_SPOOL_OBJECTS exactly once. The rest may
+ * come in any order. */
 #ifndef GA_SPOOL_FORMAT_H
 #define GA_SPOOL_FORMAT_H
 
@@ -13,7 +16,24 @@
 #define GA_SPOOL_MAGIC "GASPOOL\n"
 #define GA_SPOOL_VERSION 2
 
-/* The converter writes censuses in the same encoding. */
+/* The converter writes censuses in the same encoding, but with no records. A name is 0 for none, or
+ * a number from 1 in the order of first use, and the first use adds its text.
+ *
+ *   header   pid; the dumps made for leaks; the collection of the latest; 1 if that leak has had
+ *            its line on stderr; the names fingerprint (while that leak grows), command and
+ *            runtime; a count and that many warnings; a count of up to 128 censuses
+ *   census   a count and that many figures, each ?; a count and up to 400 nodes; a count and that
+ *            many accounts, each as in GA_SPOOL_ACCOUNT but with a name for its text
+ *   figures  collection, time in microseconds, live objects, live bytes, heap bytes, resident
+ *            bytes, pause in microseconds, promoted bytes, and the members of struct ga_usage
+ *   node     parent?, flags, repeat, owners, objects, bytes, spare bytes, promoted bytes; the names
+ *            type, holder, field, folded field, repeat field, method, headline, pattern, advice
+ *   lines    after the censuses: how many of the user's assemblies were loaded; a count and that
+ *            many notes on their files; a count and that many rows
+ *   row      0 adds, 1 removes, 2 neither or 3 not searched; line; the names holder, method, file
+ *
+ * A node is a row of a dump's chain_groups, and follows its parent. It includes the light groups
+ * below it that are its contents. Flag 32 marks a dead holder, or what that got promoted. */
 #define GA_CENSUS_MAGIC "GACENSU\n"
 #define GA_CENSUS_VERSION 1
 
@@ -133,7 +153,9 @@ enum ga_spool_label_kind {
 /* The zeros of a smaller array are not looked at. */
 #define GA_SPOOL_FILL_LEAST 250000
 
-/* Limits. A writer cuts a longer name or path short; a reader refuses one. */
+/* Limits. A writer cuts a longer name or path short; a reader refuses one. It also refuses an
+ * address or a size from 2^62, an array of over 32 dimensions, and more than 2^24 types or labels.
+ * Its memory is proportional to the file's size, whatever counts the file claims. */
 #define GA_SPOOL_TEXT_MAX 4096
 #define GA_SPOOL_PATH_MAX 32
 #define GA_SPOOL_THREAD_METHODS_MAX 10

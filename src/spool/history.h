@@ -1,5 +1,10 @@
 /* The file genaware.<pid>.history: a process's latest collections, and a summary of all of them.
- * docs/formats.md has the layout. capture/history/summary.h puts a summary into words. */
+ * capture/history/summary.h puts a summary into words.
+ *
+ * Numbers are little-endian. After the magic come the version, 2, in four bytes; the size of the
+ * header and of a record, in two bytes each; and struct ga_summary, which ends the header. Up to
+ * GA_HISTORY_CAPACITY of struct ga_collection follow as a ring, in which a new one replaces the
+ * oldest. A process that was killed may leave part of one at the end, which a reader ignores. */
 #ifndef GA_SPOOL_HISTORY_H
 #define GA_SPOOL_HISTORY_H
 

@@ -2,7 +2,10 @@
  *
  * It is encoded like a spool (format.h): the magic, the version, then records of varints and texts.
  * Texts and nodes have numbers below 2^24, with gaps, and may be used before they are defined; one
- * marked ? is stored plus one, with 0 for none. Every value here is stored, and never changes. */
+ * marked ? is stored plus one, with 0 for none. Every value here is stored, and never changes.
+ *
+ * A reader refuses a cycle, a stack of over 256 frames, a number that is defined twice and a node
+ * that never is. A spool whose profile is unreadable is converted without it, with a warning. */
 #ifndef GA_SPOOL_PROFILE_H
 #define GA_SPOOL_PROFILE_H
 

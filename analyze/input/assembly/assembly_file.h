@@ -1,4 +1,8 @@
-/* Finds the file of an assembly that ran, and the PDB that was made with it. */
+/* Finds the file of an assembly that ran, and the PDB that was made with it.
+ *
+ * An assembly is looked for in the folder of --symbols, the one that it was loaded from, that of
+ * the executable, and inside a single-file executable. It counts only with the MVID of the one that
+ * ran. Its PDB is embedded or in those folders, and counts only with the id that it names. */
 #ifndef GA_INPUT_ASSEMBLY_ASSEMBLY_FILE_H
 #define GA_INPUT_ASSEMBLY_ASSEMBLY_FILE_H
 

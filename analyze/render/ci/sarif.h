@@ -1,4 +1,5 @@
-/* The result of `check` as a log in SARIF 2.1.0. */
+/* The result of `check` as a log in SARIF 2.1.0. A result's location is the first line that adds,
+ * or else the capture's file, and its related locations are all lines that add or remove. */
 #ifndef GA_RENDER_CI_SARIF_H
 #define GA_RENDER_CI_SARIF_H
 

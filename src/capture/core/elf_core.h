@@ -1,5 +1,8 @@
-/* Writes this process's memory as an ELF core file, without malloc. docs/core.md says what is in
- * it. */
+/* Writes this process's memory as an ELF core file, without malloc. It needs /proc.
+ *
+ * The file has every readable mapping except devices, and mappings of files that are over 256 MiB.
+ * Each thread has a note with its id and no registers: SOS starts from the record that a thread
+ * pushes on leaving managed code. Shared mappings of files may be newer than the heap. */
 #ifndef GA_CAPTURE_CORE_ELF_CORE_H
 #define GA_CAPTURE_CORE_ELF_CORE_H
 

@@ -1,5 +1,8 @@
 /* Splits a process's resident memory into parts. It runs in a clone, which has the same private
- * pages as the process had, and in which no thread can unmap what is being read. */
+ * pages as the process had, and in which no thread can unmap what is being read.
+ *
+ * The kernel gives the resident size of each mapping. Those that adjoin a region of the heap are
+ * the collector's, and one that ends with a thread's control block is a stack. */
 #ifndef GA_CAPTURE_MEMORY_RESIDENT_H
 #define GA_CAPTURE_MEMORY_RESIDENT_H
 

@@ -1,5 +1,9 @@
 /* Decides when a census is due and whether its budget allows one. Like the trigger, it has no clock
- * and no runtime. docs/leaks.md gives the rules and their reasons. */
+ * and no runtime. docs/leaks.md gives the rules and their reasons.
+ *
+ * A gap of a twelfth of the process's age gives a run of any length about 12 censuses in its newer
+ * 60%. The gap is a third of that while the heap rises, and shorter still after a steep rise or a
+ * spike. The budget counts the pause, the clone and the converter. */
 #ifndef GA_CAPTURE_TRIGGER_CENSUS_SCHEDULE_H
 #define GA_CAPTURE_TRIGGER_CENSUS_SCHEDULE_H
 
