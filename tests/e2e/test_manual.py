@@ -58,21 +58,30 @@ def test_the_readme_lists_every_page_once():
     assert sorted(listed) == sorted(page.name for page in DOCS.glob("*.md"))
 
 
-def test_the_manual_page_has_exactly_the_tables_and_columns(dump):
+def test_the_page_on_the_dump_has_exactly_the_tables_and_columns(dump):
     schema = harness.columns_of(dump)
-    manual = read(harness.ROOT / "man/genaware.5")
     described = []
-    for heading, body in re.findall(r"^\.Ss (.*?)\n(.*?)^\.El", manual, re.M | re.S):
-        tables = heading.split(", ")
+    for section in read(DOCS / "dump.md").split("\n### ")[1:]:
+        tables = re.findall(r"\w+", section.splitlines()[0])
         described += tables
-        columns = set(" , ".join(re.findall(r"^\.It Va (.*)", body, re.M)).split(" , "))
-        assert columns == {column for table, column in schema if table in tables}, heading
+        rows = section.split("| column | meaning |")[1].split("\n\n")[0]
+        columns = re.findall(r"\w+", " ".join(re.findall(r"^\| (.*?) \| \S", rows, re.M)))
+        assert sorted(columns) == sorted({name for table, name in schema if table in tables})
     assert sorted(described) == sorted({table for table, _ in schema})
 
 
-def test_the_page_on_the_dump_names_every_table_and_column(dump):
-    words = set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose(DOCS / "dump.md")))))
-    assert {name for pair in harness.columns_of(dump) for name in pair} - words == set()
+def test_the_manual_page_of_the_tables_is_up_to_date():
+    generated = harness.run([harness.ROOT / "scripts/dump-manual"]).expect(0).stdout
+    assert read(harness.ROOT / "man/genaware.5") == generated, (
+        "run: scripts/dump-manual > man/genaware.5"
+    )
+
+
+def test_the_tutorial_quotes_the_lines_of_its_sample():
+    source = read(harness.ROOT / "samples/gallery/web-audit.cs").splitlines()
+    quoted = re.findall(r"^(\d+)  +(.*)", read(DOCS / "tutorial.md"), re.M)
+    assert quoted
+    assert [source[int(number) - 1].strip() for number, _ in quoted] == [text for _, text in quoted]
 
 
 def test_the_commands_for_a_fleet(dump, tmp_path):
