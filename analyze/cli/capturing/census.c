@@ -11,7 +11,9 @@
 #include <unistd.h>
 
 #define MOST_LEAK_DUMPS 3
-#define QUIET_US 15000000
+#define QUIET_US 60000000
+#define URGENT_QUIET_US 15000000
+#define URGENT_SECONDS 900
 
 static bool add_census(const char *spool_path, const char *symbols, struct ga_census_list *list,
                        struct ga_census_outcome *outcome, struct ga_error *error) {
@@ -68,12 +70,14 @@ static void conclude(const struct ga_leaks *leaks, const char *path, bool is_una
         list->leak_collection = outcome->collection;
         list->has_told_of_leak = false;
     }
-    if (list->has_told_of_leak || (is_unasked && ga_census_time(list, last) < QUIET_US))
+    uint64_t quiet_us =
+        leaks->worst->limit.reached_in_s < URGENT_SECONDS ? URGENT_QUIET_US : QUIET_US;
+    if (list->has_told_of_leak || (is_unasked && ga_census_time(list, last) < quiet_us))
         return;
     list->has_told_of_leak = true;
     struct ga_page line = {0};
     ga_render_verdict(&line, leaks);
-    ga_page_add(&line, " See: ");
+    ga_page_add(&line, " A cache that is still filling looks the same. See: ");
     ga_page_command(&line, "leaks", path, NULL);
     outcome->alarm = line.text;
 }

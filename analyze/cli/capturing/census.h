@@ -15,8 +15,8 @@ struct ga_census_outcome {
 };
 
 /* Creates the file if it is missing. Callers with one file must take turns. An alarm that
- * `is_unasked` goes to a service's log, and waits until the process has run for 15 s: before that,
- * what grows is most often start-up. */
+ * `is_unasked` goes to a service's log, and waits until the process has run for a minute, or 15 s
+ * if its memory limit is near: before that, what grows is most often start-up. */
 bool ga_census_import(const char *spool_path, const char *census_path, const char *symbols_or_null,
                       bool is_unasked, struct ga_census_outcome *outcome, struct ga_error *error);
 
