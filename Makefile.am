@@ -1,7 +1,7 @@
 # Each folder adds its files in a Makefile.inc.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/embed -I$(srcdir)/analyze -I$(srcdir)/tests \
-	$(SQLITE_CFLAGS) $(ZLIB_CFLAGS) $(LIBDW_CFLAGS) $(CMOCKA_CFLAGS)
+	$(SQLITE_CFLAGS) $(ZLIB_CFLAGS) $(LIBDW_CFLAGS) $(MICROHTTPD_CFLAGS) $(CMOCKA_CFLAGS)
 AM_CFLAGS = $(GA_CFLAGS) -fPIC -pthread
 
 # libcore.a is what the hook shares with the program, and needs libc only.
@@ -20,7 +20,7 @@ check_LIBRARIES = libtestsupport.a
 libtestsupport_a_SOURCES =
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
-PROGRAM_LIBS = libanalyze.a libcore.a $(SQLITE_LIBS) $(ZLIB_LIBS) $(LIBDW_LIBS) -lm
+PROGRAM_LIBS = libanalyze.a libcore.a $(SQLITE_LIBS) $(ZLIB_LIBS) $(LIBDW_LIBS) $(MICROHTTPD_LIBS) -lm
 LDADD = libtestsupport.a $(PROGRAM_LIBS) $(CMOCKA_LIBS)
 
 include src/arch/Makefile.inc

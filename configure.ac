@@ -18,6 +18,7 @@ AM_PROG_AR
 PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.34])
 PKG_CHECK_MODULES([LIBDW], [libdw >= 0.176 libelf])
 PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.11])
+PKG_CHECK_MODULES([MICROHTTPD], [libmicrohttpd >= 0.9.71])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])
 
 GA_CFLAGS="-std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wformat=2 -Wvla"

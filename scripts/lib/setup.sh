@@ -10,8 +10,8 @@ JOBS=$(nproc)
 # shellcheck disable=SC2034 # scripts/check reads it.
 SUPPORTED_DOTNETS=(8 9 10 11)
 NEWEST_ON_CONDA=10
-BUILD_PACKAGES=(autoconf automake gcc libc6-dev libdw-dev libsqlite3-dev make pkgconf
-    python3 zlib1g-dev)
+BUILD_PACKAGES=(autoconf automake gcc libc6-dev libdw-dev libmicrohttpd-dev libsqlite3-dev make
+    pkgconf python3 zlib1g-dev)
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$*" >&2
