@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "capture/process.h"
 
+#include <sys/stat.h>
+
 #define REST_US 100000
 #define READING_US 1000000
 #define RSS_STEP 1000000
@@ -31,9 +33,11 @@ static void write_changes(struct ga_history_writer *writer) {
     } while (writer->written < end);
 }
 
-/* Called with the lock held, and lets go of it to read. */
+/* Called with the lock held, and lets go of it to read. The file's time tells that the process is
+ * alive, also to a reader in another container, who cannot see its pid. */
 static void read_size(struct ga_history_writer *writer) {
     pthread_mutex_unlock(writer->lock);
+    futimens(writer->fd, NULL);
     uint64_t rss = ga_process_rss();
     uint64_t gc_cpu_us = writer->collector_cpu_us ? writer->collector_cpu_us() : GA_UNKNOWN;
     pthread_mutex_lock(writer->lock);
