@@ -48,6 +48,11 @@ bool ga_history_write_collections(int fd, uint64_t position,
                                   const struct ga_collection *collections, size_t count);
 
 bool ga_history_read(const char *path, struct ga_history *history, struct ga_error *error);
+
+/* The same with only so many records, from about the end. */
+bool ga_history_read_latest(const char *path, size_t most, struct ga_history *history,
+                            struct ga_error *error);
+
 void ga_history_free(struct ga_history *history);
 
 #endif
