@@ -48,6 +48,7 @@ static bool prune(const ga_chain_tree *whole, struct ga_names *names, ga_chain_t
 bool ga_census_add(struct ga_census_list *list, struct ga_census_figures figures,
                    const ga_chain_tree *tree, const ga_account_list *accounts) {
     struct ga_census census = {.figures = figures};
+    census.figures.taken = ga_census_taken(list) + 1;
     bool ok = true;
     for (size_t i = 0; ok && i < accounts->count; i++)
         ok = ga_array_push(&census.accounts, accounts->items[i]) &&
@@ -68,6 +69,7 @@ bool ga_census_add(struct ga_census_list *list, struct ga_census_figures figures
         all[i] = all[i - 1];
         all[i - 1] = census;
     }
+    all[list->censuses.count - 1].figures.taken = census.figures.taken;
     return true;
 }
 

@@ -21,6 +21,7 @@ struct ga_census_figures {
     uint64_t pause_us;       /* of its collection, without the census */
     uint64_t promoted_bytes; /* by that collection */
     struct ga_usage usage;
+    uint64_t taken; /* see ga_census_taken */
 };
 
 struct ga_census {
@@ -52,6 +53,13 @@ struct ga_census_list {
 static inline uint64_t ga_census_time(const struct ga_census_list *list, size_t index) {
     const struct ga_census *all = list->censuses.items;
     return all[index].figures.time_us - (list->of_dumps ? all[0].figures.time_us : 0);
+}
+
+/* How many were ever added, with those that were thinned out. The latest has the count. */
+static inline uint64_t ga_census_taken(const struct ga_census_list *list) {
+    size_t count = list->censuses.count;
+    uint64_t taken = count > 0 ? list->censuses.items[count - 1].figures.taken : 0;
+    return taken == GA_UNKNOWN ? count : taken;
 }
 
 /* Adds the census of a heap to the list, at its place in time. It uses up the short sizes. False
