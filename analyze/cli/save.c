@@ -66,17 +66,23 @@ static int save(const struct ga_arguments *arguments, const char *flag, const ch
         lstat(path, &status) == 0 && !S_ISREG(status.st_mode)
             ? write_to(path, O_TRUNC, result) || ga_fail_errno(&error, "cannot write %s", path)
             : replace(path, result, &error);
-    if (!ok)
-        return ga_output_failure(&error);
-    ga_output_message("wrote %s", path);
-    return GA_EXIT_DONE;
+    return ok ? GA_EXIT_DONE : ga_output_failure(&error);
 }
 
-int ga_save_result(const struct ga_arguments *arguments, const char *flag, struct ga_text *result) {
+int ga_save_quietly(const struct ga_arguments *arguments, const char *flag,
+                    struct ga_text *result) {
     const char *path = ga_arguments_value(arguments, flag);
     if (result->failed || strcmp(path, "-") == 0)
         return ga_output_write(stdout, result);
     int status = save(arguments, flag, path, result);
     ga_text_free(result);
+    return status;
+}
+
+int ga_save_result(const struct ga_arguments *arguments, const char *flag, struct ga_text *result) {
+    const char *path = ga_arguments_value(arguments, flag);
+    int status = ga_save_quietly(arguments, flag, result);
+    if (status == GA_EXIT_DONE && strcmp(path, "-") != 0)
+        ga_output_message("wrote %s", path);
     return status;
 }

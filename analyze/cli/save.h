@@ -9,4 +9,7 @@
  * overwritten, and a failure leaves an existing file as it was. */
 int ga_save_result(const struct ga_arguments *arguments, const char *flag, struct ga_text *result);
 
+/* The same, without the message that names the file. */
+int ga_save_quietly(const struct ga_arguments *arguments, const char *flag, struct ga_text *result);
+
 #endif
