@@ -13,6 +13,7 @@ struct frame {
     const char *name;
     uint32_t parent;
     uint32_t depth;
+    uint64_t objects;
     uint64_t bytes;
 };
 
@@ -32,7 +33,7 @@ static uint32_t enter(struct flame *flame, uint32_t parent, const char *name) {
     uint32_t frame = ga_map_number(&flame->frame_numbers, ga_map_pair(parent, number));
     flame->failed |= number == GA_NONE || frame == GA_NONE ||
                      (frame == flame->frames.count &&
-                      !ga_array_push(&flame->frames, (struct frame){name, parent, depth, 0}));
+                      !ga_array_push(&flame->frames, (struct frame){name, parent, depth, 0, 0}));
     return frame;
 }
 
@@ -47,8 +48,10 @@ static void gather(struct flame *flame, const ga_chain_tree *tree, bool full) {
         if (full || !(node->flags & GA_NODE_INTERNAL) || frame == GA_NONE)
             frame = enter(flame, frame, node->type);
         frame_of[i] = frame;
-        if (frame < flame->frames.count)
+        if (frame < flame->frames.count) {
+            flame->frames.items[frame].objects += node->objects;
             flame->frames.items[frame].bytes += node->bytes;
+        }
     }
     free(frame_of);
 }
@@ -68,23 +71,30 @@ void ga_render_folded_line(struct ga_text *out, const char *const *names, size_t
     ga_text_format(out, "%" PRIu64 "\n", value);
 }
 
-static void add_line(struct ga_text *out, const struct flame *flame, uint32_t last) {
-    const char *names[MOST_FRAMES];
-    size_t count = 0;
-    for (uint32_t frame = last; frame != GA_NONE; frame = flame->frames.items[frame].parent)
-        names[count++] = flame->frames.items[frame].name;
-    ga_render_folded_line(out, names, count, flame->frames.items[last].bytes);
-}
-
-void ga_render_folded(struct ga_text *out, const ga_chain_tree *tree, bool full) {
+bool ga_folded_visit(const ga_chain_tree *tree, bool full, ga_folded_visitor *visit,
+                     void *context) {
     struct flame flame = {0};
     gather(&flame, tree, full);
+    const struct frame *frames = flame.frames.items;
     for (uint32_t i = 0; !flame.failed && i < flame.frames.count; i++) {
-        if (flame.frames.items[i].bytes > 0)
-            add_line(out, &flame, i);
+        const char *names[MOST_FRAMES];
+        struct ga_folded_chain chain = {names, 0, frames[i].objects, frames[i].bytes};
+        for (uint32_t frame = i; frame != GA_NONE; frame = frames[frame].parent)
+            names[chain.count++] = frames[frame].name;
+        if (chain.bytes > 0)
+            visit(&chain, context);
     }
-    out->failed |= flame.failed;
     ga_array_free(&flame.frames);
     ga_map_free(&flame.name_numbers);
     ga_map_free(&flame.frame_numbers);
+    return !flame.failed;
+}
+
+static void add_line(const struct ga_folded_chain *chain, void *out) {
+    ga_render_folded_line(out, chain->names, chain->count, chain->bytes);
+}
+
+void ga_render_folded(struct ga_text *out, const ga_chain_tree *tree, bool full) {
+    if (!ga_folded_visit(tree, full, add_line, out))
+        out->failed = true;
 }
