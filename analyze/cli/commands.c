@@ -21,29 +21,16 @@ extern const struct ga_command ga_command_timeline;
 extern const struct ga_command ga_command_profile;
 extern const struct ga_command ga_command_sql;
 extern const struct ga_command ga_command_check;
+extern const struct ga_command ga_command_metrics;
 extern const struct ga_command ga_command_import;
 extern const struct ga_command ga_command_help;
 
 const struct ga_command *const ga_commands[] = {
-    &ga_command_run,
-    &ga_command_env,
-    &ga_command_ps,
-    &ga_command_attach,
-    &ga_command_snapshot,
-    &ga_command_leaks,
-    &ga_command_report,
-    &ga_command_memory,
-    &ga_command_edges,
-    &ga_command_types,
-    &ga_command_why,
-    &ga_command_diff,
-    &ga_command_timeline,
-    &ga_command_profile,
-    &ga_command_sql,
-    &ga_command_check,
-    &ga_command_import,
-    &ga_command_help,
-    NULL,
+    &ga_command_run,      &ga_command_env,     &ga_command_ps,     &ga_command_attach,
+    &ga_command_snapshot, &ga_command_leaks,   &ga_command_report, &ga_command_memory,
+    &ga_command_edges,    &ga_command_types,   &ga_command_why,    &ga_command_diff,
+    &ga_command_timeline, &ga_command_profile, &ga_command_sql,    &ga_command_check,
+    &ga_command_metrics,  &ga_command_import,  &ga_command_help,   NULL,
 };
 
 const struct ga_command *ga_command_find(const char *name, struct ga_error *error) {

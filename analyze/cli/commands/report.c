@@ -6,6 +6,7 @@
 #include "query/folder.h"
 #include "query/objects/chain_tree.h"
 #include "render/folded.h"
+#include "render/heap_pprof.h"
 #include "render/html/html.h"
 #include "render/html/leaks.h"
 #include "render/text/leaks.h"
@@ -53,9 +54,16 @@ static int print_json(const struct ga_report_set *set, const struct ga_leaks *le
     return ga_output_write(stdout, &json.text);
 }
 
-static int print_folded(const struct ga_report_set *set, const struct ga_arguments *arguments) {
+static bool shows_chains(const struct ga_arguments *arguments) {
+    return ga_arguments_has(arguments, "folded") || ga_arguments_has(arguments, "pprof");
+}
+
+static int print_chains(const struct ga_report_set *set, const struct ga_arguments *arguments) {
+    bool is_pprof = ga_arguments_has(arguments, "pprof");
+    bool full = ga_arguments_has(arguments, "full");
     if (set->reports.count != 1)
-        return ga_output_usage(arguments->command, "--folded shows one heap: name one dump");
+        return ga_output_usage(arguments->command, "--%s shows one heap: name one dump",
+                               is_pprof ? "pprof" : "folded");
     struct ga_error error;
     struct ga_dump dump;
     struct ga_names names = {0};
@@ -63,12 +71,16 @@ static int print_folded(const struct ga_report_set *set, const struct ga_argumen
     struct ga_text text = {0};
     bool ok = ga_dump_open(ga_report_source(&set->reports.items[0]), &dump, &error) &&
               ga_chain_tree_read(&dump, &names, &tree, &error);
-    if (ok)
-        ga_render_folded(&text, &tree, ga_arguments_has(arguments, "full"));
+    if (ok && is_pprof)
+        ga_render_heap_pprof(&text, &set->reports.items[0], &tree, full);
+    else if (ok)
+        ga_render_folded(&text, &tree, full);
     ga_array_free(&tree);
     ga_names_free(&names);
     ga_dump_close(&dump);
-    return ok ? ga_output_write(stdout, &text) : ga_output_failure(&error);
+    if (!ok)
+        return ga_output_failure(&error);
+    return is_pprof ? ga_save_result(arguments, "pprof", &text) : ga_output_write(stdout, &text);
 }
 
 static int save_html(const struct ga_report_set *set, const struct ga_leaks *leaks,
@@ -94,8 +106,8 @@ static int save_html(const struct ga_report_set *set, const struct ga_leaks *lea
 
 static int print(const struct ga_report_set *set, const struct ga_leaks *leaks,
                  const struct ga_arguments *arguments, struct ga_detail detail) {
-    if (ga_arguments_has(arguments, "folded"))
-        return print_folded(set, arguments);
+    if (shows_chains(arguments))
+        return print_chains(set, arguments);
     if (ga_arguments_has(arguments, "html"))
         return save_html(set, leaks, arguments);
     return ga_arguments_has(arguments, "json") ? print_json(set, leaks, arguments)
@@ -104,15 +116,15 @@ static int print(const struct ga_report_set *set, const struct ga_leaks *leaks,
 
 static int run_report(const struct ga_arguments *arguments) {
     struct ga_error error;
-    if (!ga_arguments_at_most_one(arguments, (const char *[]){"folded", "json", "html", NULL},
-                                  &error))
+    if (!ga_arguments_at_most_one(
+            arguments, (const char *[]){"folded", "pprof", "json", "html", NULL}, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_report_set set = {0};
     struct ga_leaks leaks = {0};
     struct ga_operand *files = calloc(arguments->operands.count, sizeof *files);
-    bool reads_again = ga_arguments_has(arguments, "html") || ga_arguments_has(arguments, "folded");
+    bool reads_again = ga_arguments_has(arguments, "html") || shows_chains(arguments);
     bool ok = files != NULL;
     size_t open = 0;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
@@ -159,6 +171,7 @@ const struct ga_command ga_command_report = {
             {.name = "all", .help = "show small findings and those on stacks too"},
             GA_OPTION_FULL,
             {.name = "folded", .help = "print the live bytes by chain, for a flame graph viewer"},
+            {.name = "pprof", .value = "FILE", .help = "write the same as a profile for pprof"},
             GA_OPTION_JSON,
             GA_OPTION_HTML,
             GA_OPTION_RUNTIME,

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #define PREFIX "genaware."
+#define LATEST_RECORDS 64
 
 struct path {
     char text[PATH_MAX + 16];
@@ -56,25 +57,58 @@ static bool add_unreadable(struct ga_processes *processes, const char *path,
            ga_array_push(&processes->unreadable, unreadable);
 }
 
+static bool is_blocking(const struct ga_collection *row) {
+    return row->gen != GA_UNKNOWN && row->background != 1 && row->time_us != GA_UNKNOWN;
+}
+
+/* Returns whether it has any. */
+static bool find_last_collection(const struct ga_history *history, struct ga_process *process) {
+    bool found = false;
+    for (size_t i = 0; i < history->collections.count; i++) {
+        const struct ga_collection *row = &history->collections.items[i];
+        if (is_blocking(row) && row->time_us >= process->last_collection_us) {
+            process->last_collection_us = row->time_us;
+            found = true;
+        }
+    }
+    return found;
+}
+
+static bool judge_heap(const struct ga_history *history, struct ga_growth *growth) {
+    GA_ARRAY(struct ga_point) heap = {0};
+    bool ok = true;
+    uint64_t latest_us = 0;
+    for (size_t i = 0; ok && i < history->collections.count; i++) {
+        const struct ga_collection *row = &history->collections.items[i];
+        if (!is_blocking(row) || row->time_us < latest_us)
+            continue;
+        latest_us = row->time_us;
+        struct ga_point point = {row->time_us, row->time_us, row->heap_bytes, row->heap_bytes};
+        ok = row->heap_bytes == GA_UNKNOWN || ga_array_push(&heap, point);
+    }
+    *growth = ga_growth_judge(heap.items, heap.count, 2);
+    ga_array_free(&heap);
+    return ok;
+}
+
+/* A history is far larger than the censuses, and beside them only its end is of use. */
 static bool read_history(const char *path, struct ga_process *process, struct ga_error *error) {
     struct ga_history history = {0};
-    GA_ARRAY(struct ga_point) heap = {0};
-    bool ok = ga_history_read(path, &history, error);
-    for (size_t i = 0; ok && i < history.collections.count; i++) {
-        const struct ga_collection *row = &history.collections.items[i];
-        if (row->gen == GA_UNKNOWN || row->background == 1 || row->time_us == GA_UNKNOWN ||
-            row->time_us < process->last_collection_us)
-            continue;
-        process->last_collection_us = row->time_us;
-        struct ga_point point = {row->time_us, row->time_us, row->heap_bytes, row->heap_bytes};
-        ok = row->heap_bytes == GA_UNKNOWN || ga_array_push(&heap, point) || ga_fail_memory(error);
+    bool has_censuses = process->list.censuses.count > 0;
+    bool ok = !has_censuses || ga_history_read_latest(path, LATEST_RECORDS, &history, error);
+    if (ok && !find_last_collection(&history, process)) {
+        ga_history_free(&history);
+        ok = ga_history_read(path, &history, error);
+        find_last_collection(&history, process);
     }
+    process->started_ms = history.summary.unix_time_ms;
+    process->has_exited = history.summary.exited == 1;
     process->collections = history.summary.collections;
     process->censuses_due = history.summary.censuses_due;
-    process->heap_growth = ga_growth_judge(heap.items, heap.count, 2);
-    if (process->list.censuses.count == 0)
+    if (ok && !has_censuses) {
         process->list.pid = history.summary.pid;
-    ga_array_free(&heap);
+        ok = judge_heap(&history, &process->heap_growth) || ga_fail_memory(error);
+    }
     ga_history_free(&history);
     return ok;
 }

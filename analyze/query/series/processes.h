@@ -15,7 +15,10 @@ struct ga_process {
     uint64_t collections;
     uint64_t last_collection_us;
     uint64_t censuses_due;
-    struct ga_growth heap_growth; /* with the garbage, so it is a hint and no verdict */
+    uint64_t started_ms; /* Unix time */
+    bool has_exited;     /* in order */
+    /* Only where there is no census. It counts the garbage, so it is a hint and no verdict. */
+    struct ga_growth heap_growth;
 };
 
 struct ga_processes {
