@@ -12,6 +12,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/output.c analyze/cli/output.h \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/save.c analyze/cli/save.h \
+	analyze/cli/server.c analyze/cli/server.h \
 	analyze/cli/verdict.c analyze/cli/verdict.h \
 	analyze/cli/capturing/attach_client.c analyze/cli/capturing/attach_client.h \
 	analyze/cli/capturing/attach_files.c \
@@ -30,6 +31,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/commands/import.c analyze/cli/commands/import.h \
 	analyze/cli/commands/leaks.c \
 	analyze/cli/commands/memory.c \
+	analyze/cli/commands/metrics.c \
 	analyze/cli/commands/profile.c \
 	analyze/cli/commands/ps.c \
 	analyze/cli/commands/report.c \

@@ -1,5 +1,5 @@
 /* What a command is. To add one, write NAME.c with a `const struct ga_command ga_command_NAME`,
- * and list it in commands.c, Makefile.inc and man/genaware.1. */
+ * and list it in commands.c, commands/help.c, Makefile.inc and man/genaware.1. */
 #ifndef GA_CLI_COMMAND_H
 #define GA_CLI_COMMAND_H
 
@@ -53,7 +53,7 @@ struct ga_command {
     int (*run)(const struct ga_arguments *arguments); /* gives the exit status */
 };
 
-/* Every command, in the order of the help, then NULL. */
+/* Every command, then NULL. */
 extern const struct ga_command *const ga_commands[];
 
 /* The command of that name, or NULL with an error that suggests the nearest. */

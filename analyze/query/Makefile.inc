@@ -20,4 +20,5 @@ libanalyze_a_SOURCES += \
 	analyze/query/series/census_file.c analyze/query/series/census_file.h \
 	analyze/query/series/diff.c analyze/query/series/diff.h \
 	analyze/query/series/processes.c analyze/query/series/processes.h \
-	analyze/query/series/timeline.c analyze/query/series/timeline.h
+	analyze/query/series/timeline.c analyze/query/series/timeline.h \
+	analyze/query/series/watched.c analyze/query/series/watched.h

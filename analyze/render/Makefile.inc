@@ -1,5 +1,8 @@
 libanalyze_a_SOURCES += \
 	analyze/render/folded.c analyze/render/folded.h \
+	analyze/render/heap_pprof.c analyze/render/heap_pprof.h \
+	analyze/render/metrics.c analyze/render/metrics.h \
+	analyze/render/pprof.c analyze/render/pprof.h \
 	analyze/render/profile_flame.c \
 	analyze/render/profile_pprof.c \
 	analyze/render/results.c analyze/render/results.h \

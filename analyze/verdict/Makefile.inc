@@ -1,5 +1,6 @@
 libanalyze_a_SOURCES += \
 	analyze/verdict/acceptance.c analyze/verdict/acceptance.h \
+	analyze/verdict/fleet.c analyze/verdict/fleet.h \
 	analyze/verdict/gate.c analyze/verdict/gate.h \
 	analyze/verdict/holder.c analyze/verdict/holder.h \
 	analyze/verdict/leaks.c analyze/verdict/leaks.h \

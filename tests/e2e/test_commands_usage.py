@@ -13,7 +13,7 @@ MANUAL = (harness.ROOT / "man/genaware.1").read_text(encoding="utf-8").replace("
 def helps(genaware):
     """Each command's help, by name."""
     overview = genaware("--help").expect(0).stdout
-    names = re.findall(r"^  (\w+) ", overview.split("Commands:\n")[1].split("\n\n")[0], re.M)
+    names = re.findall(r"^  (\w+) ", overview.split("Start with:")[0], re.M)
     assert {"run", "report", "help"} <= set(names)
     return {name: genaware(name, "--help").expect(0).stdout for name in names}
 
@@ -54,6 +54,19 @@ def test_every_way_to_ask_for_help(genaware, helps):
         assert genaware("help", name).stdout == genaware(name, "-h").stdout == text
 
 
+def test_the_help_starts_with_what_most_people_need(genaware, helps):
+    groups = re.findall(r"^(.*\?)\n((?:  .*\n)+)", genaware("--help").stdout, re.M)
+    names = {question: re.findall(r"^  (\w+)", lines, re.M) for question, lines in groups}
+    assert sorted(name for group in names.values() for name in group) == sorted(helps)
+    assert next(iter(names.items())) == ("Is it leaking?", ["run", "attach", "leaks"])
+    assert names["Anything else?"] == ["sql", "help"]
+    for name, text in helps.items():
+        flags = re.findall(r"^  (?:-\w, )?--([\w-]+)", text, re.M)
+        first = re.findall(r"^  (?:-\w, )?--([\w-]+)", text.split("More flags:")[0], re.M)
+        assert len(flags) == len(set(flags)) and len(first) <= 7, name
+    assert "Common flags:\n  --out FOLDER" in helps["run"]
+
+
 def test_version(genaware):
     assert re.fullmatch(r"genaware \d+\.\d+\.\d+\n", genaware("--version").expect(0).stdout)
 
@@ -77,6 +90,14 @@ def test_version(genaware):
         (["check", "a.db", "--max-bytes"], "--max-bytes needs a value"),
         (["check", "a.db", "--max-bytes", "--json"], "--max-bytes needs a value"),
         (["check", "a.db", "--max-bytes=lots"], "--max-bytes: 'lots'"),
+        (["report", "a.db", "--pprof=a", "--json"], "either --pprof or --json"),
+        (["metrics", ".", "--every=1m"], "--every needs --out"),
+        (["metrics", ".", "--out=a", "--every=0"], "--every: the least is 100 ms"),
+        (["metrics", ".", "--out=a", "--listen=0"], "either --out or --listen"),
+        (["metrics", ".", "."], ". is named twice"),
+        (["metrics", ".", "--listen=127.0.0.1"], "does not end with a port"),
+        (["metrics", ".", "--listen=65536"], "does not end with a port"),
+        (["metrics", ".", "--listen=shop:9464"], "'shop' is not an IP address"),
         (["run"], "run needs COMMAND"),
         (["run", "--out", "--", "true"], "--out needs a value"),
         (["env", "--format", "fish"], "not one of sh, docker, systemd, k8s"),

@@ -65,8 +65,8 @@ def offered(request, tmp_path):
 
 @pytest.mark.mostly_slow
 def test_every_command_and_flag_of_the_help_is_offered(genaware, offered):
-    listing = genaware("help").expect(0).stdout.split("Commands:\n")[1].split("\n\n")[0]
-    commands = {line.split()[0] for line in listing.splitlines()}
+    listing = genaware("help").expect(0).stdout.split("Start with:")[0]
+    commands = set(re.findall(r"^  (\w+) ", listing, re.MULTILINE))
     assert offered("help ") == commands
     for command in commands:
         text = genaware("help", command).expect(0).stdout

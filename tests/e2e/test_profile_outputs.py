@@ -77,6 +77,18 @@ def test_pprof_opens_the_profile(genaware, recorded, tmp_path):
     assert re.search(r"label: .*\n.*: trace-1\n", tags), tags
     assert "System.FormatException" in pprof("exceptions", "-tags")
 
+    genaware("report", dump, "--pprof", tmp_path / "heap.pb.gz").expect(0)
+    command = [go, "tool", "pprof", "-traces", "-unit=B", tmp_path / "heap.pb.gz"]
+    head, *traces, _ = re.split(
+        r"-+\+-+\n", harness.run(command, env={"HOME": tmp_path}).expect(0).stdout
+    )
+    assert "Type: inuse_space\nTime: " in head
+    chains = []
+    for trace in traces:
+        size, frames = trace.strip().split("B ", 1)
+        chains.append(f"{';'.join(f.strip() for f in reversed(frames.splitlines()))} {size}")
+    assert sorted(chains) == sorted(genaware("report", dump, "--folded").stdout.splitlines())
+
 
 def test_the_pages_draw_the_samples(genaware, recorded, tmp_path):
     _, profile, dump = recorded

@@ -61,7 +61,7 @@ CHOICES = {
 
 def commands_and_flags(genaware):
     overview = genaware("--help").expect(0).stdout
-    for name in re.findall(r"^  (\w+) ", overview.split("Commands:\n")[1].split("\n\n")[0], re.M):
+    for name in re.findall(r"^  (\w+) ", overview.split("Start with:")[0], re.M):
         yield f"command {name}"
         text = genaware(name, "--help").expect(0).stdout
         for short, flag, value in re.findall(r"^  (?:(-\w), )?(--[\w-]+)( [A-Z]+\b)?", text, re.M):

@@ -41,6 +41,7 @@ check_PROGRAMS += \
 	tests/unit/store/file \
 	tests/unit/store/oracle \
 	tests/unit/store/tables \
+	tests/unit/verdict/fleet \
 	tests/unit/verdict/leaks
 
 tests_unit_store_file_LDFLAGS = \
