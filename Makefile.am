@@ -48,4 +48,5 @@ include tests/fuzz/Makefile.inc
 include samples/collector/Makefile.inc
 include tests/native/Makefile.inc
 include bench/Makefile.inc
+include monitoring/Makefile.inc
 include packaging/Makefile.inc

@@ -69,6 +69,20 @@ from_conda() {
     printf '%s\n' "$program"
 }
 
+# unpack_package PACKAGE: prints the folder of a Debian package's programs, after unpacking it in
+# $CACHE if need be. This is for a server, which installing would start.
+unpack_package() {
+    local prefix=$CACHE/$1
+    if [[ ! -d $prefix/root ]]; then
+        say "unpacking $1 in $prefix"
+        rm -rf "$prefix"
+        mkdir -p "$prefix" || return 1
+        (cd "$prefix" && apt-get -qq download "$1" && dpkg -x ./*.deb new && rm ./*.deb &&
+            mv new root) >&2 || return 1
+    fi
+    printf '%s\n' "$prefix/root/usr/bin"
+}
+
 # install_dotnet MAJOR: prints the path of a dotnet. One that conda-forge lacks comes from NuGet,
 # without an SDK, and getting it needs a dotnet on PATH.
 install_dotnet() {

@@ -88,15 +88,12 @@ def test_the_commands_for_a_fleet(dump, tmp_path):
     (tmp_path / "dumps").mkdir()
     shutil.copy(dump.parent / "collector.db", tmp_path / "dumps/web1.db")
     shutil.copy(dump, tmp_path / "dumps/web2.db")
-    *ours, duckdb = blocks("fleet.md", "sh")
-    ranking, compared, gathered, _ = (shell(block, tmp_path) for block in ours)
+    (tmp_path / "captures").mkdir()
+    series, _, ranking, compared = (shell(block, tmp_path) for block in blocks("fleet.md", "sh"))
+    assert 'genaware_folder_readable{folder="captures"} 1' in series
+    assert (tmp_path / "heap.pb.gz").stat().st_size > 0
+    assert ranking.index("Quotes.Desk.s_expiries") < ranking.index("struct session.history")
     assert compared.splitlines()[2].startswith("System.Byte[] ")
-    for text in (ranking, gathered):
-        assert text.index("Quotes.Desk.s_expiries") < text.index("struct session.history")
-    assert read(tmp_path / "dumps/web2.csv").startswith("type,live_bytes\n")
-    # Debian does not package DuckDB, so its query runs only where it happens to be installed.
-    if shutil.which("duckdb"):
-        assert "System.Byte[]" in shell(duckdb, tmp_path)
 
 
 def test_the_kubernetes_example_has_what_its_command_prints(tmp_path):
