@@ -1,6 +1,6 @@
 # make bench BENCH_FLAGS='--only capture --objects 1M'; see docs/performance.md.
 .PHONY: bench
-bench: all bench/host
+bench: all bench/host bench/aged
 	python3 -B $(srcdir)/bench/main.py --build . $(BENCH_FLAGS)
 
 EXTRA_PROGRAMS += bench/synthetic
@@ -19,3 +19,7 @@ CLEANFILES += bench/read
 EXTRA_PROGRAMS += bench/lines
 bench_lines_LDADD = $(PROGRAM_LIBS)
 CLEANFILES += bench/lines
+
+EXTRA_PROGRAMS += bench/aged
+bench_aged_LDADD = $(PROGRAM_LIBS)
+CLEANFILES += bench/aged

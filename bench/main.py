@@ -12,6 +12,7 @@ import capture
 import census
 import cores
 import embedding
+import fleet
 import importing
 import peers
 import queries
@@ -28,6 +29,7 @@ ONCE = {
     "service": scaling.service,
     "embed": embedding.per_collection,
     "sampling": sampling.cost,
+    "fleet": fleet.cost,
 }
 FOR_EACH_HEAP = {
     "capture": capture.cost,
