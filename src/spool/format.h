@@ -25,7 +25,8 @@
  *   census   a count and that many figures, each ?; a count and up to 400 nodes; a count and that
  *            many accounts, each as in GA_SPOOL_ACCOUNT but with a name for its text
  *   figures  collection, time in microseconds, live objects, live bytes, heap bytes, resident
- *            bytes, pause in microseconds, promoted bytes, and the members of struct ga_usage
+ *            bytes, pause in microseconds, promoted bytes, the members of struct ga_usage, and how
+ *            many censuses had been taken, with those that were thinned out
  *   node     parent?, flags, repeat, owners, objects, bytes, spare bytes, promoted bytes; the names
  *            type, holder, field, folded field, repeat field, method, headline, pattern, advice
  *   lines    after the censuses: how many of the user's assemblies were loaded; a count and that

@@ -4,7 +4,9 @@
  * Numbers are little-endian. After the magic come the version, 2, in four bytes; the size of the
  * header and of a record, in two bytes each; and struct ga_summary, which ends the header. Up to
  * GA_HISTORY_CAPACITY of struct ga_collection follow as a ring, in which a new one replaces the
- * oldest. A process that was killed may leave part of one at the end, which a reader ignores. */
+ * oldest. A process that was killed may leave part of one at the end, which a reader ignores.
+ *
+ * The hook renews the file's time every second, which shows that the process is alive. */
 #ifndef GA_SPOOL_HISTORY_H
 #define GA_SPOOL_HISTORY_H
 
