@@ -3,10 +3,11 @@
 #include "graph/heap.h"
 
 const char **ga_chain_node_text(struct ga_chain_node *node, size_t number) {
-    const char **texts[GA_NODE_TEXT_COUNT] = {
-        &node->type,   &node->holder,   &node->field,   &node->folded_field, &node->repeat_field,
-        &node->method, &node->headline, &node->pattern, &node->advice};
-    return texts[number];
+#define AT(member) offsetof(struct ga_chain_node, member)
+    static const size_t offsets[GA_NODE_TEXT_COUNT] = {
+        AT(type),   AT(holder),   AT(field),   AT(folded_field), AT(repeat_field),
+        AT(method), AT(headline), AT(pattern), AT(advice)};
+    return (const char **)((char *)node + offsets[number]);
 }
 
 /* A parent weighs no less than its child, and is the earlier of the two, so it stays ahead. */

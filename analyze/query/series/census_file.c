@@ -1,5 +1,6 @@
 #include "query/series/census_file.h"
 
+#include "base/numbers.h"
 #include "base/unicode.h"
 #include "input/common/encoding.h"
 
@@ -22,21 +23,29 @@ static bool is_well(const struct decoder *decoder) {
     return decoder->in.problem == NULL && !decoder->out_of_memory;
 }
 
-static uint64_t read_below(struct decoder *decoder, uint64_t limit) {
-    return ga_reader_varint_below(&decoder->in, limit, "a value is out of range");
+/* A file is nearly all small numbers and texts that are known, so those two take no call. */
+static inline uint64_t read_below(struct decoder *decoder, uint64_t limit) {
+    struct ga_reader *in = &decoder->in;
+    if (ga_reader_left(in) > 0 && in->bytes[in->position] < ga_least(limit, 0x80))
+        return in->bytes[in->position++];
+    return ga_reader_varint_below(in, limit, "a value is out of range");
 }
 
-static const char *read_text(struct decoder *decoder) {
+static const char *read_new_text(struct decoder *decoder) {
+    size_t length;
+    const char *bytes = ga_encoding_read_text(&decoder->in, &length);
+    char text[3 * GA_SPOOL_TEXT_MAX + 1];
+    ga_unicode_repair(bytes, length, text);
+    const char *pooled = ga_names_add(&decoder->list->names, text);
+    decoder->out_of_memory |= pooled == NULL || !ga_array_push(&decoder->texts, pooled);
+    return pooled;
+}
+
+static inline const char *read_text(struct decoder *decoder) {
     uint64_t number = read_below(decoder, decoder->texts.count + 2);
-    if (number > decoder->texts.count) {
-        size_t length;
-        const char *bytes = ga_encoding_read_text(&decoder->in, &length);
-        char text[3 * GA_SPOOL_TEXT_MAX + 1];
-        ga_unicode_repair(bytes, length, text);
-        const char *pooled = ga_names_add(&decoder->list->names, text);
-        decoder->out_of_memory |= pooled == NULL || !ga_array_push(&decoder->texts, pooled);
-    }
-    return number > 0 && number <= decoder->texts.count ? decoder->texts.items[number - 1] : NULL;
+    if (number > decoder->texts.count)
+        return read_new_text(decoder);
+    return number > 0 ? decoder->texts.items[number - 1] : NULL;
 }
 
 static const char *read_required_text(struct decoder *decoder) {
@@ -46,20 +55,24 @@ static const char *read_required_text(struct decoder *decoder) {
     return text;
 }
 
+/* The tree has room for it. Every member is set in place, which is faster than a copy. */
 static void read_node(struct decoder *decoder, ga_chain_tree *tree) {
-    struct ga_chain_node node = {.start = (uint32_t)tree->count};
-    node.parent = (uint32_t)read_below(decoder, tree->count + 1) - 1;
-    node.flags = (uint32_t)read_below(decoder, UINT32_MAX);
-    node.repeat = (uint32_t)read_below(decoder, UINT32_MAX);
-    node.owners = read_below(decoder, node.parent == GA_NONE ? 1 : FIGURE_LIMIT);
-    node.objects = read_below(decoder, FIGURE_LIMIT);
-    node.bytes = read_below(decoder, FIGURE_LIMIT);
-    node.spare_bytes = read_below(decoder, node.bytes + 1);
-    node.promoted_bytes = read_below(decoder, FIGURE_LIMIT);
+    struct ga_chain_node *node = &tree->items[tree->count];
+    node->id = node->place = 0;
+    node->start = (uint32_t)tree->count;
+    node->parent = (uint32_t)read_below(decoder, tree->count + 1) - 1;
+    node->flags = (uint32_t)read_below(decoder, UINT32_MAX);
+    node->repeat = (uint32_t)read_below(decoder, UINT32_MAX);
+    node->owners = read_below(decoder, node->parent == GA_NONE ? 1 : FIGURE_LIMIT);
+    node->objects = read_below(decoder, FIGURE_LIMIT);
+    node->bytes = read_below(decoder, FIGURE_LIMIT);
+    node->spare_bytes = read_below(decoder, node->bytes + 1);
+    node->promoted_bytes = read_below(decoder, FIGURE_LIMIT);
+#pragma GCC unroll 9
     for (size_t i = 0; i < GA_NODE_TEXT_COUNT; i++)
-        *ga_chain_node_text(&node, i) =
+        *ga_chain_node_text(node, i) =
             i < GA_NODE_REQUIRED_TEXTS ? read_required_text(decoder) : read_text(decoder);
-    decoder->out_of_memory |= !ga_array_push(tree, node);
+    tree->count++;
 }
 
 static void read_census(struct decoder *decoder) {
@@ -75,6 +88,7 @@ static void read_census(struct decoder *decoder) {
          census.figures.time_us < list->censuses.items[list->censuses.count - 1].figures.time_us))
         ga_reader_fail(&decoder->in, "a census has an impossible time or size");
     count = read_below(decoder, GA_CENSUS_MOST_NODES + 1);
+    decoder->out_of_memory |= !ga_array_reserve(&census.tree, count);
     for (uint64_t i = 0; i < count && is_well(decoder); i++)
         read_node(decoder, &census.tree);
     for (count = read_below(decoder, MOST_ACCOUNTS); count > 0 && is_well(decoder); count--) {
