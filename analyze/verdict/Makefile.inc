@@ -4,6 +4,7 @@ libanalyze_a_SOURCES += \
 	analyze/verdict/gate.c analyze/verdict/gate.h \
 	analyze/verdict/holder.c analyze/verdict/holder.h \
 	analyze/verdict/leaks.c analyze/verdict/leaks.h \
+	analyze/verdict/parallel.c analyze/verdict/parallel.h \
 	analyze/verdict/parts.c analyze/verdict/parts.h \
 	analyze/verdict/prominence.c analyze/verdict/prominence.h \
 	analyze/verdict/ranking.c analyze/verdict/ranking.h \

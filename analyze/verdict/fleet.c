@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "query/series/watched.h"
+#include "verdict/parallel.h"
 
 #include <string.h>
 
@@ -16,8 +17,8 @@ static bool add_problem(struct ga_fleet *fleet, const char *message) {
     return pooled != NULL && ga_array_push(&fleet->problems, pooled);
 }
 
-static bool add_holder(const struct ga_judged_holder *judged, struct ga_names *names,
-                       struct ga_fleet_process *process) {
+static bool add_holder(const struct ga_judged_holder *judged, struct ga_fleet_process *process) {
+    struct ga_names *names = &process->names;
     struct ga_fleet_holder holder = {.name = ga_names_add(names, judged->name),
                                      .fingerprint = ga_names_add(names, judged->fingerprint),
                                      .leaks = judged->verdict == GA_HOLDER_LEAK};
@@ -39,8 +40,7 @@ static int compare_sizes(const void *left, const void *right) {
 }
 
 /* It reorders those that do not leak. */
-static bool add_holders(struct ga_leaks *leaks, struct ga_names *names,
-                        struct ga_fleet_process *process) {
+static bool add_holders(struct ga_leaks *leaks, struct ga_fleet_process *process) {
     struct ga_judged_holder *all = leaks->holders.items;
     size_t leaking = ga_leaks_count(leaks, GA_HOLDER_LEAK);
     size_t others = leaks->holders.count - leaking;
@@ -49,9 +49,9 @@ static bool add_holders(struct ga_leaks *leaks, struct ga_names *names,
     process->skipped_leaks = ga_excess(leaking, GA_FLEET_MOST_LEAKS);
     bool ok = true;
     for (size_t i = 0; ok && i < ga_least(leaking, GA_FLEET_MOST_LEAKS); i++)
-        ok = add_holder(&all[i], names, process);
+        ok = add_holder(&all[i], process);
     for (size_t i = leaking; ok && i < leaking + ga_least(others, GA_FLEET_MOST_OTHERS); i++)
-        ok = all[i].bytes == 0 || add_holder(&all[i], names, process);
+        ok = all[i].bytes == 0 || add_holder(&all[i], process);
     return ok;
 }
 
@@ -85,15 +85,13 @@ static uint64_t time_left_us(const struct ga_process_verdict *verdict,
     return ga_excess(reached_in_s * 1000000, ga_excess(watched->seen_us, watched->census_us));
 }
 
-static bool add_verdict(struct ga_fleet *fleet, struct ga_leaks *leaks,
-                        const struct ga_watched *watched) {
+static bool sum_up(struct ga_leaks *leaks, const struct ga_watched *watched,
+                   struct ga_fleet_process *process) {
     const struct ga_process_verdict *verdict = leaks->worst;
     const struct ga_process *read = verdict->process;
     const struct ga_census_list *list = &read->list;
     bool has_history = read->collections != GA_UNKNOWN;
-    struct ga_fleet_process process = {
-        .name = ga_names_add(&fleet->names, watched->name),
-        .program = list->command != NULL ? ga_names_add(&fleet->names, list->command) : NULL,
+    *process = (struct ga_fleet_process){
         .verdict = verdict->verdict,
         .limit_kind = verdict->limit.kind,
         .limit_bytes = verdict->limit.bytes,
@@ -108,24 +106,52 @@ static bool add_verdict(struct ga_fleet *fleet, struct ga_leaks *leaks,
         .warnings = list->warnings.count};
     for (int part = 0; part < GA_PART_COUNT; part++) {
         bool is_measured = verdict->has_parts || (part == GA_PART_LIVE && list->censuses.count > 0);
-        process.part_bytes[part] = is_measured ? verdict->parts[part].bytes : GA_UNKNOWN;
+        process->part_bytes[part] = is_measured ? verdict->parts[part].bytes : GA_UNKNOWN;
     }
-    return process.name != NULL && (process.program != NULL || list->command == NULL) &&
-           add_holders(leaks, &fleet->names, &process) && ga_array_push(&fleet->processes, process);
+    process->name = ga_names_add(&process->names, watched->name);
+    process->program = list->command ? ga_names_add(&process->names, list->command) : NULL;
+    return process->name != NULL && (process->program != NULL || list->command == NULL) &&
+           add_holders(leaks, process);
 }
 
-/* Only one process's censuses are in memory at a time. */
-static bool add_process(struct ga_fleet *fleet, const struct ga_watched *watched) {
+struct reading {
+    const struct ga_watched *watched;
+    struct ga_fleet_process process;
+    const char *problem; /* in the process's pool */
+};
+
+static bool read_process(size_t index, void *readings) {
+    struct reading *reading = (struct reading *)readings + index;
     struct ga_leaks leaks = {0};
-    bool ok = ga_processes_add(&leaks.processes, GA_SOURCE_AT(watched->path)) &&
+    bool ok = ga_processes_add(&leaks.processes, GA_SOURCE_AT(reading->watched->path)) &&
               ga_leaks_judge(&leaks, NULL);
     if (ok && leaks.processes.unreadable.count > 0) {
-        fleet->skipped[GA_FLEET_UNREADABLE]++;
-        ok = add_problem(fleet, leaks.processes.unreadable.items[0].message);
+        reading->problem =
+            ga_names_add(&reading->process.names, leaks.processes.unreadable.items[0].message);
+        ok = reading->problem != NULL;
     } else if (ok && leaks.worst != NULL) {
-        ok = add_verdict(fleet, &leaks, watched);
+        ok = sum_up(&leaks, reading->watched, &reading->process);
     }
     ga_leaks_free(&leaks);
+    return ok;
+}
+
+static bool add_processes(struct ga_fleet *fleet, const struct ga_watched *watched, size_t count) {
+    struct reading *readings = calloc(count + 1, sizeof *readings);
+    if (readings == NULL)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        readings[i].watched = &watched[i];
+    bool ok = ga_parallel_for(count, read_process, readings);
+    for (struct reading *reading = readings; reading < readings + count; reading++) {
+        if (reading->process.name != NULL && ga_array_push(&fleet->processes, reading->process))
+            continue;
+        fleet->skipped[GA_FLEET_UNREADABLE]++;
+        ok = ok && reading->process.name == NULL &&
+             (reading->problem == NULL || add_problem(fleet, reading->problem));
+        ga_names_free(&reading->process.names);
+    }
+    free(readings);
     return ok;
 }
 
@@ -146,19 +172,20 @@ bool ga_fleet_judge(const char *folder, uint64_t now_us, struct ga_fleet *fleet)
     if (watched.all.count > 1)
         qsort_r(watched.all.items, watched.all.count, sizeof *watched.all.items, compare_absences,
                 &now_us);
-    for (size_t i = 0; ok && i < watched.all.count; i++) {
-        if (ga_excess(now_us, watched.all.items[i].seen_us) > LINGER_US)
-            fleet->skipped[GA_FLEET_ENDED]++;
-        else if (fleet->processes.count == GA_FLEET_MOST_PROCESSES)
-            fleet->skipped[GA_FLEET_TOO_MANY]++;
-        else
-            ok = add_process(fleet, &watched.all.items[i]);
-    }
+    size_t recent = 0;
+    while (recent < watched.all.count &&
+           ga_excess(now_us, watched.all.items[recent].seen_us) <= LINGER_US)
+        recent++;
+    fleet->skipped[GA_FLEET_ENDED] = watched.all.count - recent;
+    fleet->skipped[GA_FLEET_TOO_MANY] = ga_excess(recent, GA_FLEET_MOST_PROCESSES);
+    ok = ok && add_processes(fleet, watched.all.items, ga_least(recent, GA_FLEET_MOST_PROCESSES));
     ga_watched_list_free(&watched);
     return ok;
 }
 
 void ga_fleet_free(struct ga_fleet *fleet) {
+    for (size_t i = 0; i < fleet->processes.count; i++)
+        ga_names_free(&fleet->processes.items[i].names);
     ga_array_free(&fleet->processes);
     ga_array_free(&fleet->problems);
     ga_names_free(&fleet->names);

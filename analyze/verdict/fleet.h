@@ -17,8 +17,9 @@ struct ga_fleet_holder {
     uint64_t bytes_per_hour;
 };
 
-/* Any number may be GA_UNKNOWN. Moments are Unix times. */
+/* Any number may be GA_UNKNOWN. Moments are Unix times in microseconds. */
 struct ga_fleet_process {
+    struct ga_names names;
     const char *name;    /* no other process of its folder has it */
     const char *program; /* NULL before its first census */
     enum ga_run_verdict verdict;

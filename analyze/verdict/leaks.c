@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "verdict/holder.h"
+#include "verdict/parallel.h"
 #include "verdict/parts.h"
 
 #include <string.h>
@@ -95,14 +96,14 @@ static struct ga_limit find_limit(const struct ga_census_figures *last, double b
     return limit;
 }
 
-static bool add_holders(struct ga_leaks *leaks, struct ga_process_verdict *verdict) {
+static bool add_holders(ga_judged_holder_list *holders, struct ga_process_verdict *verdict) {
     for (size_t i = 0; i < verdict->series.count; i++) {
         struct ga_judged_holder holder = {.process = verdict};
         bool ok = ga_verdict_on_holder(&verdict->process->list, &verdict->series.items[i],
-                                       &leaks->names, &holder);
+                                       &verdict->names, &holder);
         if (ok && holder.name == NULL)
             continue;
-        if (!ok || !ga_array_push(&leaks->holders, holder)) {
+        if (!ok || !ga_array_push(holders, holder)) {
             ga_array_free(&holder.chain);
             return false;
         }
@@ -110,18 +111,17 @@ static bool add_holders(struct ga_leaks *leaks, struct ga_process_verdict *verdi
     return true;
 }
 
-static bool judge_process(struct ga_leaks *leaks, struct ga_process *process,
+static bool judge_process(ga_judged_holder_list *holders, struct ga_process *process,
                           const struct ga_acceptance *acceptance,
                           struct ga_process_verdict *verdict) {
     struct ga_census_list *list = &process->list;
-    size_t first = leaks->holders.count;
     struct ga_part unlisted = {0};
     struct ga_part *other = &verdict->parts[GA_PART_OTHER];
     *verdict = (struct ga_process_verdict){.process = process,
                                            .doubt = doubt_of(process),
                                            .symptoms = ga_symptoms_of_process(list),
                                            .limit = {GA_LIMIT_NONE, GA_UNKNOWN, GA_UNKNOWN}};
-    if (!ga_holder_series_make(list, &verdict->series) || !add_holders(leaks, verdict) ||
+    if (!ga_holder_series_make(list, &verdict->series) || !add_holders(holders, verdict) ||
         !judge_part(verdict, live_bytes, &verdict->parts[GA_PART_LIVE]) ||
         !judge_part(verdict, other_bytes, other) || !judge_part(verdict, unlisted_bytes, &unlisted))
         return false;
@@ -132,14 +132,14 @@ static bool judge_process(struct ga_leaks *leaks, struct ga_process *process,
         other->verdict = other->grown_bytes < least_other ? GA_HOLDER_BOUNDED : GA_HOLDER_UNDECIDED;
     else if (ga_verdict_has_enough(list))
         other->verdict = GA_HOLDER_BOUNDED;
-    if (!ga_verdict_on_parts(leaks, verdict))
+    if (!ga_verdict_on_parts(holders, verdict))
         return false;
 
     double bytes_per_hour = 0;
     bool leaks_here = false;
     bool has_growth = false;
-    for (size_t i = first; i < leaks->holders.count; i++) {
-        struct ga_judged_holder *holder = &leaks->holders.items[i];
+    for (size_t i = 0; i < holders->count; i++) {
+        struct ga_judged_holder *holder = &holders->items[i];
         holder->is_accepted = acceptance != NULL && holder->verdict <= GA_HOLDER_UNDECIDED &&
                               holder->growth.grown_bytes > 0 &&
                               (holder->growth.grown_bytes <= acceptance->max_growth ||
@@ -187,15 +187,89 @@ static bool is_worse(const struct ga_process_verdict *a, const struct ga_process
     return a->parts[GA_PART_LIVE].bytes > b->parts[GA_PART_LIVE].bytes;
 }
 
-bool ga_leaks_judge(struct ga_leaks *leaks, const struct ga_acceptance *acceptance_or_null) {
-    leaks->verdicts = calloc(leaks->processes.all.count + 1, sizeof *leaks->verdicts);
-    bool ok = leaks->verdicts != NULL;
-    for (size_t i = 0; ok && i < leaks->processes.all.count; i++) {
-        ok = judge_process(leaks, &leaks->processes.all.items[i], acceptance_or_null,
-                           &leaks->verdicts[i]);
-        if (leaks->worst == NULL || is_worse(&leaks->verdicts[i], leaks->worst))
-            leaks->worst = &leaks->verdicts[i];
+/* One process is judged apart from all others, so that any thread can do it. */
+struct judgement {
+    struct ga_process_verdict verdict;
+    ga_judged_holder_list holders;
+    bool is_unreadable;
+};
+
+struct judging {
+    struct ga_process *processes;
+    const struct ga_acceptance *acceptance;
+    struct judgement *judgements;
+};
+
+/* Keeps what is shown: the figures of every census, the accounts of the last, and the series of the
+ * holders that are listed. */
+static void free_evidence(struct ga_census_list *list, struct judgement *judgement) {
+    for (size_t i = 0; i < list->censuses.count; i++) {
+        ga_array_free(&list->censuses.items[i].tree);
+        if (i + 1 < list->censuses.count)
+            ga_array_free(&list->censuses.items[i].accounts);
     }
+    for (size_t i = 0; i < judgement->verdict.series.count; i++) {
+        struct ga_holder_series *series = &judgement->verdict.series.items[i];
+        bool is_listed = false;
+        for (size_t j = 0; j < judgement->holders.count; j++)
+            is_listed |= judgement->holders.items[j].holdings == series->holdings;
+        if (!is_listed) {
+            free(series->holdings);
+            series->holdings = NULL;
+        }
+    }
+}
+
+static bool judge_one(size_t index, void *context) {
+    const struct judging *judging = context;
+    struct ga_process *process = &judging->processes[index];
+    struct judgement *judgement = &judging->judgements[index];
+    bool was_unread = process->is_unread;
+    bool ok = !was_unread || ga_process_read(process);
+    judgement->is_unreadable = process->problem.message != NULL;
+    ok = ok &&
+         (judgement->is_unreadable ||
+          judge_process(&judgement->holders, process, judging->acceptance, &judgement->verdict));
+    if (was_unread)
+        free_evidence(&process->list, judgement);
+    return ok;
+}
+
+/* Takes all that a judgement has, also when memory runs out. */
+static bool gather(struct ga_leaks *leaks, size_t index, struct judgement *judgement) {
+    struct ga_process_verdict *verdict = &leaks->verdicts[index];
+    *verdict = judgement->verdict;
+    verdict->process = &leaks->processes.all.items[index];
+    if (leaks->worst == NULL || is_worse(verdict, leaks->worst))
+        leaks->worst = verdict;
+    bool ok = true;
+    for (size_t i = 0; i < judgement->holders.count; i++) {
+        struct ga_judged_holder *holder = &judgement->holders.items[i];
+        holder->process = verdict;
+        ok = ok && ga_array_push(&leaks->holders, *holder);
+        if (!ok)
+            ga_array_free(&holder->chain);
+    }
+    ga_array_free(&judgement->holders);
+    return ok;
+}
+
+bool ga_leaks_judge(struct ga_leaks *leaks, const struct ga_acceptance *acceptance_or_null) {
+    size_t count = leaks->processes.all.count;
+    struct judgement *judgements = calloc(count + 1, sizeof *judgements);
+    leaks->verdicts = calloc(count + 1, sizeof *leaks->verdicts);
+    if (judgements == NULL || leaks->verdicts == NULL) {
+        free(judgements);
+        return false;
+    }
+    struct judging judging = {leaks->processes.all.items, acceptance_or_null, judgements};
+    bool ok = ga_parallel_for(count, judge_one, &judging);
+    ok = ga_processes_drop_unreadable(&leaks->processes) && ok;
+    for (size_t i = 0, kept = 0; i < count; i++) {
+        if (!judgements[i].is_unreadable)
+            ok = gather(leaks, kept++, &judgements[i]) && ok;
+    }
+    free(judgements);
     ga_array_sort(&leaks->holders, compare_holders);
     leaks->verdict = leaks->worst ? leaks->worst->verdict : GA_RUN_UNDECIDED;
     leaks->doubt = leaks->worst ? leaks->worst->doubt : GA_DOUBT_NO_PROCESS;
@@ -234,14 +308,15 @@ void ga_leaks_settle_trend(const struct ga_leaks *leaks, struct ga_trend *trend)
 }
 
 void ga_leaks_free(struct ga_leaks *leaks) {
-    for (size_t i = 0; leaks->verdicts != NULL && i < leaks->processes.all.count; i++)
+    for (size_t i = 0; leaks->verdicts != NULL && i < leaks->processes.all.count; i++) {
         ga_holder_series_free(&leaks->verdicts[i].series);
+        ga_names_free(&leaks->verdicts[i].names);
+    }
     for (size_t i = 0; i < leaks->holders.count; i++)
         ga_array_free(&leaks->holders.items[i].chain);
     free(leaks->verdicts);
     ga_array_free(&leaks->holders);
     ga_processes_free(&leaks->processes);
-    ga_names_free(&leaks->names);
     *leaks = (struct ga_leaks){0};
 }
 

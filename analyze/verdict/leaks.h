@@ -71,6 +71,8 @@ struct ga_judged_holder {
     const char *advice;
 };
 
+typedef GA_ARRAY(struct ga_judged_holder) ga_judged_holder_list;
+
 enum ga_limit_kind {
     GA_LIMIT_NONE,
     GA_LIMIT_CGROUP,
@@ -100,6 +102,7 @@ struct ga_process_verdict {
     bool has_parts; /* else there are only the live objects, and all outside the heap as the last */
     struct ga_symptoms symptoms;
     ga_holder_series_list series;
+    struct ga_names names;
 };
 
 static inline struct ga_lines ga_judged_lines(const struct ga_judged_holder *holder) {
@@ -115,8 +118,7 @@ struct ga_leaks {
     struct ga_process_verdict *verdicts;    /* by process */
     const struct ga_process_verdict *worst; /* NULL with no process */
     /* The large ones of all processes: by verdict, then by growth, then by size. */
-    GA_ARRAY(struct ga_judged_holder) holders;
-    struct ga_names names;
+    ga_judged_holder_list holders;
 };
 
 /* What is accepted keeps its verdict, but counts for none of a run's. False when memory runs out.

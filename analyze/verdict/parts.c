@@ -19,7 +19,7 @@
 #define MALLOC_FOR_EACH 400000
 
 struct work {
-    struct ga_leaks *leaks;
+    ga_judged_holder_list *holders;
     struct ga_process_verdict *verdict;
     const struct ga_census_list *list;
     const ga_account_list *last;
@@ -85,8 +85,9 @@ static void add_leak(struct work *work, struct ga_judged_holder leak, struct ga_
     double rate = (double)leak.growth.grown_bytes * 3600e6 / ((double)span_us + 1);
     leak.growth.bytes_per_hour =
         work->list->lacks_times || rate > 0x1p60 ? GA_UNKNOWN : (uint64_t)rate;
-    leak.fingerprint = ga_finding_fingerprint(&work->leaks->names, GA_FINDING_HELD, &leak.name, 1);
-    work->failed |= leak.fingerprint == NULL || !ga_array_push(&work->leaks->holders, leak);
+    leak.fingerprint =
+        ga_finding_fingerprint(&work->verdict->names, GA_FINDING_HELD, &leak.name, 1);
+    work->failed |= leak.fingerprint == NULL || !ga_array_push(work->holders, leak);
     work->verdict->parts[leak.part].verdict = GA_HOLDER_LEAK;
     work->verdict->parts[leak.part].grown_bytes = leak.growth.grown_bytes;
     work->grown_count += leak.grown_count;
@@ -120,8 +121,8 @@ static void judge_threads(struct work *work) {
              (struct ga_judged_holder){
                  .part = GA_PART_STACKS,
                  .growth = growth,
-                 .name = method ? ga_names_format(&work->leaks->names, "The count of threads in %s",
-                                                  method)
+                 .name = method ? ga_names_format(&work->verdict->names,
+                                                  "The count of threads in %s", method)
                                 : "The count of threads",
                  .pattern = "leaked-threads",
                  .advice = ga_rules_advice_on(all.kind, 0)},
@@ -140,16 +141,17 @@ static void judge_assemblies(struct work *work, enum ga_assembly_item item) {
     struct ga_account gain = gain_since(work, growth.since, all);
     const char *name = main_gainer(work, growth.since, all.kind, item, gain).name;
     if (growth.course == GA_COURSE_STEADY)
-        add_leak(work,
-                 (struct ga_judged_holder){
-                     .part = GA_PART_CODE,
-                     .growth = growth,
-                     .name = ga_names_format(&work->leaks->names, "The count of %s assemblies%s%s",
-                                             ga_account_item_name(all.kind, item),
-                                             name ? " named " : "", name ? name : ""),
-                     .pattern = "leaked-assemblies",
-                     .advice = ga_rules_advice_on(all.kind, item)},
-                 all);
+        add_leak(
+            work,
+            (struct ga_judged_holder){
+                .part = GA_PART_CODE,
+                .growth = growth,
+                .name = ga_names_format(&work->verdict->names, "The count of %s assemblies%s%s",
+                                        ga_account_item_name(all.kind, item), name ? " named " : "",
+                                        name ? name : ""),
+                .pattern = "leaked-assemblies",
+                .advice = ga_rules_advice_on(all.kind, item)},
+            all);
 }
 
 static bool is_young(const struct work *work) {
@@ -164,7 +166,7 @@ static const char *advise_on_blocks(struct work *work, uint64_t grown_bytes) {
         if (blocks->kind == GA_ACCOUNT_BLOCKS && blocks->count > 0 &&
             blocks->value >= grown_bytes / 2)
             return ga_names_format(
-                &work->leaks->names,
+                &work->verdict->names,
                 "Most of it is in %s blocks of %s, which no object points at. %s",
                 ga_units_count(blocks->count).text,
                 ga_units_size(blocks->value / blocks->count).text, advice);
@@ -188,7 +190,7 @@ static void judge_malloc(struct work *work) {
         (struct ga_judged_holder){
             .part = GA_PART_MALLOC_USED,
             .growth = growth,
-            .name = owner ? ga_names_format(&work->leaks->names, "Native memory behind %s", owner)
+            .name = owner ? ga_names_format(&work->verdict->names, "Native memory behind %s", owner)
                           : "Native memory from malloc",
             .pattern = "leaked-native-memory",
             .advice = owner ? ga_rules_advice_on(GA_ACCOUNT_NATIVE, 0)
@@ -223,7 +225,7 @@ static void judge_code(struct work *work) {
             part_of(GA_PART_CODE));
 }
 
-bool ga_verdict_on_parts(struct ga_leaks *leaks, struct ga_process_verdict *verdict) {
+bool ga_verdict_on_parts(ga_judged_holder_list *holders, struct ga_process_verdict *verdict) {
     const struct ga_census_list *list = &verdict->process->list;
     size_t count = list->censuses.count;
     verdict->has_parts = count > 0;
@@ -231,7 +233,7 @@ bool ga_verdict_on_parts(struct ga_leaks *leaks, struct ga_process_verdict *verd
         verdict->has_parts &= ga_accounts_resident(&list->censuses.items[i].accounts) > 0;
     if (count == 0)
         return true;
-    struct work work = {.leaks = leaks,
+    struct work work = {.holders = holders,
                         .verdict = verdict,
                         .list = list,
                         .last = &list->censuses.items[count - 1].accounts,

@@ -4,8 +4,8 @@
 
 #include "verdict/leaks.h"
 
-/* Fills the verdict's parts. A leak outside the heap joins the holders of `leaks`, so that it is
+/* Fills the verdict's parts. A leak outside the heap joins the holders, so that it is
  * shown, accepted and dumped as any other. False when memory runs out. */
-bool ga_verdict_on_parts(struct ga_leaks *leaks, struct ga_process_verdict *verdict);
+bool ga_verdict_on_parts(ga_judged_holder_list *holders, struct ga_process_verdict *verdict);
 
 #endif

@@ -31,7 +31,7 @@ static int run_leaks(const struct ga_arguments *arguments) {
         return ga_output_usage(arguments->command, "%s", error.text);
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
-    struct ga_leaks leaks = {0};
+    struct ga_leaks leaks = {.processes.defers_reading = true};
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
         struct ga_operand file;

@@ -122,7 +122,7 @@ static int run_report(const struct ga_arguments *arguments) {
     struct ga_detail detail = {.all = ga_arguments_has(arguments, "all"),
                                .full = ga_arguments_has(arguments, "full")};
     struct ga_report_set set = {0};
-    struct ga_leaks leaks = {0};
+    struct ga_leaks leaks = {.processes.defers_reading = true};
     struct ga_operand *files = calloc(arguments->operands.count, sizeof *files);
     bool reads_again = ga_arguments_has(arguments, "html") || shows_chains(arguments);
     bool ok = files != NULL;

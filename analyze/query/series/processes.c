@@ -49,12 +49,16 @@ bool ga_processes_is_census_file(const char *path) {
            has_magic(path, GA_CENSUS_MAGIC);
 }
 
-static bool add_unreadable(struct ga_processes *processes, const char *path,
-                           const struct ga_error *error) {
-    struct ga_unreadable unreadable = {ga_names_add(&processes->names, path),
-                                       ga_names_add(&processes->names, error->text)};
-    return unreadable.path && unreadable.message &&
-           ga_array_push(&processes->unreadable, unreadable);
+static bool describe_problem(struct ga_names *names, const char *path, const char *message,
+                             struct ga_unreadable *problem) {
+    *problem = (struct ga_unreadable){ga_names_add(names, path), ga_names_add(names, message)};
+    return problem->path != NULL && problem->message != NULL;
+}
+
+static bool add_unreadable(struct ga_processes *processes, const char *path, const char *message) {
+    struct ga_unreadable problem;
+    return describe_problem(&processes->names, path, message, &problem) &&
+           ga_array_push(&processes->unreadable, problem);
 }
 
 static bool is_blocking(const struct ga_collection *row) {
@@ -113,28 +117,44 @@ static bool read_history(const char *path, struct ga_process *process, struct ga
     return ok;
 }
 
-static bool find_leak_dump(struct ga_processes *processes, struct ga_process *process) {
+static bool find_leak_dump(struct ga_process *process) {
     struct ga_census_list *list = &process->list;
     char ending[32];
     snprintf(ending, sizeof ending, ".%" PRIu64 ".db", list->leak_collection);
     struct path dump = sibling(list->path, ending);
     return list->leak_dumps == 0 || access(dump.text, F_OK) != 0 ||
-           (process->leak_dump = ga_names_add(&processes->names, dump.text)) != NULL;
+           (process->leak_dump = ga_names_add(&list->names, dump.text)) != NULL;
 }
 
 /* Either path may be NULL. */
+static bool read_process(const char *censuses, const char *history, struct ga_process *process) {
+    struct ga_census_list *list = &process->list;
+    struct ga_error error;
+    if (censuses != NULL && !ga_census_file_read(censuses, list, &error))
+        return describe_problem(&list->names, censuses, error.text, &process->problem);
+    if (history != NULL && !read_history(history, process, &error))
+        return describe_problem(&list->names, history, error.text, &process->problem);
+    if (censuses == NULL)
+        list->path = ga_names_add(&list->names, history);
+    return list->path != NULL && find_leak_dump(process);
+}
+
+/* Takes it over: it joins the processes, or its problem the unreadable. */
+static bool adopt(struct ga_processes *processes, struct ga_process process) {
+    if (process.problem.message == NULL && ga_array_push(&processes->all, process))
+        return true;
+    bool ok = process.problem.message != NULL &&
+              add_unreadable(processes, process.problem.path, process.problem.message);
+    ga_census_list_free(&process.list);
+    return ok;
+}
+
 static bool add_process(struct ga_processes *processes, const char *censuses, const char *history) {
     struct ga_process process = {.collections = GA_UNKNOWN};
-    struct ga_error error;
-    bool has_censuses = censuses == NULL || ga_census_file_read(censuses, &process.list, &error);
-    bool readable = has_censuses && (history == NULL || read_history(history, &process, &error));
-    if (censuses == NULL)
-        process.list.path = ga_names_add(&process.list.names, history);
-    if (readable && process.list.path != NULL && find_leak_dump(processes, &process) &&
-        ga_array_push(&processes->all, process))
-        return true;
+    if (read_process(censuses, history, &process))
+        return adopt(processes, process);
     ga_census_list_free(&process.list);
-    return !readable && add_unreadable(processes, has_censuses ? history : censuses, &error);
+    return false;
 }
 
 static const char *if_there(const struct path *path) {
@@ -144,6 +164,28 @@ static const char *if_there(const struct path *path) {
 static bool add_census_file(struct ga_processes *processes, const char *path) {
     struct path history = sibling(path, ".history");
     return add_process(processes, path, if_there(&history));
+}
+
+static bool add_unread(struct ga_processes *processes, const char *path) {
+    struct ga_process process = {.list.path = ga_names_add(&processes->names, path),
+                                 .is_unread = true,
+                                 .collections = GA_UNKNOWN};
+    return process.list.path != NULL && adopt(processes, process);
+}
+
+bool ga_process_read(struct ga_process *process) {
+    struct path history = sibling(process->list.path, ".history");
+    process->is_unread = false;
+    return read_process(process->list.path, if_there(&history), process);
+}
+
+bool ga_processes_drop_unreadable(struct ga_processes *processes) {
+    size_t count = processes->all.count;
+    bool ok = true;
+    processes->all.count = 0;
+    for (size_t i = 0; i < count; i++)
+        ok = adopt(processes, processes->all.items[i]) && ok;
+    return ok;
 }
 
 static bool add_history(struct ga_processes *processes, const char *path) {
@@ -162,7 +204,8 @@ static struct ga_process *process_of_dump(struct ga_processes *processes, size_t
                                           uint64_t pid) {
     for (size_t i = first; i < processes->all.count; i++) {
         struct ga_census_list *list = &processes->all.items[i].list;
-        if (list->pid == pid && (list->of_dumps || list->censuses.count == 0))
+        if (list->pid == pid && (list->of_dumps || list->censuses.count == 0) &&
+            !processes->all.items[i].is_unread)
             return &processes->all.items[i];
     }
     struct ga_process fresh = {.list.pid = pid, .collections = GA_UNKNOWN};
@@ -238,27 +281,48 @@ static bool add_dump(struct ga_processes *processes, struct ga_source source, si
         ok = ga_rows_close(&row, &error) && ok;
     }
     ga_dump_close(&dump);
-    return ok || add_unreadable(processes, source.path, &error);
+    return ok || add_unreadable(processes, source.path, error.text);
+}
+
+static bool add_census_files(struct ga_processes *processes, const struct ga_folder *files,
+                             bool defers) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < files->paths.count; i++) {
+        const char *path = files->paths.items[i];
+        if (ga_ends_with(path, ".census"))
+            ok = defers ? add_unread(processes, path) : add_census_file(processes, path);
+    }
+    return ok;
 }
 
 bool ga_processes_add_census_files(struct ga_processes *processes, const char *folder) {
     struct ga_folder files = {0};
     struct ga_error error;
-    bool ok = ga_folder_list(folder, "*.census", &files, &error) ||
-              add_unreadable(processes, folder, &error);
-    for (size_t i = 0; ok && i < files.paths.count; i++)
-        ok = add_census_file(processes, files.paths.items[i]);
+    bool ok = ga_folder_list(folder, "*.census", &files, &error)
+                  ? add_census_files(processes, &files, processes->defers_reading)
+                  : add_unreadable(processes, folder, error.text);
     ga_folder_free(&files);
     return ok;
+}
+
+static bool is_lone_dump(const char *path) {
+    if (!ga_ends_with(path, ".db"))
+        return false;
+    struct path censuses = sibling(path, ".census");
+    return if_there(&censuses) == NULL && ga_dump_is_dump(path);
 }
 
 static bool add_folder(struct ga_processes *processes, const char *folder) {
     struct ga_folder files = {0};
     struct ga_error error;
     size_t first = processes->all.count;
-    bool ok = ga_folder_list(folder, "*", &files, &error)
-                  ? ga_processes_add_census_files(processes, folder)
-                  : add_unreadable(processes, folder, &error);
+    bool ok = ga_folder_list(folder, "*", &files, &error) ||
+              add_unreadable(processes, folder, error.text);
+    /* Whether such a dump counts depends on the pids that have censuses. */
+    bool defers = processes->defers_reading;
+    for (size_t i = 0; defers && i < files.paths.count; i++)
+        defers = !is_lone_dump(files.paths.items[i]);
+    ok = ok && add_census_files(processes, &files, defers);
     for (size_t i = 0; ok && i < files.paths.count; i++) {
         const char *path = files.paths.items[i];
         struct path censuses = sibling(path, ".census");
@@ -267,10 +331,8 @@ static bool add_folder(struct ga_processes *processes, const char *folder) {
             ok = add_history(processes, path);
     }
     for (size_t i = 0; ok && i < files.paths.count; i++) {
-        const char *path = files.paths.items[i];
-        struct path censuses = sibling(path, ".census");
-        if (ga_ends_with(path, ".db") && if_there(&censuses) == NULL && ga_dump_is_dump(path))
-            ok = add_dump(processes, GA_SOURCE_AT(path), first, true);
+        if (is_lone_dump(files.paths.items[i]))
+            ok = add_dump(processes, GA_SOURCE_AT(files.paths.items[i]), first, true);
     }
     ga_folder_free(&files);
     return ok;

@@ -8,8 +8,10 @@
 #include "query/reports/report_set.h"
 
 struct ga_process {
-    struct ga_census_list list; /* it may have no census */
-    const char *leak_dump;      /* of list.leak_collection, or NULL */
+    struct ga_census_list list;   /* it may have no census */
+    const char *leak_dump;        /* of list.leak_collection, or NULL */
+    bool is_unread;               /* so that it has only list.path; see `defers_reading` */
+    struct ga_unreadable problem; /* if reading it has failed since */
 
     /* From its history. Without one, `collections` is GA_UNKNOWN and the rest is zero. */
     uint64_t collections;
@@ -22,6 +24,9 @@ struct ga_process {
 };
 
 struct ga_processes {
+    /* Set by a caller that looks at no process before ga_leaks_judge. The files of censuses in a
+     * folder are then read there, one by one, as all of them may not fit in memory. */
+    bool defers_reading;
     GA_ARRAY(struct ga_process) all;
     GA_ARRAY(struct ga_unreadable) unreadable;
     struct ga_names names;
@@ -40,6 +45,11 @@ bool ga_processes_add_censuses_of(struct ga_processes *processes, const char *pa
 
 /* Whether a path is that of a file of censuses, by its name or its content. */
 bool ga_processes_is_census_file(const char *path);
+
+/* Reads a process that `is_unread`, on any thread, and may set its `problem`. The second then moves
+ * those with a problem to `unreadable`. Each is false only when memory runs out. */
+bool ga_process_read(struct ga_process *process);
+bool ga_processes_drop_unreadable(struct ga_processes *processes);
 
 void ga_processes_free(struct ga_processes *processes);
 

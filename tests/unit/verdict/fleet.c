@@ -1,4 +1,4 @@
-/* `metrics` on the files of made-up processes. */
+/* `metrics`, and `leaks` on a folder, with the files of made-up processes. */
 #include "verdict/fleet.h"
 #include "base/files.h"
 #include "spool/history.h"
@@ -194,6 +194,31 @@ static void a_damaged_file_is_counted_and_hides_no_other(void **state) {
     assert_refused(s, 2, "would overwrite", "metrics", ".", "--out", "genaware.2.census");
 }
 
+/* There are enough for several threads. */
+static void a_folder_has_the_verdict_of_its_files_read_one_by_one(void **state) {
+    struct ga_session *s = *state;
+    enum {
+        COUNT = 40
+    };
+    char paths[COUNT][32];
+    const char *words[COUNT + 3] = {"leaks", "--json"};
+    for (size_t i = 0; i < COUNT; i++) {
+        snprintf(paths[i], sizeof paths[i], "./genaware.%zu.census", i);
+        save(paths[i], HOLDERS(CACHE, {"Shop.Orders._seen", MB, i % 3 * i * MB / 10, 0, NULL}));
+        require(i % 7 > 0 || truncate(paths[i], 100) == 0);
+        words[i + 2] = paths[i];
+    }
+    assert_int_equal(ga_session_run_words(s, words), 3);
+    struct ga_text expected = s->out;
+    s->out = (struct ga_text){0};
+    assert_refused(s, 3, "genaware.35.census is truncated", "leaks", "--json", ".");
+    assert_string_equal(ga_text_string(&s->out), ga_text_string(&expected));
+    assert_int_equal(ga_session_run(s, "metrics", "."), 3);
+    assert_int_equal(count_of(ga_text_string(&s->out), "\ngenaware_leak{"),
+                     count_of(ga_text_string(&expected), "\"verdict\": \"leaking\"") - 1);
+    ga_text_free(&expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ga_session_test(two_processes_of_one_pid_have_their_own_verdicts),
@@ -205,6 +230,7 @@ int main(void) {
         ga_session_test(of_too_many_processes_those_that_ended_are_left_out),
         ga_session_test(a_label_is_escaped_and_cut_at_a_character),
         ga_session_test(a_damaged_file_is_counted_and_hides_no_other),
+        ga_session_test(a_folder_has_the_verdict_of_its_files_read_one_by_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
