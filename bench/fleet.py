@@ -29,7 +29,7 @@ def measure(setting: Setting, one: Path) -> list[Figure]:
     multiply(one, folder)
     leaks = output_of([setting.genaware, "metrics", folder]).count("\ngenaware_leak{")
     if leaks != PROCESSES:
-        raise BenchError(f"each of {PROCESSES} processes should have one leak, and all have {leaks}")
+        raise BenchError(f"{PROCESSES} processes should have as many leaks, and have {leaks}")
     figures = []
     for command in ("leaks", "metrics"):
         costs = [cost_of([setting.genaware, command, folder]) for _ in range(setting.runs)]
