@@ -12,6 +12,7 @@ from setting import Setting
 from table import Figure
 
 MOST_SECONDS = 3.0
+MOST_INSPECT_SECONDS = 0.2
 MOST_PAGE_BYTES = 5e6
 
 
@@ -42,10 +43,15 @@ def cost(setting: Setting, heap: capture.Heap) -> None:
         old, new = dump_of(setting, smaller, folder / "old"), dump_of(setting, heap, folder / "new")
         commonest = "SELECT type FROM type_stats GROUP BY type ORDER BY sum(objects) DESC LIMIT 1"
         name = json.loads(output_of([setting.genaware, "sql", new, commonest, "--json"]))[0]["type"]
+        grown = json.loads(output_of([setting.genaware, "diff", old, new, "--json"]))["holders"][0]
+        if not grown["holder"].startswith("Bench."):
+            raise BenchError(f"diff puts the growth down to {grown['holder']}")
         page = folder / "page.html"
         commands: list[tuple[str, Command, float | None]] = [
             ("diff", ["diff", old, new], MOST_SECONDS),
             ("why, on the commonest type", ["why", new, name], MOST_SECONDS),
+            ("inspect, on that type", ["inspect", new, name], MOST_INSPECT_SECONDS),
+            ("inspect, on what grew", ["inspect", new, grown["holder"]], MOST_INSPECT_SECONDS),
             ("report --folded", ["report", new, "--folded"], None),
             ("report --html", ["report", new, "--html", page], None),
         ]
@@ -56,7 +62,4 @@ def cost(setting: Setting, heap: capture.Heap) -> None:
         figures.append(
             Figure("size of the page", [page.stat().st_size], megabytes, MOST_PAGE_BYTES)
         )
-        grown = json.loads(output_of([setting.genaware, "diff", old, new, "--json"]))["holders"][0]
-        if not grown["holder"].startswith("Bench."):
-            raise BenchError(f"diff puts the growth down to {grown['holder']}")
     table.show(f"Reading a dump that is not in the page cache ({heap})", figures)

@@ -1,6 +1,7 @@
 libanalyze_a_SOURCES += \
 	analyze/analysis/analysis.c analyze/analysis/analysis.h \
 	analyze/analysis/analysis_context.h \
+	analyze/analysis/examples.h \
 	analyze/analysis/finding.c analyze/analysis/finding.h \
 	analyze/analysis/tally.c analyze/analysis/tally.h \
 	analyze/analysis/chains/async_locals.c analyze/analysis/chains/async_locals.h \
@@ -32,6 +33,7 @@ libanalyze_a_SOURCES += \
 	analyze/analysis/summaries/describe.c analyze/analysis/summaries/describe.h \
 	analyze/analysis/summaries/dominator_groups.c analyze/analysis/summaries/dominator_groups.h \
 	analyze/analysis/summaries/highlights.c analyze/analysis/summaries/highlights.h \
+	analyze/analysis/summaries/largest.c analyze/analysis/summaries/largest.h \
 	analyze/analysis/summaries/scanned.c analyze/analysis/summaries/scanned.h \
 	analyze/analysis/summaries/type_sums.c analyze/analysis/summaries/type_sums.h \
 	analyze/analysis/trends/comparison.c analyze/analysis/trends/comparison.h \

@@ -3,6 +3,7 @@
 #ifndef GA_ANALYSIS_FINDING_H
 #define GA_ANALYSIS_FINDING_H
 
+#include "analysis/examples.h"
 #include "graph/link.h"
 
 enum ga_finding_kind {
@@ -83,6 +84,7 @@ struct ga_finding {
     /* Of the holders, where that is known. Only a finding that was read from a dump has them. */
     GA_ARRAY(struct ga_declaration) declarations;
     GA_ARRAY(struct ga_source_line) lines; /* the same */
+    struct ga_examples examples;           /* only where a command asks for values */
     uint64_t bytes;
     uint64_t objects;
     uint64_t edges;                                /* references and roots that lead into it */

@@ -6,6 +6,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
+	analyze/cli/examples.c analyze/cli/examples.h \
 	analyze/cli/lines.c analyze/cli/lines.h \
 	analyze/cli/main.c \
 	analyze/cli/operand.c analyze/cli/operand.h \
@@ -13,6 +14,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/progress.c analyze/cli/progress.h \
 	analyze/cli/save.c analyze/cli/save.h \
 	analyze/cli/server.c analyze/cli/server.h \
+	analyze/cli/subject.c analyze/cli/subject.h \
 	analyze/cli/verdict.c analyze/cli/verdict.h \
 	analyze/cli/capturing/attach_client.c analyze/cli/capturing/attach_client.h \
 	analyze/cli/capturing/attach_files.c \
@@ -29,11 +31,13 @@ libanalyze_a_SOURCES += \
 	analyze/cli/commands/env.c \
 	analyze/cli/commands/help.c analyze/cli/commands/help.h \
 	analyze/cli/commands/import.c analyze/cli/commands/import.h \
+	analyze/cli/commands/inspect.c \
 	analyze/cli/commands/leaks.c \
 	analyze/cli/commands/memory.c \
 	analyze/cli/commands/metrics.c \
 	analyze/cli/commands/profile.c \
 	analyze/cli/commands/ps.c \
+	analyze/cli/commands/redact.c \
 	analyze/cli/commands/report.c \
 	analyze/cli/commands/run.c \
 	analyze/cli/commands/snapshot.c \

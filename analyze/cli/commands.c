@@ -16,6 +16,8 @@ extern const struct ga_command ga_command_memory;
 extern const struct ga_command ga_command_edges;
 extern const struct ga_command ga_command_types;
 extern const struct ga_command ga_command_why;
+extern const struct ga_command ga_command_inspect;
+extern const struct ga_command ga_command_redact;
 extern const struct ga_command ga_command_diff;
 extern const struct ga_command ga_command_timeline;
 extern const struct ga_command ga_command_profile;
@@ -26,11 +28,17 @@ extern const struct ga_command ga_command_import;
 extern const struct ga_command ga_command_help;
 
 const struct ga_command *const ga_commands[] = {
-    &ga_command_run,      &ga_command_env,     &ga_command_ps,     &ga_command_attach,
-    &ga_command_snapshot, &ga_command_leaks,   &ga_command_report, &ga_command_memory,
-    &ga_command_edges,    &ga_command_types,   &ga_command_why,    &ga_command_diff,
-    &ga_command_timeline, &ga_command_profile, &ga_command_sql,    &ga_command_check,
-    &ga_command_metrics,  &ga_command_import,  &ga_command_help,   NULL,
+    &ga_command_run,      &ga_command_env,
+    &ga_command_ps,       &ga_command_attach,
+    &ga_command_snapshot, &ga_command_leaks,
+    &ga_command_report,   &ga_command_memory,
+    &ga_command_edges,    &ga_command_types,
+    &ga_command_why,      &ga_command_inspect,
+    &ga_command_diff,     &ga_command_timeline,
+    &ga_command_profile,  &ga_command_sql,
+    &ga_command_check,    &ga_command_metrics,
+    &ga_command_import,   &ga_command_redact,
+    &ga_command_help,     NULL,
 };
 
 const struct ga_command *ga_command_find(const char *name, struct ga_error *error) {

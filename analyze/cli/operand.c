@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "input/input.h"
+#include "query/folder.h"
 #include "query/reports/report.h"
 #include "store/write.h"
 
@@ -20,13 +21,40 @@ static bool convert(struct ga_operand *operand, struct ga_input_choice choice,
     return ok;
 }
 
+static bool has_values(const char *path) {
+    struct ga_dump dump = {0};
+    struct ga_value_summary values;
+    struct ga_error error;
+    bool has = ga_dump_is_dump(path) && ga_dump_open(GA_SOURCE_AT(path), &dump, &error) &&
+               ga_values_read_summary(&dump, &values, &error) && values.has_values;
+    ga_dump_close(&dump);
+    return has;
+}
+
+void ga_operand_tell_of_values(const char *path) {
+    struct ga_folder files = {0};
+    struct ga_error error;
+    const char *found = has_values(path) ? path : NULL;
+    if (ga_folder_exists(path) && ga_folder_list(path, "*.db", &files, &error)) {
+        for (size_t i = 0; found == NULL && i < files.paths.count; i++)
+            found = has_values(files.paths.items[i]) ? files.paths.items[i] : NULL;
+    }
+    if (found != NULL)
+        ga_output_message(
+            "%s holds values, which may be secrets; `genaware redact` copies a dump without them",
+            found);
+    ga_folder_free(&files);
+}
+
 void ga_operand_convert(struct ga_operand *operand, const struct ga_arguments *arguments,
                         size_t index, bool only_collections) {
     const char *path = arguments->operands.items[index];
     struct ga_input_choice choice = {.only_collections = only_collections,
-                                     .runtime = ga_arguments_value(arguments, "runtime")};
+                                     .runtime = ga_arguments_value(arguments, "runtime"),
+                                     .values = ga_arguments_has(arguments, "values")};
     *operand = (struct ga_operand){.source.path = path,
                                    .converted = {.path = "a temporary dump in TMPDIR", .fd = -1}};
+    ga_operand_tell_of_values(path);
     if (!ga_dump_needs_converting(path))
         return;
     if (convert(operand, choice, &operand->problem))

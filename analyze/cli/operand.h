@@ -22,6 +22,10 @@ struct ga_operand {
 void ga_operand_convert(struct ga_operand *operand, const struct ga_arguments *arguments,
                         size_t index, bool only_collections);
 
+/* Says so on stderr if the file is a dump that holds values, or a folder with one.
+ * ga_operand_convert does this too. */
+void ga_operand_tell_of_values(const char *path);
+
 /* For the commands whose output has no place for a dump's warnings. The second converts and opens,
  * and both say on stderr what the dump's input had lost. */
 bool ga_operand_tell_losses(struct ga_operand *operand, struct ga_error *error);

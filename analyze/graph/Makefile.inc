@@ -7,5 +7,7 @@ libanalyze_a_SOURCES += \
 	analyze/graph/lines.c analyze/graph/lines.h \
 	analyze/graph/link.h \
 	analyze/graph/paths.c analyze/graph/paths.h \
+	analyze/graph/primitive.c analyze/graph/primitive.h \
 	analyze/graph/profile.c analyze/graph/profile.h \
+	analyze/graph/values.c analyze/graph/values.h \
 	analyze/graph/warning.h

@@ -131,6 +131,7 @@ void ga_heap_free(struct ga_heap *heap) {
     ga_array_free(&heap->calls);
     ga_array_free(&heap->fills);
     ga_array_free(&heap->charges);
+    ga_values_free(&heap->values);
     ga_array_free(&heap->accounts);
     ga_array_free(&heap->collections);
     ga_array_free(&heap->warnings);

@@ -9,6 +9,7 @@
 #include "graph/accounts.h"
 #include "graph/lines.h"
 #include "graph/profile.h"
+#include "graph/values.h"
 #include "graph/warning.h"
 #include "spool/facts.h"
 
@@ -121,7 +122,7 @@ struct ga_fill {
     uint64_t elements;
 };
 
-/* See ga_charge_kind. The key of a duplicate is an object. */
+/* See ga_charge_kind. The key of a duplicate is an object, and that of a collection its count. */
 struct ga_charge {
     ga_object_id object;
     enum ga_charge_kind kind;
@@ -195,6 +196,7 @@ struct ga_heap {
     GA_ARRAY(struct ga_fill) fills; /* the same */
     GA_ARRAY(struct ga_collection) collections;
     GA_ARRAY(struct ga_charge) charges;
+    struct ga_values values;
     ga_account_list accounts; /* those that the input has; the analysis adds the rest */
     ga_warning_list warnings;
     GA_ARRAY(struct ga_declaration) declarations;

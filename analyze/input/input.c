@@ -25,7 +25,12 @@ static bool parse(const struct ga_input_file *file, struct ga_input_choice choic
                        "%s is %s, which has a heap but no collections: record them with "
                        "`" GA_NETTRACE_RECORD_COLLECTIONS "`",
                        file->path, format->name);
-    return format->read(file, choice, heap, error);
+    return format->read(file, choice, heap, error) &&
+           (!choice.values || heap->values.are_kept ||
+            ga_fail(error,
+                    "%s is %s that has no values: only a core dump has them, and a capture with "
+                    "--values",
+                    file->path, format->name));
 }
 
 static bool has_users_type(const struct ga_heap *heap) {

@@ -16,6 +16,7 @@ struct ga_input_choice {
     const char *mine;    /* replaces the capture's own --mine; may be NULL */
     const char *symbols; /* the folder of --symbols, for whoever looks for source lines; or NULL */
     const char *runtime; /* the folder of a core dump's runtime; NULL for an installed one */
+    bool values;         /* those of a core dump too; a spool gives all that it has */
     /* No objects, and so no need for a heap walk. A spool is still read whole. */
     bool only_collections;
 };

@@ -7,8 +7,12 @@ libanalyze_a_SOURCES += \
 	analyze/query/user_sql.c analyze/query/user_sql.h \
 	analyze/query/objects/chain_tree.c analyze/query/objects/chain_tree.h \
 	analyze/query/objects/edge_list.c analyze/query/objects/edge_list.h \
+	analyze/query/objects/entries.c analyze/query/objects/entries.h \
+	analyze/query/objects/inspection.c analyze/query/objects/inspection.h \
+	analyze/query/objects/object.c analyze/query/objects/object.h \
 	analyze/query/objects/type_list.c analyze/query/objects/type_list.h \
 	analyze/query/objects/type_search.c analyze/query/objects/type_search.h \
+	analyze/query/objects/values.c analyze/query/objects/values.h \
 	analyze/query/objects/why.c analyze/query/objects/why.h \
 	analyze/query/reports/declarations.c analyze/query/reports/declarations.h \
 	analyze/query/reports/overview.c analyze/query/reports/overview.h \

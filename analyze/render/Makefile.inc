@@ -19,6 +19,7 @@ libanalyze_a_SOURCES += \
 	analyze/render/html/memory.c analyze/render/html/memory.h \
 	analyze/render/html/template.h \
 	analyze/render/html/timeline.c \
+	analyze/render/json/inspection.c analyze/render/json/inspection.h \
 	analyze/render/json/json.c analyze/render/json/json.h \
 	analyze/render/json/leaks.c analyze/render/json/leaks.h \
 	analyze/render/json/memory.c analyze/render/json/memory.h \
@@ -30,6 +31,7 @@ libanalyze_a_SOURCES += \
 	analyze/render/text/edges.c \
 	analyze/render/text/finding.c analyze/render/text/finding.h \
 	analyze/render/text/gate.c analyze/render/text/gate.h \
+	analyze/render/text/inspection.c analyze/render/text/inspection.h \
 	analyze/render/text/leaks.c analyze/render/text/leaks.h \
 	analyze/render/text/lines.c analyze/render/text/lines.h \
 	analyze/render/text/lists.h \
@@ -44,6 +46,7 @@ libanalyze_a_SOURCES += \
 	analyze/render/text/timeline.c analyze/render/text/timeline.h \
 	analyze/render/text/trend.c \
 	analyze/render/text/types.c \
+	analyze/render/text/values.c analyze/render/text/values.h \
 	analyze/render/text/verdict.c analyze/render/text/verdict.h \
 	analyze/render/text/why.c
 

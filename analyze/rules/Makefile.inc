@@ -6,6 +6,7 @@ libanalyze_a_SOURCES += \
 	analyze/rules/dotnet_framework.c \
 	analyze/rules/dotnet_patterns.c \
 	analyze/rules/embedded.c \
+	analyze/rules/entries.c analyze/rules/entries.h \
 	analyze/rules/evidence.c analyze/rules/evidence.h \
 	analyze/rules/expected_growth.c analyze/rules/expected_growth.h \
 	analyze/rules/general.c \

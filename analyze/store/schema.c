@@ -75,6 +75,16 @@ const char *const ga_dump_schema[] = {
     "CREATE TABLE dominator_groups(id INTEGER PRIMARY KEY, parent_id INTEGER, type_id INTEGER,"
     " objects INTEGER, bytes INTEGER, retained INTEGER, largest_id INTEGER, holder TEXT)",
 
+    "CREATE TABLE largest_objects(group_id INTEGER, object_id INTEGER, retained INTEGER)",
+    "CREATE TABLE entry_counts(object_id INTEGER PRIMARY KEY, entries INTEGER)",
+
+    "CREATE TABLE value_summary(strings INTEGER, primitives INTEGER, cut_strings INTEGER,"
+    " cut_objects INTEGER, left_out_objects INTEGER)",
+    "CREATE TABLE strings(object_id INTEGER PRIMARY KEY, text TEXT, length INTEGER)",
+    "CREATE TABLE primitives(object_id INTEGER, position INTEGER, field_id INTEGER, value,"
+    " element INTEGER, slot INTEGER, PRIMARY KEY(object_id, position)) WITHOUT ROWID",
+    "CREATE TABLE duplicate_strings(holder TEXT, object_id INTEGER, copies INTEGER, bytes INTEGER)",
+
     /* References from an older to a younger generation, as before the collection. */
     "CREATE TABLE cross_gen_edges(src_id INTEGER, dst_id INTEGER, field_id INTEGER)",
     "CREATE VIEW cross_gen_refs AS SELECT e.src_id AS src_id, st.name AS src_type,"
@@ -93,3 +103,12 @@ const char *const ga_dump_schema[] = {
     " bytes INTEGER, retained INTEGER, live_objects INTEGER, live_bytes INTEGER, type_id INTEGER)",
     NULL,
 };
+
+void ga_schema_create(struct ga_inserter *inserter) {
+    char marks[96];
+    sqlite3_snprintf(sizeof marks, marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
+                     GA_DUMP_APPLICATION_ID, GA_DUMP_VERSION);
+    ga_inserter_execute(inserter, marks);
+    for (const char *const *statement = ga_dump_schema; *statement != NULL; statement++)
+        ga_inserter_execute(inserter, *statement);
+}

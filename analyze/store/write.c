@@ -1,5 +1,6 @@
 #include "store/write.h"
 
+#include "store/content_tables.h"
 #include "store/finding_tables.h"
 #include "store/heap_tables.h"
 #include "store/line_table.h"
@@ -10,12 +11,7 @@ static bool create_schema(const struct ga_atomic_file *file, struct ga_large_tab
                           struct ga_error *error) {
     struct ga_inserter inserter;
     ga_inserter_open(&inserter, file);
-    char marks[96];
-    sqlite3_snprintf(sizeof marks, marks, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                     GA_DUMP_APPLICATION_ID, GA_DUMP_VERSION);
-    ga_inserter_execute(&inserter, marks);
-    for (const char *const *statement = ga_dump_schema; *statement != NULL; statement++)
-        ga_inserter_execute(&inserter, *statement);
+    ga_schema_create(&inserter);
     ga_large_tables_locate(large, &inserter);
     return ga_inserter_close(&inserter, error);
 }
@@ -27,6 +23,7 @@ static bool write_small_tables(const struct ga_atomic_file *file, const struct g
     ga_inserter_open(&inserter, file);
     ga_heap_tables_insert(&inserter, heap, analysis, large);
     ga_finding_tables_insert(&inserter, analysis);
+    ga_content_tables_insert(&inserter, heap, analysis);
     ga_line_table_insert(&inserter, &heap->lines);
     ga_profile_tables_insert(&inserter, &heap->profile);
     return ga_inserter_close(&inserter, error);

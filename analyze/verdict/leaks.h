@@ -67,7 +67,8 @@ struct ga_judged_holder {
     bool is_in_leak_dump; /* it had begun to grow by then */
     ga_chain chain;       /* not folded */
     const char *telling_type;
-    const char *pattern; /* this and the advice may be NULL */
+    struct ga_examples examples; /* as of a finding */
+    const char *pattern;         /* this and the advice may be NULL */
     const char *advice;
 };
 

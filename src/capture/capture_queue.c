@@ -199,6 +199,8 @@ static struct ga_queued_capture *add_capture(struct ga_capture_queue *queue,
     struct ga_job *job = &capture->snapshot.job;
     job->setup = queue->setup;
     job->walk.stack = request->stack;
+    /* Any census may turn out to be the dump of a leak. Its own file never gets the values. */
+    job->walk.value_limit = job->setup->keeps_values ? GA_VALUE_LIMIT : 0;
     job->log = request->log;
     job->pauses = request->pauses;
     job->collection = *request->collection;

@@ -14,6 +14,8 @@ enum ga_cancel {
     GA_CANCEL_EXIT
 };
 
+#define GA_VALUE_LIMIT 500000000
+
 /* One capture's output. The walk numbers types and labels; naming defines them. */
 struct ga_walk {
     uint64_t collection; /* its number; set for naming */
@@ -23,6 +25,8 @@ struct ga_walk {
     const struct ga_stack *stack; /* that the walk runs on */
     bool in_clone;        /* the memory is a private copy, which the walk should give back */
     bool seeks_waste;     /* it may take the time to compare strings and to look at collections */
+    uint64_t value_limit; /* on the bytes of values; 0 for none at all */
+    uint64_t value_bytes; /* as they count toward that, after the walk */
     atomic_int cancelled; /* a ga_cancel; naming stops using the runtime once it is set */
 };
 

@@ -42,6 +42,8 @@ const struct ga_setting ga_setting_table[] = {
     {"GENAWARE_EXIT_WAIT", "exit-wait", "TIME",
      "how long an exiting process waits for a capture (default: 20s)", GA_SETTING_TIME,
      AT(exit_wait_us)},
+    {"GENAWARE_VALUES", "values", NULL, "also store strings and numbers, which may be secrets",
+     GA_SETTING_SWITCH, AT(values)},
     {"GENAWARE_CORE", "core", NULL, "also write a core dump for a debugger, which holds values",
      GA_SETTING_SWITCH, AT(core)},
     {"GENAWARE_CORE_ONLY", "core-only", NULL, "write that core dump and no dump", GA_SETTING_SWITCH,

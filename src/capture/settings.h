@@ -32,6 +32,7 @@ struct ga_settings {
     uint64_t disk;
     uint64_t exit_wait_us;
     bool keep_spool;
+    bool values;
     bool core;
     bool core_only;
     bool sdk;

@@ -13,10 +13,12 @@ libcore_a_SOURCES += \
 	src/dotnet/names/fields.c src/dotnet/names/fields.h \
 	src/dotnet/names/metadata.c src/dotnet/names/metadata.h \
 	src/dotnet/names/naming.c src/dotnet/names/naming.h \
+	src/dotnet/names/primitives.c src/dotnet/names/primitives.h \
 	src/dotnet/names/reflection.h \
 	src/dotnet/names/signature.h \
 	src/dotnet/names/structs.c src/dotnet/names/structs.h \
 	src/dotnet/walk/charges.c src/dotnet/walk/charges.h \
+	src/dotnet/walk/contents.c src/dotnet/walk/contents.h \
 	src/dotnet/walk/continuations.c src/dotnet/walk/continuations.h \
 	src/dotnet/walk/delegates.c src/dotnet/walk/delegates.h \
 	src/dotnet/walk/fills.c src/dotnet/walk/fills.h \

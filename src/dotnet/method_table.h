@@ -51,6 +51,18 @@ static inline uint32_t ga_clr_component_size(const struct ga_clr_method_table *t
     return table->flags & GA_CLR_HAS_COMPONENTS ? table->flags & 0xFFFF : 0;
 }
 
+static inline uint64_t ga_clr_object_size(const uint8_t *object,
+                                          const struct ga_clr_method_table *table) {
+    uint64_t size = table->base_size;
+    if (ga_clr_component_size(table) != 0)
+        size += (uint64_t)ga_clr_component_size(table) * *(const uint32_t *)(object + GA_CLR_WORD);
+    return (size + GA_CLR_WORD - 1) & ~(GA_CLR_WORD - 1);
+}
+
+static inline bool ga_clr_is_free_space(const struct ga_clr_method_table *table) {
+    return ga_clr_component_size(table) != 0 && table->parent == 0;
+}
+
 static inline bool ga_clr_is_struct(const struct ga_clr_method_table *table) {
     return (table->flags & 0xC0000) == 0x40000;
 }

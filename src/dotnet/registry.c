@@ -56,7 +56,9 @@ void ga_clr_registry_remove_thread(struct ga_clr_registry *registry, ga_clr_thre
     pthread_mutex_unlock(&registry->lock);
 }
 
-bool ga_clr_registry_list(struct ga_clr_registry *registry, bool structs, struct ga_pages *list) {
+bool ga_clr_registry_list(struct ga_clr_registry *registry, enum ga_clr_listing listing,
+                          struct ga_pages *list) {
+    bool structs = listing != GA_CLR_LASTING_CLASSES;
     pthread_mutex_lock(&registry->lock);
     const struct ga_clr_loaded_class *classes = registry->classes.bytes;
     bool ok = true;
@@ -64,7 +66,7 @@ bool ga_clr_registry_list(struct ga_clr_registry *registry, bool structs, struct
         ga_clr_class class = classes[i].class;
         const struct ga_clr_method_table *table = ga_clr_table(registry->memory, class);
         if (ga_clr_is_struct(table) == structs && (structs || classes[i].loader_module == 0) &&
-            (table->flags & GA_CLR_HAS_REFERENCES))
+            (listing == GA_CLR_ALL_STRUCTS || table->flags & GA_CLR_HAS_REFERENCES))
             ok = ga_pages_append(list, &class, sizeof class);
     }
     pthread_mutex_unlock(&registry->lock);

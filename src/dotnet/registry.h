@@ -46,8 +46,14 @@ void ga_clr_registry_add_counted(struct ga_clr_registry *registry, ga_clr_class 
 const struct ga_clr_counted_class *ga_clr_registry_counted(const struct ga_clr_registry *registry,
                                                            ga_clr_class class);
 
-/* Appends the ga_clr_class of each that contains references: the structs, or else the classes that
- * are never unloaded. */
-bool ga_clr_registry_list(struct ga_clr_registry *registry, bool structs, struct ga_pages *list);
+enum ga_clr_listing {
+    GA_CLR_LASTING_CLASSES,   /* those that contain references, and are never unloaded */
+    GA_CLR_REFERRING_STRUCTS, /* those that contain references */
+    GA_CLR_ALL_STRUCTS
+};
+
+/* Appends the ga_clr_class of each. */
+bool ga_clr_registry_list(struct ga_clr_registry *registry, enum ga_clr_listing listing,
+                          struct ga_pages *list);
 
 #endif

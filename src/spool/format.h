@@ -102,6 +102,13 @@ enum ga_spool_record {
     GA_SPOOL_CHARGE = 25,
     /* The resident bytes of a thread's stack, a count, and the labels of its outermost methods. */
     GA_SPOOL_THREAD = 26,
+    /* Only with GENAWARE_VALUES. The start of each object, in order of address, then 0 and the
+     * count of objects that were left out. Each is: a length, zigzag(its address - the address
+     * before), and that many bytes from GA_SPOOL_CONTENTS_START on. */
+    GA_SPOOL_CONTENTS = 27,
+    /* A ga_primitive, then as GA_SPOOL_FIELD. A path with no names is the object or the element
+     * itself. */
+    GA_SPOOL_PRIMITIVE = 28,
 
     /* The rest leave names to the converter, which finds them in debug information. */
 
@@ -142,6 +149,33 @@ enum ga_spool_label_kind {
     GA_SPOOL_LABEL_METHOD = 0,
     GA_SPOOL_LABEL_FIELD = 1,
 };
+
+/* How bytes read as a value. All are little-endian, and the last four are laid out as in .NET. */
+enum ga_primitive {
+    GA_PRIMITIVE_BOOLEAN,
+    GA_PRIMITIVE_CHARACTER, /* a unit of UTF-16 */
+    GA_PRIMITIVE_INT8,
+    GA_PRIMITIVE_INT16,
+    GA_PRIMITIVE_INT32,
+    GA_PRIMITIVE_INT64,
+    GA_PRIMITIVE_UINT8,
+    GA_PRIMITIVE_UINT16,
+    GA_PRIMITIVE_UINT32,
+    GA_PRIMITIVE_UINT64,
+    GA_PRIMITIVE_FLOAT,
+    GA_PRIMITIVE_DOUBLE,
+    GA_PRIMITIVE_DECIMAL,
+    GA_PRIMITIVE_GUID,
+    GA_PRIMITIVE_TIME,
+    GA_PRIMITIVE_STRING, /* a count of 32 bits, and that many characters */
+    GA_PRIMITIVE_COUNT
+};
+
+/* What GA_SPOOL_CONTENTS has of one object. */
+#define GA_SPOOL_CONTENTS_START 8
+#define GA_SPOOL_CONTENTS_MAX 1024
+#define GA_SPOOL_CHARACTERS_MAX 256
+#define GA_SPOOL_ELEMENTS_MAX 10
 
 /* Where two objects of a type may have different names at one offset, as in a dynamic language, a
  * reference has this plus the number of its name as its offset. */

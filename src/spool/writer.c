@@ -135,11 +135,22 @@ void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
         ga_spool_put(writer, type->arguments[i]);
 }
 
-void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field) {
-    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_FIELD, field->type, field->offset, field->owner,
-                     field->leaf_owner, field->depth);
+static void put_field(struct ga_spool_writer *writer, const struct ga_spool_field *field) {
+    GA_SPOOL_PUT_ALL(writer, field->type, field->offset, field->owner, field->leaf_owner,
+                     field->depth);
     for (uint32_t i = 0; i < field->depth; i++)
         ga_spool_put_text(writer, field->path[i]);
+}
+
+void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field) {
+    ga_spool_put(writer, GA_SPOOL_FIELD);
+    put_field(writer, field);
+}
+
+void ga_spool_add_primitive(struct ga_spool_writer *writer, enum ga_primitive kind,
+                            const struct ga_spool_field *field) {
+    GA_SPOOL_PUT_ALL(writer, GA_SPOOL_PRIMITIVE, kind);
+    put_field(writer, field);
 }
 
 void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t type,

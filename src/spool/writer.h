@@ -106,6 +106,8 @@ void ga_spool_add_loader(struct ga_spool_writer *writer, uint32_t type, uint64_t
 void ga_spool_add_type(struct ga_spool_writer *writer, uint32_t index,
                        const struct ga_spool_type *type);
 void ga_spool_add_field(struct ga_spool_writer *writer, const struct ga_spool_field *field);
+void ga_spool_add_primitive(struct ga_spool_writer *writer, enum ga_primitive kind,
+                            const struct ga_spool_field *field);
 void ga_spool_add_label(struct ga_spool_writer *writer, uint32_t label, uint32_t type,
                         enum ga_spool_label_kind kind, const char *name);
 void ga_spool_add_module(struct ga_spool_writer *writer, const struct ga_spool_module *module);

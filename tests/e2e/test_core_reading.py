@@ -6,7 +6,9 @@ import gzip
 import random
 import re
 import shutil
+import signal
 import struct
+from pathlib import Path
 
 import pytest
 
@@ -291,6 +293,27 @@ def test_gcore_leaves_files_out(genaware, dotnet, sample, tmp_path):
     (tmp_path / "names.dll").write_text("no assembly")
     text = genaware("report", core).expect(0).stdout
     assert text.startswith("Incomplete: assemblies that are neither in the core dump nor")
+
+
+@pytest.mark.slow
+@pytest.mark.spread
+def test_a_core_dump_that_the_kernel_wrote(genaware, runtime, sample, tmp_path):
+    pattern = Path("/proc/sys/kernel/core_pattern").read_text().strip()
+    if not re.fullmatch(r"core[.%\w]*", pattern):
+        pytest.skip(f"this machine's core dumps go to {pattern}")
+    subject.require("prlimit", "--core=2000000000", "true")
+    command = ["prlimit", "--core=2000000000", *runtime.command(sample("names"), "wait")]
+    with waiting(["env", "-C", tmp_path, *command], harness.LARGE_GEN0) as (process, output):
+        process.send_signal(signal.SIGSYS)
+        process.wait(harness.TIMEOUT)
+    (core,) = tmp_path.glob("core*")
+    path = imported(genaware, runtime, core)
+    ((warning,),) = query(path, "SELECT text FROM warnings")
+    assert "were read from this machine" in warning
+    harness.alter(path, "DELETE FROM warnings")
+    dump = Dump(path)
+    with contextlib.closing(dump.database):
+        assert_reads_as_in_the_source(dump, output)
 
 
 @pytest.mark.slow

@@ -53,6 +53,10 @@ def test_leak_is_named_and_fails_check(genaware, watch, tmp_path, leak):
         assert leak.is_named_by(findings[0]), f"{leak.culprit} is not first in:\n{text}"
         assert findings[0]["pattern"] == leak.pattern, text
         assert findings[0]["advice"], text
+        if findings[0]["kind"] == "held":
+            assert genaware("inspect", "--json", dump, findings[0]["holders"][0]).json()[
+                "instances"
+            ]
         assert findings[0]["lines_searched"] == (leak.name in gallery.ADDING_LINES), text
         if findings[0]["lines_searched"]:
             first = leak.line(findings[0]["added_at"][0]["line"])

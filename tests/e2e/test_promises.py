@@ -25,6 +25,7 @@ RESULTS = {
     "edges": "edges quotes.db",
     "types": "types quotes.db",
     "why": "why quotes.db Quote",
+    "inspect": "inspect quotes.db Desk.s_expiries",
     "diff": "diff collector.db quotes.db",
     "timeline": "timeline quotes.history",
     "profile": "profile quotes.profile --kind=live",

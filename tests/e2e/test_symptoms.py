@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import harness
+from test_core import analyze
 
 CASES = {
     source.stem: dict(re.findall(r"^// (\w+): (.+)$", source.read_text("utf-8"), re.MULTILINE))
@@ -70,7 +71,7 @@ def test_a_twin_has_nothing_of_the_kind(genaware, dotnet, tmp_path, name):
 def snapshot(genaware, tmp_path):
     """Snapshots a case at its end. Gives the dump, and the runtime's and the kernel's figures."""
 
-    def take(runtime, name, env=None):
+    def take(runtime, name, env=None, flags=()):
         command = runtime.command(harness.sample("symptoms"), name, "wait")
         process = harness.start(command, env=env)
         try:
@@ -78,7 +79,7 @@ def snapshot(genaware, tmp_path):
             figures = {
                 k: int(v) for k, v in re.findall(r"([\w-]+)=(\d+)", process.stdout.readline())
             }
-            genaware("snapshot", process.pid, "--out", tmp_path).expect(0)
+            genaware("snapshot", process.pid, "--out", tmp_path, *flags).expect(0)
             (dump,) = tmp_path.glob("*.db")
             rollup = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
             figures["rss"] = 1024 * int(re.search(r"Rss: +(\d+)", rollup)[1])
@@ -118,6 +119,25 @@ def test_the_figures_agree_with_independent_ones(
         assert "is resident: malloc-used" in genaware("report", dump).expect(0).stdout
     else:
         assert CASES[name]["says"] in text
+
+
+@pytest.mark.slow
+def test_duplicate_strings_agree_with_dumpheap(genaware, snapshot, dotnet):
+    dump, _ = snapshot(dotnet, "duplicate-strings", flags=["--core"])
+    core = dump.with_suffix(".core")
+    output = analyze(dotnet, core, "dumpheap -strings -stat")
+    core.unlink()
+    rows = re.findall(r"^ *(\d+) +(\d+) ", output.replace(",", ""), re.M)
+    copies = sum(int(count) - 1 for count, _ in rows)
+    # dumpheap does not round sizes up.
+    size = sum(
+        (int(count) - 1) * ((int(total) // int(count) + 7) // 8 * 8) for count, total in rows
+    )
+    waste = genaware("memory", "--json", dump).json()["waste"]
+    ours = [row for row in waste if row["kind"] == "duplicate-strings"]
+    assert copies > 10_000, output[-2000:]
+    assert sum(row["count"] for row in ours) == pytest.approx(copies, rel=0.05)
+    assert sum(row["bytes"] for row in ours) == pytest.approx(size, rel=0.05)
 
 
 def test_another_allocator_has_a_total_and_a_reason(genaware, snapshot, dotnet):

@@ -37,6 +37,7 @@ void ga_fuzz_try(const uint8_t *bytes, size_t length) {
     memcpy((void *)heap.region.start, bytes + TABLES_SIZE, heap.region.length);
     /* A sanitizer maps much that it lets no program read. */
     heap.is_copied = true;
+    heap.value_limit = CAPACITY / 2;
     ga_fuzz_require(ga_clr_heap_walk(&heap) || heap.error.text[0] != '\0',
                     "the heap was refused without a message");
     ga_clr_heap_free(&heap);

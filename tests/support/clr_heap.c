@@ -1,6 +1,7 @@
 #include "support/clr_heap.h"
 
 #include "base/reader.h"
+#include "dotnet/walk/contents.h"
 #include "dotnet/walk/objects.h"
 
 #include <inttypes.h>
@@ -149,6 +150,24 @@ static const void *locate(const struct ga_memory *memory, uint64_t address, size
     return NULL;
 }
 
+static bool write_spool(struct ga_clr_heap *heap, struct ga_clr_scan *scan) {
+    if (heap->value_limit > 0)
+        ga_clr_contents_write(scan);
+    return ga_clr_objects_write(scan, &heap->error);
+}
+
+static void read_contents(struct ga_clr_heap *heap, struct ga_reader *reader) {
+    insist(ga_reader_varint(reader) == GA_SPOOL_CONTENTS, "the contents are not first");
+    for (uint64_t length, at = 0 - heap->region.start; (length = ga_reader_varint(reader)) != 0;) {
+        at += ga_spool_unzigzag(ga_reader_varint(reader));
+        insist(at + GA_SPOOL_CONTENTS_START + length <= heap->region.length,
+               "contents are outside");
+        ga_reader_bytes(reader, length);
+        ga_text_format(&heap->text, "%" PRIu64 ":%" PRIu64 " ", at, length);
+    }
+    ga_text_format(&heap->text, "and %" PRIu64 " left out\n", ga_reader_varint(reader));
+}
+
 static bool walk_copy(struct ga_clr_heap *heap, struct ga_clr_scan *scan) {
     struct copy copy = {
         .memory = {locate},
@@ -160,7 +179,7 @@ static bool walk_copy(struct ga_clr_heap *heap, struct ga_clr_scan *scan) {
     }
     mprotect((void *)MAPPING, mapping_size(heap), PROT_NONE);
     scan->peek.memory = &copy.memory;
-    bool ok = ga_clr_objects_write(scan, &heap->error);
+    bool ok = write_spool(heap, scan);
     scan->peek.memory = GA_OWN_MEMORY;
     insist(open_pages(heap), "cannot open the heap again");
     free(copy.bytes[0]);
@@ -175,11 +194,16 @@ bool ga_clr_heap_walk(struct ga_clr_heap *heap) {
     struct ga_clr_scan scan = {
         .walk = &walk, .gc_state = &gc_state, .registry = &heap->registry, .version = 10};
     walk.in_clone = heap->in_clone;
+    walk.value_limit = heap->value_limit;
+    walk.value_bytes = 0;
     ga_spool_open_memory(&walk.spool, &spool, UINT64_MAX);
-    bool ok = heap->is_copied ? walk_copy(heap, &scan) : ga_clr_objects_write(&scan, &heap->error);
+    bool ok = heap->is_copied ? walk_copy(heap, &scan) : write_spool(heap, &scan);
     insist(ga_spool_flush(&walk.spool), "no memory for the spool");
     ga_text_free(&heap->text);
-    read_spool(heap, ga_reader_over(spool.bytes, spool.length));
+    struct ga_reader reader = ga_reader_over(spool.bytes, spool.length);
+    if (heap->value_limit > 0)
+        read_contents(heap, &reader);
+    read_spool(heap, reader);
     ga_pages_free(&spool);
     ga_keys_free(&walk.types);
     ga_keys_free(&walk.labels);

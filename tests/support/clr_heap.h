@@ -16,8 +16,9 @@ struct ga_clr_heap {
     struct ga_spool_region region;
     struct ga_clr_registry registry;
     bool in_clone;
-    bool is_copied;    /* the walk reads a copy at another address, as it would a core file */
-    ga_clr_class root; /* System.Object */
+    uint64_t value_limit; /* with one, the text starts with the offset and length of each content */
+    bool is_copied;       /* the walk reads a copy at another address, as it would a core file */
+    ga_clr_class root;    /* System.Object */
 
     /* What the latest walk wrote: a line for each object, as "0+32 type 1: 8=64", with its offset
      * in the region, its size, and the offsets and values of its references. Then "fill 0: 7". */

@@ -201,6 +201,27 @@ static void write_names(struct ga_spool_writer *writer) {
     }
 }
 
+/* Any bytes, to be read as any kind of value at any offset. */
+static void write_values(struct model *model) {
+    ga_spool_put(model->writer, GA_SPOOL_CONTENTS);
+    for (uint32_t id = 0; id < model->count; id++) {
+        uint64_t step = model->objects[id].address - (id > 0 ? model->objects[id - 1].address : 0);
+        uint32_t length = 1 + ga_random_below(model->random, 40);
+        GA_SPOOL_PUT_ALL(model->writer, length, ga_spool_zigzag(step));
+        while (length-- > 0)
+            ga_spool_add_bytes(model->writer,
+                               &(uint8_t){(uint8_t)ga_random_below(model->random, 256)}, 1);
+    }
+    GA_SPOOL_PUT_ALL(model->writer, 0, 0);
+    for (unsigned kind = 0; kind < GA_PRIMITIVE_COUNT; kind++) {
+        uint32_t type = ga_random_below(model->random, PLUGIN + 1);
+        ga_spool_add_primitive(
+            model->writer, kind,
+            &(struct ga_spool_field){
+                type, ga_random_below(model->random, 24), type, type, kind % 2, {"number"}});
+    }
+}
+
 void ga_random_spool(struct ga_random *random, uint32_t object_count, struct ga_pages *bytes,
                      struct ga_text *expected) {
     struct object *objects = calloc(object_count, sizeof *objects);
@@ -213,6 +234,7 @@ void ga_random_spool(struct ga_random *random, uint32_t object_count, struct ga_
         write_object(&model, id);
     ga_spool_end_objects(model.writer);
     write_roots(&model);
+    write_values(&model);
     ga_spool_add_loader(model.writer, PLUGIN, objects[object_count - 1].address);
     ga_spool_add_pause(model.writer, 900, 300);
     ga_spool_add_warning(model.writer, "This spool is made up.");

@@ -40,7 +40,8 @@ struct ga_holder_change {
     enum ga_side side; /* on which it is larger; the rest is as on that side */
     ga_chain chain;    /* to what changed most, not folded */
     const char *telling_type;
-    const char *pattern; /* this and the advice may be NULL */
+    struct ga_examples examples; /* as of a finding */
+    const char *pattern;         /* this and the advice may be NULL */
     const char *advice;
 };
 

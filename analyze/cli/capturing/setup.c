@@ -81,6 +81,8 @@ bool ga_setup_read(const struct ga_arguments *arguments, struct ga_setup *setup,
         ok = ga_setup_set(setup, GA_BUILTIN_OFF_VARIABLE, GA_BUILTIN_OFF_VALUE) ||
              ga_fail_memory(error);
     }
+    if (ok && setup->settings.values)
+        ga_output_message("the dumps will hold values, which may be secrets");
     ga_page_free(&taken);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "base/units.h"
+#include "cli/examples.h"
 #include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
@@ -90,6 +91,10 @@ static int judge(const struct ga_arguments *arguments, struct ga_gate *gate) {
     ga_report_set_fold(&gate->set);
     if (!ok || !ga_verdict_reach(&gate->leaks, &gate->acceptance, false) || !ga_gate_judge(gate))
         return ga_output_no_memory();
+    if (ga_arguments_has(arguments, "values")) {
+        ga_examples_add_to_reports(&gate->set);
+        ga_examples_add_to_leaks(&gate->leaks);
+    }
     const char *sarif = ga_arguments_value(arguments, "sarif");
     bool prints_sarif = sarif != NULL && strcmp(sarif, "-") == 0;
     int status = prints_sarif ? GA_EXIT_DONE : print(gate, ga_arguments_has(arguments, "json"));
@@ -138,6 +143,7 @@ const struct ga_command ga_command_check = {
             {.name = "sarif",
              .value = "FILE",
              .help = "also write the result as SARIF, for code scanning"},
+            {.name = "values", .help = "show values, in the SARIF and the annotations too"},
             GA_OPTION_RUNTIME,
             {0},
         },

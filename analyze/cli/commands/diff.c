@@ -1,4 +1,5 @@
 #include "render/text/diff.h"
+#include "cli/examples.h"
 #include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
@@ -43,9 +44,10 @@ static int run_diff(const struct ga_arguments *arguments) {
         ga_operand_convert(&files[side], arguments, side, false);
         sources[side] = files[side].source;
     }
-    int status = ga_diff_read(sources, detail.full, &diff, &error)
-                     ? print(&diff, sources[GA_NEW], arguments, detail)
-                     : ga_output_failure(&error);
+    bool ok = ga_diff_read(sources, detail.full, &diff, &error);
+    if (ok && ga_examples_are_wanted(arguments))
+        ga_examples_add_to_diff(&diff);
+    int status = ok ? print(&diff, sources[GA_NEW], arguments, detail) : ga_output_failure(&error);
     ga_diff_free(&diff);
     for (int side = 0; side < GA_SIDE_COUNT; side++)
         ga_operand_close(&files[side]);
@@ -66,6 +68,7 @@ const struct ga_command ga_command_diff = {
             GA_OPTION_FULL,
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            GA_OPTION_VALUES,
             GA_OPTION_RUNTIME,
             {0},
         },

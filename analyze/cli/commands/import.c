@@ -6,6 +6,7 @@
 #include "cli/capturing/census.h"
 #include "cli/capturing/converter.h"
 #include "cli/lines.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "input/input.h"
@@ -67,6 +68,7 @@ static bool read_choice(const struct ga_arguments *arguments, struct ga_input_ch
     *choice = (struct ga_input_choice){.has_pid = ga_arguments_has(arguments, "pid"),
                                        .has_gen = ga_arguments_has(arguments, "gen"),
                                        .mine = ga_arguments_value(arguments, "mine"),
+                                       .values = ga_arguments_has(arguments, "values"),
                                        .symbols = ga_arguments_value(arguments, "symbols"),
                                        .runtime = ga_arguments_value(arguments, "runtime")};
     size_t gen = 0;
@@ -133,8 +135,10 @@ static int run_import(const struct ga_arguments *arguments) {
 
     bool ok = (!dump.failed || ga_fail_memory(&error)) &&
               import(input, choice, ga_text_string(&dump), &error);
-    if (ok)
+    if (ok) {
         ga_output_message("wrote %s", ga_text_string(&dump));
+        ga_operand_tell_of_values(ga_text_string(&dump));
+    }
     ga_text_free(&dump);
     return ok ? GA_EXIT_DONE : ga_output_failure(&error);
 }
@@ -145,8 +149,10 @@ const struct ga_command ga_command_import = {
     .summary = "make a dump from a core dump, a .nettrace, a .gcdump or a spool",
     .description =
         "Tells the kind of file by its content. It may be gzipped, and - is the standard input. "
-        "The commands that read a dump take all but a spool directly, but convert it each time. A "
-        "dump has none of the values that are in a core dump. A spool is a capture that the hook "
+        "The commands that read a dump take all but a spool directly, but convert it each time. "
+        "Without "
+        "--values, a dump has none of the values that are in a core dump. A spool is a capture "
+        "that the hook "
         "had no memory or disk to convert.",
     .example = "import gcgenaware.4242.nettrace -o leak.db",
     .options =
@@ -171,6 +177,7 @@ const struct ga_command ga_command_import = {
             {.name = "symbols",
              .value = "FOLDER",
              .help = "where your assemblies and their PDBs are, for source lines"},
+            {.name = "values", .help = "also store the strings and numbers of a core dump"},
             GA_OPTION_RUNTIME,
             {0},
         },

@@ -1,4 +1,5 @@
 #include "render/html/leaks.h"
+#include "cli/examples.h"
 #include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
@@ -6,8 +7,10 @@
 #include "render/json/leaks.h"
 #include "render/text/leaks.h"
 
-static int print(const struct ga_leaks *leaks, const struct ga_arguments *arguments,
+static int print(struct ga_leaks *leaks, const struct ga_arguments *arguments,
                  struct ga_detail detail) {
+    if (ga_examples_are_wanted(arguments))
+        ga_examples_add_to_leaks(leaks);
     struct ga_page page = ga_output_page(stdout);
     if (ga_arguments_has(arguments, "html")) {
         ga_render_leaks_html(&page.text, leaks, arguments->operands.items[0]);
@@ -67,6 +70,7 @@ const struct ga_command ga_command_leaks = {
             {.name = "csv", .help = "print CSV, with a row for each holder in each census"},
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            {.name = "values", .help = "show values in the page too"},
             GA_OPTION_RUNTIME,
             {0},
         },

@@ -19,7 +19,9 @@ static int run_memory(const struct ga_arguments *arguments) {
     struct ga_operand file;
     struct ga_report report = {0};
     bool ok = ga_operand_open(&file, arguments, 0, &error) &&
-              ga_report_read(file.source, &report, &error);
+              ga_report_read(file.source, &report, &error) &&
+              ga_values_read_duplicates(&file.dump, &report.conclusions.names, &report.duplicates,
+                                        &error);
     int status = ok ? print(&report, arguments) : ga_output_failure(&error);
     ga_report_free(&report);
     ga_operand_close(&file);
@@ -37,6 +39,7 @@ const struct ga_command ga_command_memory = {
     .options =
         (const struct ga_option[]){
             {.name = "all", .help = "show small holders too"},
+            {.name = "values", .help = "quote the duplicate strings of a core dump"},
             GA_OPTION_RUNTIME,
             GA_OPTION_JSON,
             {0},

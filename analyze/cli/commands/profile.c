@@ -1,4 +1,5 @@
 #include "render/text/profile.h"
+#include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
 #include "query/profile.h"
@@ -31,6 +32,7 @@ static bool read_latest(const struct ga_arguments *arguments, struct ga_profile 
 static bool read_all(const struct ga_arguments *arguments, struct ga_profile *profile,
                      struct ga_error *error) {
     for (size_t i = 0; i < arguments->operands.count; i++) {
+        ga_operand_tell_of_values(arguments->operands.items[i]);
         if (!ga_profile_add_file(arguments->operands.items[i], profile, error))
             return false;
     }

@@ -1,4 +1,5 @@
 #include "render/text/report.h"
+#include "cli/examples.h"
 #include "cli/operand.h"
 #include "cli/output.h"
 #include "cli/save.h"
@@ -104,10 +105,15 @@ static int save_html(const struct ga_report_set *set, const struct ga_leaks *lea
     return ok ? ga_save_result(arguments, "html", &html) : ga_output_failure(&error);
 }
 
-static int print(const struct ga_report_set *set, const struct ga_leaks *leaks,
+static int print(struct ga_report_set *set, struct ga_leaks *any_leaks,
                  const struct ga_arguments *arguments, struct ga_detail detail) {
     if (shows_chains(arguments))
         return print_chains(set, arguments);
+    if (ga_examples_are_wanted(arguments)) {
+        ga_examples_add_to_reports(set);
+        ga_examples_add_to_leaks(any_leaks);
+    }
+    const struct ga_leaks *leaks = ga_verdict_if_any(any_leaks);
     if (ga_arguments_has(arguments, "html"))
         return save_html(set, leaks, arguments);
     return ga_arguments_has(arguments, "json") ? print_json(set, leaks, arguments)
@@ -124,7 +130,8 @@ static int run_report(const struct ga_arguments *arguments) {
     struct ga_report_set set = {0};
     struct ga_leaks leaks = {.processes.defers_reading = true};
     struct ga_operand *files = calloc(arguments->operands.count, sizeof *files);
-    bool reads_again = ga_arguments_has(arguments, "html") || shows_chains(arguments);
+    bool reads_again = ga_arguments_has(arguments, "html") || shows_chains(arguments) ||
+                       ga_arguments_has(arguments, "values");
     bool ok = files != NULL;
     size_t open = 0;
     for (size_t i = 0; ok && i < arguments->operands.count; i++) {
@@ -142,7 +149,7 @@ static int run_report(const struct ga_arguments *arguments) {
     if (!ok || !ga_ranking_make(&set) || !ga_verdict_reach(&leaks, NULL, detail.full))
         status = ga_output_no_memory();
     else if (set.reports.count > 0 || ga_leaks_has_censuses(&leaks))
-        status = print(&set, ga_verdict_if_any(&leaks), arguments, detail);
+        status = print(&set, &leaks, arguments, detail);
     if (ga_verdict_tell_unreadable(&leaks))
         status = GA_EXIT_FAILED;
     for (size_t i = 0; i < set.unreadable.count; i++) {
@@ -174,6 +181,7 @@ const struct ga_command ga_command_report = {
             {.name = "pprof", .value = "FILE", .help = "write the same as a profile for pprof"},
             GA_OPTION_JSON,
             GA_OPTION_HTML,
+            GA_OPTION_VALUES,
             GA_OPTION_RUNTIME,
             {0},
         },

@@ -1,78 +1,7 @@
-#include "base/units.h"
 #include "cli/operand.h"
 #include "cli/output.h"
-#include "query/objects/type_search.h"
+#include "cli/subject.h"
 #include "render/text/lists.h"
-
-#include <errno.h>
-
-enum {
-    CANDIDATES_SHOWN = 20
-};
-
-static int list_candidates(const char *typed, const struct ga_type_matches *matches) {
-    size_t count = matches->types.count;
-    if (count == 0)
-        ga_output_message("no object in the dump has the type '%s'; 'genaware types --all' lists "
-                          "those that are there",
-                          typed);
-    else if (matches->only_near)
-        ga_output_message("no object in the dump has the type '%s'; the nearest:", typed);
-    else
-        ga_output_message("'%s' is ambiguous; name one of these:", typed);
-
-    struct ga_page page = ga_output_page(stderr);
-    for (size_t i = 0; i < count && i < CANDIDATES_SHOWN; i++) {
-        ga_page_add(&page, "%10s ", ga_units_size(matches->types.items[i]->bytes).text);
-        ga_page_shell_word(&page, matches->types.items[i]->name);
-        ga_page_end_line(&page);
-    }
-    if (count > CANDIDATES_SHOWN)
-        ga_page_line(&page, "and %zu smaller", count - CANDIDATES_SHOWN);
-    ga_output_write(stderr, &page.text);
-    return GA_EXIT_USAGE;
-}
-
-static int read_type(const struct ga_dump *dump, const char *typed, bool full, struct ga_why *why) {
-    struct ga_type_list list = {0};
-    struct ga_type_matches matches = {0};
-    struct ga_error error;
-    bool ok = ga_type_list_read(dump, GA_TYPES_BY_BYTES, &list, &error) &&
-              (ga_type_search(&list, typed, &matches) || ga_fail_memory(&error));
-    int status = GA_EXIT_DONE;
-    if (ok && (matches.only_near || matches.types.count != 1))
-        status = list_candidates(typed, &matches);
-    else if (!ok || !ga_why_read_type(dump, matches.types.items[0], full, why, &error))
-        status = ga_output_failure(&error);
-    ga_array_free(&matches.types);
-    ga_type_list_free(&list);
-    return status;
-}
-
-/* SQL prints addresses in decimal, and debuggers in hexadecimal, often with no 0x. */
-static int read_address(const struct ga_dump *dump, const char *typed, bool full,
-                        struct ga_why *why) {
-    bool is_number = false;
-    for (int base = 10; base <= 16 && why->type == NULL; base += 6) {
-        char *end;
-        errno = 0;
-        uint64_t address = strtoull(typed, &end, base);
-        if (*end != '\0' || errno != 0)
-            continue;
-        is_number = true;
-        struct ga_error error;
-        if (!ga_why_read_address(dump, address, full, why, &error))
-            return ga_output_failure(&error);
-    }
-    if (!is_number)
-        return read_type(dump, typed, full, why);
-    if (why->type != NULL)
-        return GA_EXIT_DONE;
-    ga_output_message("no object in the dump is at %s; addresses are those just after the "
-                      "captured collection",
-                      typed);
-    return GA_EXIT_USAGE;
-}
 
 static int print(const struct ga_why *why, struct ga_detail detail, bool as_json) {
     if (as_json) {
@@ -92,16 +21,18 @@ static int run_why(const struct ga_arguments *arguments) {
     struct ga_operand file;
     struct ga_why why = {0};
     struct ga_error error;
-    int status;
-    if (!ga_operand_open(&file, arguments, 0, &error))
+    struct ga_subject subject = {0};
+    int status = ga_operand_open(&file, arguments, 0, &error)
+                     ? ga_subject_find(&file.dump, typed, false, &subject)
+                     : ga_output_failure(&error);
+    if (status == GA_EXIT_DONE &&
+        !(subject.type ? ga_why_read_type(&file.dump, subject.type, detail.full, &why, &error)
+                       : ga_why_read_object(&file.dump, subject.object, detail.full, &why, &error)))
         status = ga_output_failure(&error);
-    else if (typed[0] >= '0' && typed[0] <= '9')
-        status = read_address(&file.dump, typed, detail.full, &why);
-    else
-        status = read_type(&file.dump, typed, detail.full, &why);
     if (status == GA_EXIT_DONE)
         status = print(&why, detail, ga_arguments_has(arguments, "json"));
     ga_why_free(&why);
+    ga_subject_free(&subject);
     ga_operand_close(&file);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "dotnet/loaded_classes.h"
+#include "dotnet/names/counted.h"
 #include "dotnet/names/naming.h"
 #include "dotnet/versions.h"
 #include "dotnet/walk/walk.h"
@@ -164,7 +165,7 @@ static void tell_of_assemblies(struct converter *converter, struct ga_core_outco
 }
 
 bool ga_core_convert(const struct ga_core_memory *memory, int fd, uint64_t size_limit,
-                     struct ga_core_outcome *outcome, struct ga_error *error) {
+                     bool with_values, struct ga_core_outcome *outcome, struct ga_error *error) {
     static struct converter converter = {.registry.lock = PTHREAD_MUTEX_INITIALIZER};
     converter.memory = memory;
     converter.reflector.dac = &converter.dac;
@@ -184,6 +185,10 @@ bool ga_core_convert(const struct ga_core_memory *memory, int fd, uint64_t size_
                          converter.state.regions.length))
         return ga_fail_memory(error);
     walk->seeks_waste = true;
+    walk->value_limit = with_values ? GA_VALUE_LIMIT : 0;
+    ga_clr_counted_learn_all(&converter.registry,
+                             (struct ga_clr_metadata){.ask = &ga_core_reflection,
+                                                      .info = &converter.reflector.interface});
     if (!ga_clr_walk(version, &converter.state, &converter.registry, walk, error))
         return ga_fail(error,
                        "%s cannot be read: %s; it is damaged, or was taken while the heap was "

@@ -11,6 +11,6 @@ struct ga_core_outcome {
 };
 
 bool ga_core_convert(const struct ga_core_memory *memory, int fd, uint64_t size_limit,
-                     struct ga_core_outcome *outcome, struct ga_error *error);
+                     bool with_values, struct ga_core_outcome *outcome, struct ga_error *error);
 
 #endif

@@ -15,13 +15,15 @@ struct job {
     struct ga_core_memory memory;
     int fd;
     uint64_t core_size;
+    bool with_values;
 };
 
-/* The most that an object or a reference takes in a spool is less than twice its size. */
+/* The most that an object or a reference takes in a spool is less than twice its size,
+ * and so is what its values take. */
 static bool convert(const void *argument, void *outcome, struct ga_error *error) {
     const struct job *job = argument;
-    return ga_core_convert(&job->memory, job->fd, 2 * job->core_size + 256 * MEGABYTE, outcome,
-                           error);
+    return ga_core_convert(&job->memory, job->fd, 4 * job->core_size + 256 * MEGABYTE,
+                           job->with_values, outcome, error);
 }
 
 static bool convert_confined(const struct job *job, struct ga_core_outcome *outcome,
@@ -73,7 +75,7 @@ bool ga_core_read(const struct ga_input_file *file, struct ga_input_choice choic
     struct ga_core_runtime runtime;
     struct ga_core_outcome outcome;
     char folder[PATH_MAX];
-    struct job job = {.fd = -1, .core_size = file->length};
+    struct job job = {.fd = -1, .core_size = file->length, .with_values = choice.values};
     bool ok =
         ga_core_parse(file, &core, error) && ga_core_runtime_find(&core, &runtime, error) &&
         ga_core_installed_find(&core, &runtime, choice.runtime, folder, error) &&

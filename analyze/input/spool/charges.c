@@ -21,6 +21,8 @@ bool ga_spool_charges_make(struct ga_spool_records *records, const struct ga_add
         charge.object = ga_addresses_find(addresses, records->charges.items[i].address);
         if (charge.kind == GA_CHARGE_DUPLICATE)
             charge.key = ga_addresses_find(addresses, charge.key);
+        if (charge.kind == GA_CHARGE_COLLECTION)
+            charge.key = charge.amount;
         if (charge.object != GA_NONE && charge.key != GA_NONE)
             heap->charges.items[heap->charges.count++] = charge;
     }

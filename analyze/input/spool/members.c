@@ -60,7 +60,8 @@ static const char *assembly_of(const struct ga_spool_records *records, ga_type_i
     return number > 0 ? records->assemblies.items[number - 1] : "";
 }
 
-static void make_field(struct ga_spool_members *members, const struct ga_field_record *record) {
+static ga_field_id name_field(struct ga_spool_members *members,
+                              const struct ga_field_record *record) {
     const char *const *path = &members->records->path_names.items[record->first_name];
     struct ga_field field = {.owner = record->owner, .leaf_owner = record->leaf_owner};
     for (uint32_t i = 0; i < record->depth; i++) {
@@ -73,7 +74,26 @@ static void make_field(struct ga_spool_members *members, const struct ga_field_r
     field.name = pool_text(members);
     field.flags =
         members->heap->types.items[record->type].flags & GA_TYPE_ARRAY ? GA_FIELD_ELEMENT : 0;
-    place(members, record->type, record->offset, intern_field(members, field));
+    return intern_field(members, field);
+}
+
+static void make_field(struct ga_spool_members *members, const struct ga_field_record *record) {
+    struct ga_values *values = &members->heap->values;
+    if (record->primitive == GA_PRIMITIVE_COUNT) {
+        place(members, record->type, record->offset, name_field(members, record));
+    } else if (values->are_kept && record->offset <= GA_SPOOL_CONTENTS_MAX) {
+        struct ga_value_place value = {record->type, (uint32_t)record->offset,
+                                       record->depth > 0 ? name_field(members, record) : GA_NONE,
+                                       record->primitive};
+        members->failed |= !ga_array_push(&values->places, value);
+    }
+}
+
+static int compare_places(const void *left, const void *right) {
+    const struct ga_value_place *a = left;
+    const struct ga_value_place *b = right;
+    int order = GA_ORDER(ga_map_pair(a->type, a->offset), ga_map_pair(b->type, b->offset));
+    return order != 0 ? order : GA_ORDER(a->field, b->field);
 }
 
 static const char *make_label(struct ga_spool_members *members,
@@ -107,6 +127,7 @@ void ga_spool_members_start(struct ga_spool_members *members) {
     }
     for (size_t i = 0; i < records->fields.count && !members->failed; i++)
         make_field(members, &records->fields.items[i]);
+    ga_array_sort(&members->heap->values.places, compare_places);
 }
 
 static ga_field_id make_missing_field(struct ga_spool_members *members, ga_type_id type,

@@ -226,23 +226,49 @@ static void parse_type(struct parser *parser) {
     }
 }
 
-static void parse_field(struct parser *parser) {
+static void parse_place(struct parser *parser, enum ga_primitive primitive) {
     struct ga_spool_records *records = parser->records;
-    struct ga_field_record field = {.type = read_type(parser),
-                                    .first_name = records->path_names.count};
+    struct ga_field_record field = {
+        .type = read_type(parser), .first_name = records->path_names.count, .primitive = primitive};
     field.offset = read_address(parser);
     field.owner = read_type(parser);
     field.leaf_owner = read_type(parser);
     field.depth =
         (uint32_t)ga_reader_varint_below(parser->reader, GA_SPOOL_PATH_MAX + 1,
                                          "a field is nested in more than the limit of 32 structs");
-    if (field.depth == 0)
+    if (field.depth == 0 && primitive == GA_PRIMITIVE_COUNT)
         ga_reader_fail(parser->reader, "a field has no name");
     for (uint32_t i = 0; i < field.depth; i++) {
         const char *name = read_text(parser);
         PUSH(parser, &records->path_names, name);
     }
     PUSH(parser, &records->fields, field);
+}
+
+static void parse_field(struct parser *parser) {
+    parse_place(parser, GA_PRIMITIVE_COUNT);
+}
+
+static void parse_primitive(struct parser *parser) {
+    parse_place(parser, read_below(parser, GA_PRIMITIVE_COUNT));
+}
+
+static void parse_contents(struct parser *parser) {
+    struct ga_reader *reader = parser->reader;
+    struct ga_values *values = &parser->heap->values;
+    size_t start = reader->position;
+    for (uint32_t length; (length = read_below(parser, GA_SPOOL_CONTENTS_MAX + 1)) != 0;) {
+        read_number(parser);
+        ga_reader_bytes(reader, length);
+    }
+    size_t size = reader->position - start;
+    values->left_out = read_below(parser, UINT32_MAX);
+    if (parser->records->for_census || reader->problem != NULL)
+        return;
+    values->are_kept = ga_array_reserve(&values->contents, size);
+    parser->out_of_memory |= !values->are_kept;
+    if (values->are_kept)
+        memcpy(values->contents.items, reader->bytes + start, values->contents.count = size);
 }
 
 static void parse_label(struct parser *parser) {
@@ -432,6 +458,8 @@ bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *r
         [GA_SPOOL_ACCOUNT] = parse_account,
         [GA_SPOOL_CHARGE] = parse_charge,
         [GA_SPOOL_THREAD] = parse_thread,
+        [GA_SPOOL_CONTENTS] = parse_contents,
+        [GA_SPOOL_PRIMITIVE] = parse_primitive,
         [GA_SPOOL_MODULE] = parse_module,
         [GA_SPOOL_C_TYPE] = parse_c_type,
         [GA_SPOOL_ADDRESS] = parse_address,

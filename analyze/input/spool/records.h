@@ -25,6 +25,7 @@ struct ga_field_record {
     uint32_t leaf_owner;
     uint32_t depth;
     size_t first_name;
+    enum ga_primitive primitive; /* GA_PRIMITIVE_COUNT for a reference */
 };
 
 struct ga_label_record {

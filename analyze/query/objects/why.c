@@ -94,19 +94,6 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
     return ga_rows_close(&rows, error) && has_chains;
 }
 
-/* The id of the last object at or below the address, or 0. Addresses have no index, but ids are in
- * their order. */
-static bool search_address(const struct ga_dump *dump, uint64_t address, uint64_t *id,
-                           struct ga_error *error) {
-    struct ga_rows rows = ga_rows_open(dump, NULL, "SELECT address FROM objects WHERE id = ?");
-    *id = 0;
-    for (uint64_t stride = UINT64_C(1) << 31; stride > 0; stride /= 2) {
-        if (ga_rows_find(&rows, *id + stride) && ga_rows_number(&rows) <= address)
-            *id += stride;
-    }
-    return ga_rows_close(&rows, error);
-}
-
 static void read_object(struct ga_rows *rows, struct ga_chain_reader *reader, bool full,
                         struct ga_why *why) {
     why->of_one_object = true;
@@ -126,11 +113,8 @@ static void read_object(struct ga_rows *rows, struct ga_chain_reader *reader, bo
     add_group(reader, group_id, full, group, why);
 }
 
-bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full,
-                         struct ga_why *why, struct ga_error *error) {
-    uint64_t id;
-    if (!search_address(dump, address, &id, error))
-        return false;
+bool ga_why_read_object(const struct ga_dump *dump, uint64_t id, bool full, struct ga_why *why,
+                        struct ga_error *error) {
     struct ga_chain_reader reader;
     ga_chain_reader_open(&reader, dump, &why->names);
     struct ga_rows rows =
@@ -141,8 +125,7 @@ bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full
     if (ga_rows_find(&rows, id)) {
         why->object.address = ga_rows_number(&rows);
         why->object.size = ga_rows_count(&rows);
-        if (address == why->object.address || address - why->object.address < why->object.size)
-            read_object(&rows, &reader, full, why);
+        read_object(&rows, &reader, full, why);
     }
     bool has_chains = ga_chain_reader_close(&reader, error);
     return ga_rows_close(&rows, error) && has_chains;

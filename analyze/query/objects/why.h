@@ -26,7 +26,7 @@ struct ga_why_object {
 };
 
 struct ga_why {
-    const char *type; /* NULL when no object is at the address */
+    const char *type; /* NULL when no object has the id */
     uint64_t objects; /* these two count the garbage too */
     uint64_t bytes;
     uint64_t garbage_objects;
@@ -42,9 +42,8 @@ struct ga_why {
 bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *type, bool full,
                       struct ga_why *why, struct ga_error *error);
 
-/* The address may point anywhere into the object. */
-bool ga_why_read_address(const struct ga_dump *dump, uint64_t address, bool full,
-                         struct ga_why *why, struct ga_error *error);
+bool ga_why_read_object(const struct ga_dump *dump, uint64_t id, bool full, struct ga_why *why,
+                        struct ga_error *error);
 
 void ga_why_free(struct ga_why *why);
 

@@ -253,7 +253,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
     struct ga_conclusions *conclusions = &report->conclusions;
     struct ga_names *names = &conclusions->names;
     report->path = ga_names_add(names, source.path);
-    report->vfs = source.vfs;
+    report->vfs = source.vfs != NULL ? ga_names_add(names, source.vfs) : NULL;
     if (report->path == NULL)
         return ga_fail_memory(error);
 
@@ -282,6 +282,7 @@ bool ga_report_read(struct ga_source source, struct ga_report *report, struct ga
 void ga_report_free(struct ga_report *report) {
     ga_array_free(&report->warnings);
     ga_array_free(&report->accounts);
+    ga_array_free(&report->duplicates);
     ga_sampling_free(&report->sampling);
     ga_conclusions_free(&report->conclusions);
     *report = (struct ga_report){0};

@@ -4,6 +4,7 @@
 
 #include "analysis/finding.h"
 #include "analysis/trends/cost.h"
+#include "query/objects/values.h"
 #include "query/open.h"
 #include "query/profile.h"
 
@@ -29,10 +30,11 @@ struct ga_capture_row {
 
 struct ga_report {
     const char *path;
-    const char *vfs; /* of its source, and so only valid as long as that */
+    const char *vfs; /* of its source; it opens only as long as that */
     struct ga_capture_row capture;
     ga_warning_list warnings;
     ga_account_list accounts;
+    ga_quoted_strings duplicates; /* only where a command asks for values */
     struct ga_cost cost;
     struct ga_sampling sampling;       /* with a pool of its own */
     struct ga_conclusions conclusions; /* its pool holds every string here */

@@ -3,10 +3,12 @@
 #include "base/units.h"
 #include "render/text/finding.h"
 #include "render/text/lines.h"
+#include "render/text/values.h"
 #include "render/text/verdict.h"
 
 /* With the start of its message written. */
-static bool add(ga_alert_list *alerts, struct ga_alert alert, bool is_joint, const char *advice) {
+static bool add(ga_alert_list *alerts, struct ga_alert alert, bool is_joint,
+                const struct ga_examples *examples, const char *advice) {
     for (size_t i = 0; i < alert.lines.count && alert.file == NULL; i++) {
         if (alert.lines.items[i].action == GA_LINE_ADDS) {
             alert.file = alert.lines.items[i].file;
@@ -17,6 +19,10 @@ static bool add(ga_alert_list *alerts, struct ga_alert alert, bool is_joint, con
         alert.file = NULL;
     ga_page_add(&alert.message, ".%s", ga_lines_were_searched(alert.lines) ? " " : "");
     ga_render_lines_sentence(&alert.message, alert.lines, is_joint, false);
+    if (examples->count > 0) {
+        ga_page_add(&alert.message, " ");
+        ga_render_examples_sentence(&alert.message, examples);
+    }
     if (advice != NULL)
         ga_page_add(&alert.message, " %s", advice);
     if (!alert.message.text.failed && ga_array_push(alerts, alert))
@@ -36,7 +42,7 @@ static bool add_holder(const struct ga_gate *gate, const struct ga_judged_holder
     ga_render_judged_name(&alert.message, &gate->leaks, holder);
     ga_page_add(&alert.message, " ");
     ga_render_course(&alert.message, holder);
-    return add(alerts, alert, false, holder->advice);
+    return add(alerts, alert, false, &holder->examples, holder->advice);
 }
 
 static bool add_excess(const struct ga_gate *gate, const struct ga_excess *excess,
@@ -53,7 +59,7 @@ static bool add_excess(const struct ga_gate *gate, const struct ga_excess *exces
     }
     ga_render_headline(&alert.message, finding, excess->is_retainer, 0);
     ga_page_add(&alert.message, ", and the limit is %s", ga_units_size(gate->max_bytes).text);
-    return add(alerts, alert, finding->holders.count > 1, finding->advice);
+    return add(alerts, alert, finding->holders.count > 1, &finding->examples, finding->advice);
 }
 
 bool ga_alerts_list(const struct ga_gate *gate, ga_alert_list *alerts) {

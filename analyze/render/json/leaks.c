@@ -4,6 +4,7 @@
 #include "render/text/chain.h"
 #include "render/text/lines.h"
 #include "render/text/report.h"
+#include "render/text/values.h"
 #include "render/text/verdict.h"
 
 static void add_line(struct ga_json *json, const char *key, struct ga_page *line) {
@@ -40,6 +41,7 @@ static void add_holder(struct ga_json *json, const struct ga_judged_holder *hold
     ga_json_string(json, "pattern", holder->pattern);
     ga_json_string(json, "advice", holder->advice);
     ga_render_lines_json(json, ga_judged_lines(holder));
+    ga_render_examples_json(json, &holder->examples);
     ga_json_close(json, '}');
 }
 

@@ -1,6 +1,7 @@
 #include "render/json/memory.h"
 
 #include "render/text/memory.h"
+#include "render/text/values.h"
 #include "rules/runtime.h"
 
 /* The keys of a list's items. A member whose key is NULL is left out. */
@@ -89,6 +90,17 @@ void ga_render_memory_json(struct ga_json *json, const struct ga_report *report)
     for (size_t i = 0; i < accounts->count; i++) {
         if (accounts->items[i].kind == GA_ACCOUNT_WASTE)
             add_excess(json, &accounts->items[i]);
+    }
+    ga_json_close(json, ']');
+    ga_json_open(json, "duplicate_strings", '[');
+    for (size_t i = 0; i < report->duplicates.count; i++) {
+        const struct ga_quoted_string *string = &report->duplicates.items[i];
+        ga_json_open_line(json, NULL, '{');
+        ga_json_string(json, "holder", string->holder);
+        ga_render_value_json(json, "value", &string->value);
+        ga_json_number(json, "count", string->copies);
+        ga_json_number(json, "bytes", string->bytes);
+        ga_json_close(json, '}');
     }
     ga_json_close(json, ']');
     ga_json_open(json, "warnings", '[');

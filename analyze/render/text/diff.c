@@ -8,6 +8,7 @@
 #include "render/text/memory.h"
 #include "render/text/report.h"
 #include "render/text/table.h"
+#include "render/text/values.h"
 #include "verdict/prominence.h"
 
 #include <inttypes.h>
@@ -112,6 +113,7 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
     ga_render_holder_change(page, holder);
     ga_page_end_line(page);
     ga_render_lines(page, ga_diff_lines(diff, holder), false, detail.all);
+    ga_render_examples(page, &holder->examples);
     ga_page_gap(page);
     ga_render_chain(page, &holder->chain, detail.full);
     ga_page_gap(page);
@@ -134,6 +136,8 @@ static void add_holder(struct ga_page *page, const struct ga_diff *diff,
     }
     ga_page_add(page, "   See every path: ");
     ga_page_command(page, "why", diff->reports[holder->side].path, holder->telling_type);
+    ga_page_add(page, "   See inside:     ");
+    ga_page_command(page, "inspect", diff->reports[holder->side].path, holder->holder);
 }
 
 static void add_holders(struct ga_page *page, const struct ga_diff *diff, enum ga_side side,
@@ -260,6 +264,7 @@ void ga_render_diff_json(struct ga_json *json, const struct ga_diff *diff) {
         ga_json_string(json, "pattern", holder->pattern);
         ga_json_string(json, "advice", holder->advice);
         ga_render_lines_json(json, ga_diff_lines(diff, holder));
+        ga_render_examples_json(json, &holder->examples);
         ga_json_close(json, '}');
     }
     ga_json_close(json, ']');

@@ -6,6 +6,7 @@
 #include "render/text/chain.h"
 #include "render/text/lines.h"
 #include "render/text/sampling.h"
+#include "render/text/values.h"
 
 enum {
     INDENT = 3,
@@ -66,6 +67,7 @@ void ga_render_headline(struct ga_page *page, const struct ga_finding *finding, 
 
 void ga_render_places(struct ga_page *page, const struct ga_finding *finding, bool all) {
     ga_render_lines(page, ga_finding_lines(finding), finding->holders.count > 1, all);
+    ga_render_examples(page, &finding->examples);
     for (size_t i = 0; i < finding->declarations.count; i++) {
         const struct ga_declaration *declaration = &finding->declarations.items[i];
         ga_page_add(page, "%*s", INDENT, "");
@@ -205,6 +207,7 @@ void ga_render_finding_json(struct ga_json *json, const struct ga_finding *findi
     ga_json_string(json, "holder_kind", ga_holder_kind_name(finding->holder_kind));
     add_declarations_json(json, finding);
     ga_render_lines_json(json, ga_finding_lines(finding));
+    ga_render_examples_json(json, &finding->examples);
     ga_json_number(json, "bytes", finding->bytes);
     ga_json_number(json, "objects", finding->objects);
     ga_json_number(json, "edges", finding->edges);

@@ -6,6 +6,7 @@
 #include "render/text/chart.h"
 #include "render/text/lines.h"
 #include "render/text/symptoms.h"
+#include "render/text/values.h"
 #include "render/text/verdict.h"
 
 #include <inttypes.h>
@@ -67,6 +68,7 @@ static void add_holder(struct ga_page *page, const struct view *view,
     ga_render_course(page, holder);
     ga_page_end_line(page);
     ga_render_lines(page, ga_judged_lines(holder), false, view->detail.all);
+    ga_render_examples(page, &holder->examples);
     if (view->is_brief) {
         add_method(page, holder);
     } else {
@@ -86,6 +88,8 @@ static void add_holder(struct ga_page *page, const struct view *view,
         holder->is_in_leak_dump) {
         ga_page_add(page, "%*sSee every path: ", INDENT, "");
         ga_page_command(page, "why", dump, holder->telling_type);
+        ga_page_add(page, "%*sSee inside:     ", INDENT, "");
+        ga_page_command(page, "inspect", dump, holder->name);
     }
 }
 

@@ -5,12 +5,14 @@
 #include "render/short_name.h"
 #include "render/text/symptoms.h"
 #include "render/text/table.h"
+#include "render/text/values.h"
 #include "rules/runtime.h"
 
 enum {
     INDENT = 3,
     BAR_WIDTH = 80,
     MOST_SHOWN = 3,
+    QUOTED_BYTES = 60,
     SMALL_BYTES = 250000
 };
 
@@ -19,6 +21,7 @@ static const char letters[] = "Lg.rMmScfo";
 struct view {
     struct ga_page *page;
     const ga_account_list *accounts;
+    const ga_quoted_strings *duplicates;
     size_t most;
     uint64_t least_bytes;
 };
@@ -108,6 +111,18 @@ static void add_advice(const struct view *view, const struct ga_account *account
                      ga_rules_advice_on(account->kind, account->item));
 }
 
+static void add_quotes(const struct view *view, const char *holder) {
+    for (size_t i = 0, shown = 0; i < view->duplicates->count && shown < MOST_SHOWN; i++) {
+        const struct ga_quoted_string *string = &view->duplicates->items[i];
+        if (strcmp(string->holder, holder) != 0)
+            continue;
+        shown++;
+        ga_page_add(view->page, "%*s%s x ", 2 * INDENT, "", ga_units_count(string->copies).text);
+        ga_render_value(view->page, &string->value, QUOTED_BYTES);
+        ga_page_end_line(view->page);
+    }
+}
+
 /* Those of a kind, from one item to before another. Each item is advised on once. */
 static size_t add_rows(const struct view *view, enum ga_account_kind kind, unsigned from,
                        unsigned to) {
@@ -123,6 +138,8 @@ static size_t add_rows(const struct view *view, enum ga_account_kind kind, unsig
             continue;
         shown++;
         add_row(view, account);
+        if (kind == GA_ACCOUNT_WASTE && account->item == GA_WASTE_STRINGS)
+            add_quotes(view, account->name);
         if (!(advised >> account->item & 1))
             add_advice(view, account);
         advised |= 1U << account->item;
@@ -217,7 +234,7 @@ static void add_waste(const struct view *view) {
 
 void ga_render_memory(struct ga_page *page, const struct ga_report *report, bool all) {
     const ga_account_list *accounts = &report->accounts;
-    struct view view = {page, accounts, all ? SIZE_MAX : MOST_SHOWN,
+    struct view view = {page, accounts, &report->duplicates, all ? SIZE_MAX : MOST_SHOWN,
                         all ? 0 : SMALL_BYTES + ga_accounts_resident(accounts) / 500};
     add_headline(&view);
     if (ga_accounts_value(accounts, GA_ACCOUNT_HEAP, GA_HEAP_OBJECTS) == 0)

@@ -28,7 +28,7 @@ void ga_inserter_open(struct ga_inserter *inserter, const struct ga_atomic_file 
         ga_inserter_fail_memory(inserter);
         return;
     }
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI;
     check(inserter, sqlite3_open_v2("draft", &inserter->database, flags, inserter->vfs.name));
     /* The page writer relies on the first two, whatever defaults the library was built with. */
     char sql[160];

@@ -37,6 +37,7 @@ static bool check_memory(uint64_t memory, struct ga_error *error) {
 bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error) {
     const struct ga_spool_writer *spool = &job->walk.spool;
     uint64_t memory = MEMORY_PER_OBJECT * spool->object_count + MEMORY_PER_REF * spool->ref_count;
+    memory += job->walk.value_bytes;
     memory += ga_output_is_in_memory(&job->setup->output) ? job->disk_estimate : 0;
     if (!check_memory(memory, error))
         return false;

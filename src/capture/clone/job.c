@@ -24,6 +24,7 @@
 #define DISK_PER_TYPE 1000
 #define DISK_PER_OBJECT 48
 #define DISK_PER_REF 42
+#define DISK_PER_VALUE_BYTE 3
 
 static bool create_spool(struct ga_job *job, struct ga_error *error) {
     const char *folder = job->setup->output.folder;
@@ -106,7 +107,8 @@ static uint64_t room_for_spool(const struct ga_job *job) {
 
 static uint64_t estimate_dump(const struct ga_walk *walk) {
     return DISK_FIXED + DISK_PER_TYPE * (uint64_t)ga_keys_count(&walk->types) +
-           DISK_PER_OBJECT * walk->spool.object_count + DISK_PER_REF * walk->spool.ref_count;
+           DISK_PER_OBJECT * walk->spool.object_count + DISK_PER_REF * walk->spool.ref_count +
+           DISK_PER_VALUE_BYTE * walk->value_bytes;
 }
 
 bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
@@ -119,6 +121,8 @@ bool ga_job_walk(struct ga_job *job, struct ga_error *error) {
     const struct ga_runtime *runtime = job->setup->runtime;
     if (!flush_spool(job, error) || !runtime->walk(runtime->context, &job->walk, error))
         return false;
+    if (job->walk.value_limit > 0 && job->walk.value_bytes == 0)
+        ga_spool_add_warning(&job->walk.spool, "There are no values, as only .NET gives them.");
     job->disk_estimate = estimate_dump(&job->walk);
     ga_spool_add_end(&job->walk.spool, false);
     bool stays_unnamed = ga_job_is_only_census(job) && job->walk.in_clone;

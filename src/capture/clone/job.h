@@ -23,6 +23,7 @@ struct ga_capture_setup {
     atomic_bool *has_told_of_census;
     bool dumps_leaks;
     bool keep_spool;
+    bool keeps_values;
     bool writes_core;
     bool core_only;
     bool leaves_spools; /* for `genaware attach` to convert */

@@ -17,6 +17,7 @@
     DO(job->disk_estimate)                                                                         \
     DO(job->spool_fd)                                                                              \
     DO(job->spool_is_linked)                                                                       \
+    DO(job->walk.value_bytes)                                                                      \
     DO(job->walk.spool.written)                                                                    \
     DO(job->walk.spool.object_count)                                                               \
     DO(job->walk.spool.ref_count)

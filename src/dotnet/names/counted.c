@@ -49,7 +49,7 @@ void ga_clr_counted_learn(struct ga_clr_registry *registry, struct ga_clr_metada
 
 void ga_clr_counted_learn_all(struct ga_clr_registry *registry, struct ga_clr_metadata metadata) {
     struct ga_pages list = {0};
-    ga_clr_registry_list(registry, false, &list);
+    ga_clr_registry_list(registry, GA_CLR_LASTING_CLASSES, &list);
     const ga_clr_class *classes = list.bytes;
     for (size_t i = 0; i < GA_PAGES_COUNT(&list, *classes); i++) {
         struct ga_clr_class_info info;

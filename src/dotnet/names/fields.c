@@ -28,7 +28,8 @@ static bool add_members(struct ga_clr_fields *fields, ga_clr_class class,
             if (name != NULL)
                 fields->members.items[fields->members.count++] =
                     (struct ga_clr_member){offsets[i].offset, name,
-                                           ga_clr_structs_find(fields->structs, &owner, signature)};
+                                           ga_clr_structs_find(fields->structs, &owner, signature),
+                                           ga_clr_structs_is_value_type(signature)};
         }
         layout->count = fields->members.count - layout->first;
         qsort(fields->members.items + layout->first, layout->count, sizeof(struct ga_clr_member),
@@ -38,7 +39,7 @@ static bool add_members(struct ga_clr_fields *fields, ga_clr_class class,
     return ok;
 }
 
-static struct ga_clr_layout layout_of(struct ga_clr_fields *fields, ga_clr_class class) {
+struct ga_clr_layout ga_clr_fields_layout(struct ga_clr_fields *fields, ga_clr_class class) {
     uint32_t index = ga_map_get(&fields->layout_of_class, class);
     if (index != GA_NONE)
         return fields->layouts.items[index];
@@ -54,7 +55,7 @@ static struct ga_clr_layout layout_of(struct ga_clr_fields *fields, ga_clr_class
 static bool find_member(struct ga_clr_fields *fields, ga_clr_class *class, uint64_t offset,
                         struct ga_clr_member *member) {
     while (*class != 0) {
-        struct ga_clr_layout layout = layout_of(fields, *class);
+        struct ga_clr_layout layout = ga_clr_fields_layout(fields, *class);
         size_t low = 0;
         for (size_t high = layout.count; low < high;) {
             size_t middle = (low + high) / 2;
@@ -84,7 +85,7 @@ bool ga_clr_fields_find(struct ga_clr_fields *fields, ga_clr_class class, uint64
         class = member.nested;
         offset -= member.offset;
         /* An inline array declares one element, and repeats it. */
-        uint32_t size = class ? layout_of(fields, class).size : 0;
+        uint32_t size = class ? ga_clr_fields_layout(fields, class).size : 0;
         offset = size ? offset % size : offset;
     }
     return path->depth > 0;

@@ -8,7 +8,8 @@
 struct ga_clr_member {
     uint32_t offset;
     const char *name;
-    ga_clr_class nested; /* its type, if that is a struct with references */
+    ga_clr_class nested; /* its type, if that is a struct that was listed */
+    bool is_value_type;
 };
 
 /* The members that one class declares, by offset. */
@@ -34,6 +35,9 @@ struct ga_clr_field_path {
     uint32_t depth;
     const char *names[GA_SPOOL_PATH_MAX];
 };
+
+/* Its members are at `first` in `members`, which may move when another layout is asked for. */
+struct ga_clr_layout ga_clr_fields_layout(struct ga_clr_fields *fields, ga_clr_class class);
 
 /* The offset counts from the start of an object, or of a struct's data. False if nothing is there,
  * or memory ran out, which the metadata then remembers. */

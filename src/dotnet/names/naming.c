@@ -6,6 +6,7 @@
 #include "dotnet/names/closures.h"
 #include "dotnet/names/counted.h"
 #include "dotnet/names/fields.h"
+#include "dotnet/names/primitives.h"
 #include "dotnet/walk/delegates.h"
 #include "dotnet/walk/scan.h"
 
@@ -148,6 +149,8 @@ static void write_array(struct naming *naming, uint32_t number, ga_clr_class cla
     ga_spool_add_type(naming->out, number, type);
     if (has_objects && ga_clr_is_struct(table_of(naming, element)))
         for_each_field(&slots, write_slot);
+    if (has_objects && naming->walk->value_limit > 0)
+        ga_clr_primitives_write(&naming->fields, naming->out, number, element, true);
 }
 
 static bool is_delegate(struct naming *naming, ga_clr_class parent) {
@@ -202,6 +205,8 @@ static void write_class(struct naming *naming, uint32_t number, ga_clr_class cla
         ga_clr_counted_learn(naming->registry, metadata, class, &info, named.name);
     if (has_objects)
         for_each_field(&(struct slots){naming, number, class, false, 0}, write_slot);
+    if (has_objects && naming->walk->value_limit > 0)
+        ga_clr_primitives_write(&naming->fields, naming->out, number, class, false);
 }
 
 struct continuation {
@@ -335,7 +340,9 @@ bool ga_clr_name(const struct ga_clr_reflection *ask, struct ga_com *info, unsig
     naming.fields =
         (struct ga_clr_fields){.metadata = &naming.metadata, .structs = &naming.structs};
     uint32_t types_with_objects = ga_keys_count(&walk->types);
-    if (!ga_clr_structs_index(&naming.structs, &naming.metadata, registry))
+    if (!ga_clr_structs_index(&naming.structs, &naming.metadata, registry,
+                              walk->value_limit > 0 ? GA_CLR_ALL_STRUCTS
+                                                    : GA_CLR_REFERRING_STRUCTS))
         naming.metadata.out_of_memory = true;
     for (uint32_t label = 0; label < ga_keys_count(&walk->labels) && may_continue(&naming); label++)
         write_label(&naming, label);

@@ -129,10 +129,10 @@ static uint64_t shape_of_signature(struct shaping *shaping) {
 }
 
 bool ga_clr_structs_index(struct ga_clr_structs *structs, struct ga_clr_metadata *metadata,
-                          struct ga_clr_registry *registry) {
+                          struct ga_clr_registry *registry, enum ga_clr_listing listing) {
     structs->memory = registry->memory;
     structs->metadata = metadata;
-    if (!ga_clr_registry_list(registry, true, &structs->classes))
+    if (!ga_clr_registry_list(registry, listing, &structs->classes))
         return false;
     const ga_clr_class *classes = structs->classes.bytes;
     for (uint32_t i = 0; i < GA_PAGES_COUNT(&structs->classes, *classes); i++) {
@@ -160,6 +160,16 @@ ga_clr_class ga_clr_structs_find(struct ga_clr_structs *structs,
     if (index == GA_NONE)
         index = ga_map_get(&structs->by_shape, shape);
     return index == GA_NONE ? 0 : ((const ga_clr_class *)structs->classes.bytes)[index];
+}
+
+bool ga_clr_structs_is_value_type(struct ga_reader signature) {
+    ga_reader_bytes(&signature, 1);
+    uint64_t element = ga_reader_fixed(&signature, 1);
+    while (element == REQUIRED_MODIFIER || element == OPTIONAL_MODIFIER) {
+        ga_clr_signature_number(&signature);
+        element = ga_reader_fixed(&signature, 1);
+    }
+    return element == VALUE_TYPE;
 }
 
 void ga_clr_structs_free(struct ga_clr_structs *structs) {

@@ -15,11 +15,14 @@ struct ga_clr_structs {
 };
 
 bool ga_clr_structs_index(struct ga_clr_structs *structs, struct ga_clr_metadata *metadata,
-                          struct ga_clr_registry *registry);
+                          struct ga_clr_registry *registry, enum ga_clr_listing listing);
 
-/* The struct that a field of `owner` with this signature has; 0 unless it contains references. */
+/* The struct that a field of `owner` with this signature has; 0 unless it was listed. */
 ga_clr_class ga_clr_structs_find(struct ga_clr_structs *structs,
                                  const struct ga_clr_class_info *owner, struct ga_reader signature);
+
+/* Whether a field's signature names a struct or an enum that has no type arguments. */
+bool ga_clr_structs_is_value_type(struct ga_reader signature);
 
 void ga_clr_structs_free(struct ga_clr_structs *structs);
 

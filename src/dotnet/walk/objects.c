@@ -87,8 +87,7 @@ static const struct known_class *look_up(struct walker *walker, ga_clr_class cla
         return NULL;
     *known = (struct known_class){.class = class, .table = table, .type = GA_NONE};
     known->is_continuation = ga_clr_is_continuation(&scan->peek, class);
-    bool is_free_space = ga_clr_component_size(table) != 0 && table->parent == 0;
-    if (!known->is_continuation && !is_free_space) {
+    if (!known->is_continuation && !ga_clr_is_free_space(table)) {
         known->type = ga_clr_scan_number(scan, &scan->walk->types,
                                          (struct ga_key){class, GA_CLR_KEY_CLASS, 0});
         known->is_delegate = ga_clr_looks_like_delegate(&scan->peek, class);
@@ -99,13 +98,6 @@ static const struct known_class *look_up(struct walker *walker, ga_clr_class cla
         known->pointer_words = scan->resident.is_measured ? ga_clr_charges_pointer_words(table) : 0;
     }
     return known;
-}
-
-static uint64_t size_of(const uint8_t *object, const struct ga_clr_method_table *table) {
-    uint64_t size = table->base_size;
-    if (ga_clr_component_size(table) != 0)
-        size += (uint64_t)ga_clr_component_size(table) * *(const uint32_t *)(object + GA_CLR_WORD);
-    return (size + GA_CLR_WORD - 1) & ~(GA_CLR_WORD - 1);
 }
 
 static inline void write_slot(void *context, uint64_t offset) {
@@ -154,7 +146,9 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
         /* A background collection may have left mark bits in the pointer. */
         ga_clr_class class = *(const uint64_t *)bytes & ~(GA_CLR_WORD - 1);
         const struct known_class *known = look_up(walker, class);
-        size = known && end - object >= GA_CLR_SMALLEST_OBJECT ? size_of(bytes, known->table) : 0;
+        size = known && end - object >= GA_CLR_SMALLEST_OBJECT
+                   ? ga_clr_object_size(bytes, known->table)
+                   : 0;
         if (size == 0 || size > end - object)
             return ga_fail(error, "the heap has no valid object at 0x%" PRIx64, object);
         uint32_t type = known->is_continuation

@@ -1,6 +1,7 @@
 #include "dotnet/walk/walk.h"
 
 #include "base/units.h"
+#include "dotnet/walk/contents.h"
 #include "dotnet/walk/loaders.h"
 #include "dotnet/walk/objects.h"
 #include "dotnet/walk/stacks.h"
@@ -74,6 +75,8 @@ bool ga_clr_walk(unsigned version, const struct ga_clr_gc_state *gc_state,
     if (!gc_state->has_all_stack_roots)
         ga_clr_stacks_write(&scan);
     write_gc_state(&scan);
+    if (walk->value_limit > 0)
+        ga_clr_contents_write(&scan);
     bool ok = ga_clr_objects_write(&scan, error);
     write_loaders(&scan);
     ga_resident_finish(&scan.resident, &walk->spool);

@@ -43,6 +43,22 @@ static void every_shape_has_its_size_and_its_references(void **state) {
                                       "320+24 type 4:\n");
 }
 
+static void values_are_bounded_and_what_is_left_out_is_counted(void **state) {
+    struct ga_clr_heap *heap = *state;
+    ga_clr_class string = ga_clr_heap_add_class(heap, 22, 2, NULL, 0);
+    ga_clr_class numbers = ga_clr_heap_add_class(heap, 24, 4, NULL, 0);
+    ga_clr_heap_add_object(heap, string, 32, 3);
+    ga_clr_heap_add_object(heap, string, 2024, 1000);
+    ga_clr_heap_add_object(heap, numbers, 4024, 1000);
+    ga_clr_heap_add_object(heap, ga_clr_heap_add_class(heap, 5000, 0, NULL, 0), 5000, 0);
+    heap->value_limit = 1 << 20;
+    assert_contains(walked(heap), "0:12 32:518 2056:48 6080:1024 and 0 left out\n");
+    heap->value_limit = 100;
+    assert_contains(walked(heap), "0:12 32:518 and 2 left out\n");
+    heap->region.space = GA_SPACE_LARGE;
+    assert_contains(walked(heap), "6080:1024 and 0 left out\n");
+}
+
 static void the_memory_of_another_process_gives_the_same(void **state) {
     struct ga_clr_heap *heap = *state;
     ga_clr_heap_add_every_shape(heap);
@@ -152,6 +168,7 @@ static void only_a_clone_gives_pages_back_and_only_those_of_the_region(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(every_shape_has_its_size_and_its_references),
+        TEST(values_are_bounded_and_what_is_left_out_is_counted),
         TEST(the_memory_of_another_process_gives_the_same),
         TEST(a_class_that_is_no_table_fails_the_walk),
         TEST(an_object_that_passes_the_end_of_its_region_fails_the_walk),
