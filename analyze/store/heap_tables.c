@@ -141,16 +141,14 @@ static void insert_dominator_groups(struct ga_inserter *inserter, const struct g
                                     const struct ga_analysis *analysis) {
     static const size_t most = 5000;
     ga_dominator_groups groups = {0};
-    if (!ga_dominator_groups_compute(heap, &analysis->paths, &analysis->dominators, most, &groups))
+    if (!ga_dominator_groups_compute(heap, analysis, most, &groups))
         ga_inserter_fail_memory(inserter);
     for (uint32_t id = 0; id < groups.count; id++) {
         const struct ga_dominator_group *group = &groups.items[id];
-        uint32_t held = analysis->groups.of_object[group->largest];
         ga_insert(inserter, "dominator_groups", ga_value_id(id), ga_value_id(group->parent),
                   ga_value_id(group->type), ga_value_number(group->objects),
                   ga_value_number(group->bytes), ga_value_number(group->retained),
-                  ga_value_id(group->largest),
-                  ga_value_text(held != GA_NONE ? analysis->groups.tree.items[held].holder : NULL));
+                  ga_value_id(group->largest), ga_value_text(group->holder));
     }
     ga_array_free(&groups);
 }

@@ -18,6 +18,9 @@ struct grouping {
     ga_dominator_groups all;
     struct ga_map group_by_step;
     struct move *recent; /* by type */
+    const struct ga_groups *chains;
+    struct ga_map shares;           /* numbers the pairs of a group and a holder */
+    GA_ARRAY(uint64_t) share_bytes; /* by that number */
     bool failed;
 };
 
@@ -52,6 +55,23 @@ static uint32_t find_group(struct grouping *work, uint32_t from, ga_object_id ob
     return work->failed ? GA_NONE : group;
 }
 
+static void credit_holder(struct grouping *work, uint32_t index, ga_object_id object,
+                          uint64_t retained) {
+    uint32_t chain = work->chains->of_object[object];
+    const char *holder = chain == GA_NONE ? NULL : work->chains->tree.items[chain].holder;
+    uint32_t share = ga_map_number(&work->shares, ga_map_hash((uintptr_t)holder) + index);
+    work->failed |= share == GA_NONE ||
+                    (share == work->share_bytes.count && !ga_array_push(&work->share_bytes, 0));
+    if (work->failed)
+        return;
+    struct ga_dominator_group *group = &work->all.items[index];
+    uint64_t bytes = work->share_bytes.items[share] += retained;
+    if (bytes > group->holder_bytes) {
+        group->holder = holder;
+        group->holder_bytes = bytes;
+    }
+}
+
 static void count_objects(struct grouping *work, const struct ga_paths *paths,
                           const struct ga_dominators *dominators, uint32_t *group_of) {
     for (uint32_t i = 0; !work->failed && i < paths->live_count; i++) {
@@ -61,6 +81,7 @@ static void count_objects(struct grouping *work, const struct ga_paths *paths,
             __builtin_prefetch(&dominators->retained[ahead]);
             __builtin_prefetch(&work->heap->type[ahead]);
             __builtin_prefetch(&work->heap->size[ahead]);
+            __builtin_prefetch(&work->chains->of_object[ahead]);
         }
         ga_object_id object = paths->order[i];
         ga_object_id dominator = dominators->dominator[object];
@@ -73,6 +94,9 @@ static void count_objects(struct grouping *work, const struct ga_paths *paths,
             group->bytes += work->heap->size[object];
             if (dominators->retained[object] > dominators->retained[group->largest])
                 group->largest = object;
+            /* What is further down a list is in what its head retains. */
+            if (from == group->parent)
+                credit_holder(work, group_of[object], object, dominators->retained[object]);
         } else if (from != GA_NONE) {
             work->all.items[from].retained += dominators->retained[object];
         }
@@ -112,19 +136,21 @@ static bool keep_heaviest(ga_dominator_groups *all, size_t most, ga_dominator_gr
     return ok;
 }
 
-bool ga_dominator_groups_compute(const struct ga_heap *heap, const struct ga_paths *paths,
-                                 const struct ga_dominators *dominators, size_t most,
-                                 ga_dominator_groups *groups) {
+bool ga_dominator_groups_compute(const struct ga_heap *heap, const struct ga_analysis *analysis,
+                                 size_t most, ga_dominator_groups *groups) {
     struct grouping work = {.heap = heap,
+                            .chains = &analysis->groups,
                             .recent = ga_column_new(heap->types.count, sizeof *work.recent)};
     uint32_t *group_of = ga_column_new(heap->object_count, sizeof *group_of);
     bool ok = work.recent != NULL && group_of != NULL && ga_array_reserve(&work.all, 1);
     if (ok)
-        count_objects(&work, paths, dominators, group_of);
+        count_objects(&work, &analysis->paths, &analysis->dominators, group_of);
     ok = ok && !work.failed && keep_heaviest(&work.all, most, groups);
     free(group_of);
     free(work.recent);
     ga_map_free(&work.group_by_step);
+    ga_map_free(&work.shares);
+    ga_array_free(&work.share_bytes);
     ga_array_free(&work.all);
     return ok;
 }

@@ -100,8 +100,7 @@ static void html_replaces_a_page_and_never_a_dump(void **state) {
 
 static ga_dominator_groups groups_of(struct ga_analyzed *test, size_t most) {
     ga_dominator_groups groups = {0};
-    require(ga_dominator_groups_compute(&test->builder.heap, &test->analysis.paths,
-                                        &test->analysis.dominators, most, &groups));
+    require(ga_dominator_groups_compute(&test->builder.heap, &test->analysis, most, &groups));
     return groups;
 }
 
@@ -119,6 +118,25 @@ static void a_list_is_one_dominator_group(void **state) {
     assert_int_equal(groups.items[1].objects, 100);
     assert_int_equal(groups.items[1].retained, 200 * 32);
     assert_int_equal(groups.items[1].largest, 1);
+    ga_array_free(&groups);
+}
+
+static void a_dominator_group_names_the_holder_of_most_bytes(void **state) {
+    struct ga_analyzed *test = *state;
+    ga_object_id cart = ga_analyzed_rooted(test, "Shop.Cart");
+    ga_object_id largest = ga_build_young(&test->builder, "Shop.Note", 100);
+    ga_build_ref(&test->builder, cart, "_title", largest);
+    ga_object_id lists[] = {ga_analyzed_path(test, cart, "_notes | Shop.Note[]"),
+                            ga_analyzed_path(test, cart, "_notes | Shop.Note[]")};
+    for (int i = 0; i < 10; i++)
+        ga_build_ref(&test->builder, lists[1], "[]",
+                     ga_analyzed_path(test, lists[0], "[] | Shop.Note"));
+    ga_analyzed_run(test);
+    ga_dominator_groups groups = groups_of(test, 2);
+    require(groups.count == 2);
+    assert_int_equal(groups.items[1].objects, 11);
+    assert_int_equal(groups.items[1].largest, largest);
+    assert_string_equal(groups.items[1].holder, "Shop.Cart._notes");
     ga_array_free(&groups);
 }
 
@@ -155,6 +173,7 @@ int main(void) {
         ga_session_test(a_page_stays_small_and_says_what_it_left_out),
         ga_session_test(html_replaces_a_page_and_never_a_dump),
         ga_analyzed_test(a_list_is_one_dominator_group),
+        ga_analyzed_test(a_dominator_group_names_the_holder_of_most_bytes),
         ga_analyzed_test(dominator_groups_at_the_top_retain_what_their_objects_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
