@@ -1,8 +1,12 @@
 #include "query/reports/overview.h"
 
+#include "query/reports/ownership.h"
 #include "query/rows.h"
+#include "rules/origin.h"
 
 #include <string.h>
+
+#define TYPES_OF_EACH_RANKING 40
 
 static bool read_dominators(const struct ga_dump *dump, struct ga_overview *overview,
                             struct ga_error *error) {
@@ -39,6 +43,35 @@ static const struct ga_type_total *type_at(const struct ga_type_list *list,
     return NULL;
 }
 
+static bool read_instances(const struct ga_dump *dump, const struct ga_type_total *type, bool full,
+                           struct ga_overview *overview, struct ga_error *error) {
+    size_t count = overview->instances.count;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(overview->instances.items[i].type, type->name) == 0)
+            return true;
+    }
+    return (ga_array_push(&overview->instances, (struct ga_why){0}) || ga_fail_memory(error)) &&
+           ga_why_read_type(dump, type, full, &overview->instances.items[count], error);
+}
+
+static bool read_retaining_types(const struct ga_dump *dump, bool full,
+                                 struct ga_overview *overview, struct ga_error *error) {
+    struct ga_type_list list = {0};
+    struct ga_map origins = {0};
+    bool ok = ga_type_list_read(dump, GA_TYPES_BY_RETAINED, &list, error) &&
+              ga_ownership_read(dump, &origins, error);
+    for (size_t i = 0, users = 0; ok && i < list.types.count && users < TYPES_OF_EACH_RANKING;
+         i++) {
+        bool is_users = ga_origin_of_name(&origins, list.types.items[i].name) == GA_ORIGIN_USER;
+        users += is_users;
+        if (is_users || i < TYPES_OF_EACH_RANKING)
+            ok = read_instances(dump, &list.types.items[i], full, overview, error);
+    }
+    ga_map_free(&origins);
+    ga_type_list_free(&list);
+    return ok;
+}
+
 bool ga_overview_read(struct ga_source source, const ga_type_changes *changes_or_null, bool full,
                       struct ga_overview *overview, struct ga_error *error) {
     struct ga_dump dump;
@@ -46,13 +79,13 @@ bool ga_overview_read(struct ga_source source, const ga_type_changes *changes_or
               ga_timeline_read(source, &overview->timeline, error) &&
               ga_type_list_read(&dump, GA_TYPES_BY_BYTES, &overview->types, error) &&
               read_dominators(&dump, overview, error);
-    for (size_t rank = 0; ok && rank < GA_OVERVIEW_TYPES; rank++) {
+    for (size_t rank = 0; ok && rank < TYPES_OF_EACH_RANKING; rank++) {
         const struct ga_type_total *type = type_at(&overview->types, changes_or_null, rank);
         if (type == NULL)
             break;
-        ok = (ga_array_push(&overview->instances, (struct ga_why){0}) || ga_fail_memory(error)) &&
-             ga_why_read_type(&dump, type, full, &overview->instances.items[rank], error);
+        ok = read_instances(&dump, type, full, overview, error);
     }
+    ok = ok && read_retaining_types(&dump, full, overview, error);
     ga_dump_close(&dump);
     return ok;
 }
