@@ -78,8 +78,9 @@ static int save_html(const struct ga_report_set *set, const struct ga_leaks *lea
         ga_render_leaks_html(&html, leaks, arguments->operands.items[0]);
         return ga_save_result(arguments, "html", &html);
     }
+    const ga_ranking *leading = set->retainers_lead ? &set->retainers : &set->findings;
     const struct ga_report *report =
-        set->findings.count > 0 ? set->findings.items[0].report : &set->reports.items[0];
+        leading->count > 0 ? leading->items[0].report : &set->reports.items[0];
     struct ga_error error;
     struct ga_overview overview = {0};
     bool ok = ga_overview_read(ga_report_source(report), NULL, ga_arguments_has(arguments, "full"),

@@ -16,6 +16,11 @@ void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
 void ga_render_report_set_json(struct ga_json *json, const struct ga_report_set *set,
                                const struct ga_leaks *leaks_or_null);
 
+/* "In 3 dumps, ..." and "In 2 of 3 dumps, ...", with no line end. */
+void ga_render_set_title(struct ga_page *page, const struct ga_report_set *set);
+void ga_render_occurrences(struct ga_page *page, const struct ga_report_set *set,
+                           const struct ga_ranked *ranked, bool is_retainer);
+
 /* A few lines on what the captures held, for the end of a run that has no verdict. */
 void ga_render_suspects(struct ga_page *page, const struct ga_report_set *set);
 

@@ -42,6 +42,16 @@ static void add_warnings(struct ga_page *page, const struct ga_report_set *set) 
     ga_names_free(&seen);
 }
 
+void ga_render_occurrences(struct ga_page *page, const struct ga_report_set *set,
+                           const struct ga_ranked *ranked, bool is_retainer) {
+    ga_page_add(page, "In %s of ", ga_units_count(ranked->dumps).text);
+    ga_page_count(page, set->reports.count, "dump");
+    if (ranked->dumps > 1 && !is_retainer)
+        ga_page_add(page, ", %s in all", ga_units_size(ranked->total_bytes).text);
+    ga_page_add(page, "%s %s", ranked->dumps > 1 ? "; shown at its largest, in" : ":",
+                ranked->report->path);
+}
+
 static void add_section(struct ga_page *page, const struct ga_report_set *set,
                         const struct ga_ranked *ranked, size_t number, bool is_retainer,
                         struct ga_detail detail) {
@@ -49,12 +59,9 @@ static void add_section(struct ga_page *page, const struct ga_report_set *set,
     ga_page_add(page, "%zu. ", number);
     ga_render_headline(page, ranked->largest, is_retainer, 0);
     ga_page_end_line(page);
-    ga_page_add(page, "%*sIn %s of ", INDENT, "", ga_units_count(ranked->dumps).text);
-    ga_page_count(page, set->reports.count, "dump");
-    if (ranked->dumps > 1 && !is_retainer)
-        ga_page_add(page, ", %s in all", ga_units_size(ranked->total_bytes).text);
-    ga_page_line(page, "%s %s", ranked->dumps > 1 ? "; shown at its largest, in" : ":",
-                 ranked->report->path);
+    ga_page_add(page, "%*s", INDENT, "");
+    ga_render_occurrences(page, set, ranked, is_retainer);
+    ga_page_end_line(page);
     ga_render_finding_body(page, ranked->largest, ranked->report->path, detail);
 }
 
@@ -99,29 +106,39 @@ static size_t add_retainers(struct ga_page *page, const struct ga_report_set *se
     return shown;
 }
 
-void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
-                          struct ga_detail detail) {
+static bool has_only_heaps(const struct ga_report_set *set) {
+    bool only_heaps = true;
+    for (size_t i = 0; i < set->reports.count; i++)
+        only_heaps &= ga_report_is_only_a_heap(&set->reports.items[i]);
+    return only_heaps;
+}
+
+void ga_render_set_title(struct ga_page *page, const struct ga_report_set *set) {
     uint64_t promoted = 0;
     uint64_t kept = 0;
-    bool only_heaps = true;
     for (size_t i = 0; i < set->reports.count; i++) {
-        only_heaps &= ga_report_is_only_a_heap(&set->reports.items[i]);
         promoted += set->reports.items[i].survivor_bytes;
         kept += set->reports.items[i].kept_bytes;
     }
     ga_page_add(page, "In ");
     ga_page_count(page, set->reports.count, "dump");
-    if (only_heaps)
-        ga_page_line(page, ", what recurs comes first.");
+    if (has_only_heaps(set))
+        ga_page_add(page, ", what recurs comes first.");
     else
-        ga_page_line(page, ", %s was promoted and %s of it is held. What recurs comes first.",
-                     ga_units_size(promoted).text, ga_units_size(kept).text);
+        ga_page_add(page, ", %s was promoted and %s of it is held. What recurs comes first.",
+                    ga_units_size(promoted).text, ga_units_size(kept).text);
+}
+
+void ga_render_report_set(struct ga_page *page, const struct ga_report_set *set,
+                          struct ga_detail detail) {
+    ga_render_set_title(page, set);
+    ga_page_end_line(page);
     ga_page_gap(page);
     add_warnings(page, set);
 
     if (set->retainers_lead && add_retainers(page, set, detail) > 0 && set->findings.count > 0)
-        ga_page_heading(page, only_heaps ? "Young objects that are still held:"
-                                         : "What the collections promoted:");
+        ga_page_heading(page, has_only_heaps(set) ? "Young objects that are still held:"
+                                                  : "What the collections promoted:");
     add_findings(page, set, detail);
     if (!set->retainers_lead)
         add_retainers(page, set, detail);
