@@ -69,6 +69,20 @@ from_conda() {
     printf '%s\n' "$program"
 }
 
+# from_npm FOLDER SPEC FILE: prints the path of $CACHE/FOLDER/node_modules/FILE, after installing
+# SPEC there from npm if need be.
+from_npm() {
+    local prefix=$CACHE/$1 spec=$2 file=$CACHE/$1/node_modules/$3
+    if [[ ! -e $file ]]; then
+        have npm || install_packages npm
+        if ! npm install --silent --no-audit --no-fund --prefix "$prefix" "$spec" >&2; then
+            say "cannot install $spec from npm"
+            return 1
+        fi
+    fi
+    printf '%s\n' "$file"
+}
+
 # install_dotnet MAJOR: prints the path of a dotnet. One that conda-forge lacks comes from NuGet,
 # without an SDK, and getting it needs a dotnet on PATH.
 install_dotnet() {
