@@ -1,3 +1,4 @@
+#include "base/numbers.h"
 #include "render/html/data.h"
 
 #include "base/units.h"
@@ -5,22 +6,31 @@
 #include "render/text/diff.h"
 
 enum {
-    CHAINS_OF_A_TYPE = 10
+    CHAINS_OF_A_TYPE = 10,
+    ROOM_OF_A_TYPE = 5000 /* bytes that the types before it leave for its first chain */
 };
+
+/* GA_UNKNOWN if none of its objects has a generation. */
+static uint64_t young_bytes(const struct ga_type_list *list, const struct ga_type_total *type) {
+    uint64_t young = 0;
+    bool is_known = false;
+    for (size_t i = type->first_part; i < type->first_part + type->part_count; i++) {
+        is_known |= list->parts.items[i].gen != GA_UNKNOWN;
+        young += list->parts.items[i].gen < GA_GEN_OLDEST ? list->parts.items[i].bytes : 0;
+    }
+    return is_known ? young : GA_UNKNOWN;
+}
 
 static void add_types(struct ga_html *html, const struct ga_type_list *list) {
     size_t shown = 0;
     ga_html_open_list(html, "types", GA_HTML_FOR_TYPES);
     for (; shown < list->types.count; shown++) {
         const struct ga_type_total *type = &list->types.items[shown];
-        uint64_t young = 0;
-        for (size_t i = type->first_part; i < type->first_part + type->part_count; i++)
-            young += list->parts.items[i].gen < GA_GEN_OLDEST ? list->parts.items[i].bytes : 0;
         ga_html_open_item(html);
         ga_html_text(html, "type", type->name);
         ga_json_number(&html->json, "objects", type->objects);
         ga_json_number(&html->json, "bytes", type->bytes);
-        ga_json_number(&html->json, "young", young);
+        ga_json_number(&html->json, "young", young_bytes(list, type));
         ga_json_number(&html->json, "retained", type->retained);
         if (!ga_html_close_item(html))
             break;
@@ -77,11 +87,15 @@ static void add_instances(struct ga_html *html, const struct ga_overview *overvi
     size_t shown = 0;
     ga_html_open_list(html, "instances", GA_HTML_FOR_INSTANCES);
     for (size_t i = 0; i < overview->instances.count; i++) {
+        size_t reserved =
+            ga_least(html->allowance, (overview->instances.count - i - 1) * ROOM_OF_A_TYPE);
+        html->allowance -= reserved;
         bool fits = false;
         for (size_t most = CHAINS_OF_A_TYPE; !fits && most > 0; most /= 2) {
             add_groups(html, &overview->instances.items[i], most);
             fits = ga_html_close_item(html);
         }
+        html->allowance += reserved;
         shown += fits;
     }
     ga_html_close_list(html, shown, overview->types.types.count,

@@ -10,8 +10,6 @@
 #include "render/text/sampling.h"
 #include "verdict/prominence.h"
 
-#include <inttypes.h>
-
 enum {
     MOST_CARDS = 100,
     SHARES_OF_A_CARD = 5,
@@ -88,7 +86,8 @@ static void add_advice(struct ga_html *html, const struct ga_finding *finding) {
     ga_html_line(html, "advice");
 }
 
-static void add_ranking(struct ga_html *html, const struct ga_report_set *set, bool retainers) {
+static void add_ranking(struct ga_html *html, const struct ga_report_set *set,
+                        const struct ga_report *shown_dump, bool retainers) {
     const ga_ranking *ranking = retainers ? &set->retainers : &set->findings;
     size_t shown = 0;
     ga_html_open_list(html, retainers ? "retainers" : "findings", GA_HTML_FOR_CARDS);
@@ -98,11 +97,13 @@ static void add_ranking(struct ga_html *html, const struct ga_report_set *set, b
         uint64_t whole = retainers ? ranked->report->capture.bytes : ranked->report->survivor_bytes;
         bool in_flight = !retainers && finding->kind == GA_FINDING_STACK;
         ga_html_open_item(html);
-        ga_render_headline(&html->line, finding, retainers, whole);
-        if (set->reports.count > 1)
-            ga_page_add(&html->line, ", in %" PRIu64 " of %zu dumps", ranked->dumps,
-                        set->reports.count);
+        /* Shares of different dumps do not add up. */
+        ga_render_headline(&html->line, finding, retainers, set->reports.count > 1 ? 0 : whole);
         ga_html_line(html, "headline");
+        if (set->reports.count > 1)
+            ga_render_occurrences(&html->line, set, ranked, retainers);
+        ga_html_line(html, "occurrences");
+        ga_json_bool(&html->json, "is_of_another_dump", ranked->report != shown_dump);
         bool is_tracing = ga_finding_is_tracing(finding);
         ga_html_text(html, "tag",
                      in_flight    ? "work in flight: normal"
@@ -168,7 +169,20 @@ static void add_capture(struct ga_html *html, const struct ga_report *report) {
     ga_json_number(&html->json, "objects", capture->objects);
     ga_json_number(&html->json, "bytes", capture->bytes);
     ga_json_number(&html->json, "pause_us", capture->pause_us);
+    ga_json_number(&html->json, "capture_us", capture->capture_us);
     ga_json_close(&html->json, '}');
+}
+
+static void add_several(struct ga_html *html, const struct ga_report_set *set) {
+    ga_json_open(&html->json, "several", '{');
+    ga_json_number(&html->json, "dumps", set->reports.count);
+    ga_render_set_title(&html->line, set);
+    ga_html_line(html, "title");
+    ga_json_close(&html->json, '}');
+    ga_text_format(&html->left_out,
+                   "The chart, types and dominators of all but one of the %zu dumps. Findings "
+                   "and retainers are ranked across them all.\n",
+                   set->reports.count);
 }
 
 void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
@@ -188,18 +202,15 @@ void ga_render_report_html(struct ga_text *out, const struct ga_report_set *set,
         shown += add_note(&html, NULL, set->unreadable.items[i].message);
     ga_html_close_list(&html, shown, count, "warnings");
     ga_json_bool(&html.json, "retainers_lead", set->retainers_lead);
-    add_ranking(&html, set, false);
-    add_ranking(&html, set, true);
+    add_ranking(&html, set, report, false);
+    add_ranking(&html, set, report, true);
     struct ga_symptoms symptoms = ga_symptoms_of_moment(&report->accounts);
     ga_html_add_memory(&html, &report->accounts, NULL, &symptoms);
     add_scanned_arrays(&html, &report->conclusions);
     add_sampling(&html, &report->sampling);
     ga_html_add_heap(&html, overview, NULL);
     if (set->reports.count > 1)
-        ga_text_format(&html.left_out,
-                       "The chart, types and dominators of all but one of the %zu dumps. Findings "
-                       "and retainers are ranked across them all.\n",
-                       set->reports.count);
+        add_several(&html, set);
     ga_html_finish(&html, out);
 }
 

@@ -61,6 +61,21 @@ static void add_marks(struct ga_html *html, const struct ga_timeline *timeline) 
     ga_html_close_list(html, shown, count, "spikes and captures, from their table");
 }
 
+static void add_longest_pause(struct ga_html *html, const struct ga_timeline *timeline) {
+    const struct ga_moment *longest = NULL;
+    for (size_t i = 0; i < timeline->series.count; i++) {
+        const struct ga_moment *moment = &timeline->series.items[i];
+        if (ga_moment_is_collection(moment) && moment->figures.pause_us != GA_UNKNOWN &&
+            (longest == NULL || moment->figures.pause_us > longest->figures.pause_us))
+            longest = moment;
+    }
+    if (longest == NULL || timeline->trend.collections < 2)
+        return;
+    ga_json_open(&html->json, "longest_pause", '{');
+    ga_render_moment_json(&html->json, timeline, longest);
+    ga_json_close(&html->json, '}');
+}
+
 void ga_html_add_timeline(struct ga_html *html, const struct ga_timeline *timeline) {
     struct ga_change span = ga_chart_span(timeline);
     struct ga_text notes = {0};
@@ -70,6 +85,7 @@ void ga_html_add_timeline(struct ga_html *html, const struct ga_timeline *timeli
     ga_json_number(&html->json, "captured", timeline->captured);
     add_slices(html, timeline);
     add_marks(html, timeline);
+    add_longest_pause(html, timeline);
     ga_render_cost(&html->line.text, &timeline->cost);
     ga_html_line(html, "cost");
     ga_render_trend(&notes, timeline);

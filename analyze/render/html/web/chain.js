@@ -93,8 +93,14 @@ function drawContents(card, typeName) {
   );
 }
 
-export function drawCard(headline, tag, open, ...body) {
-  const summary = element("summary", {}, headline, tag && element("span", { class: "tag" }, tag));
+export function drawCard({ headline, tag, occurrences }, open, ...body) {
+  const summary = element(
+    "summary",
+    {},
+    headline,
+    tag && element("span", { class: "tag" }, tag),
+    occurrences && element("span", { class: "occurrences faint" }, occurrences),
+  );
   return element(
     "details",
     { class: "card", ...(open && { open: "" }) },
@@ -103,15 +109,15 @@ export function drawCard(headline, tag, open, ...body) {
   );
 }
 
-// What stands out is open. The rest is listed by headline, and a long rest behind one line.
+// What stands out is open. The rest is listed by headline, and a long rest behind one line. A type
+// leads to its instances only from a card of the dump that those are of.
 export function drawCards(cards, mostOpen, typeName) {
   const drawn = cards.map((card, index) =>
     drawCard(
-      card.headline,
-      card.tag,
+      card,
       card.stands_out && index < mostOpen,
       drawChain(card.chain),
-      drawContents(card, typeName),
+      drawContents(card, card.is_of_another_dump ? code : typeName),
     ),
   );
   const shown = Math.max(3, cards.findLastIndex((card) => card.stands_out) + 1);

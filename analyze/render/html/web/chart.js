@@ -12,33 +12,23 @@ import {
   table,
   time,
 } from "./elements.js";
+import { drawPlot, PLOT_WIDTH, upright } from "./plot.js";
 
-const WIDTH = 1100;
-const LEFT = 124;
-const RIGHT = 8;
-const TOP = 20;
-const GAP = 14;
 const HEAP_PARTS = ["pinned", "large", "gen2", "gen1", "gen0"];
 const LABELS = { rss: "RSS", large: "large objects" };
 const PANELS = [
   { title: "Promoted", height: 64, format: size, keys: ["promoted", "kept"], draw: drawBars },
-  { title: "Pause", height: 30, format: time, keys: ["pause"], draw: drawBars },
+  { title: "Pause", height: 34, format: time, keys: ["pause"], draw: drawBars },
   { title: "Heap", height: 50, format: size, keys: ["heap"], draw: drawHeap },
-  { title: "RSS", height: 30, format: size, keys: ["rss"], draw: drawBars },
+  { title: "RSS", height: 34, format: size, keys: ["rss"], draw: drawBars },
 ];
-
-function leftOf(index, slices) {
-  return LEFT + ((WIDTH - LEFT - RIGHT) * index) / slices.length;
-}
 
 // One path with a bar for each slice. heightOf gives null for no bar.
 function bars(name, slices, base, heightOf) {
-  const width = leftOf(1, slices) - LEFT;
+  const width = PLOT_WIDTH / slices.length;
   const pieces = slices.map((slice, index) => {
     const height = heightOf(slice);
-    return height
-      ? `M${leftOf(index, slices)} ${base}v${-Math.max(height, 1)}h${width}V${base}z`
-      : "";
+    return height ? `M${index * width} ${base}v${-height}h${width}V${base}z` : "";
   });
   return shape("path", { class: name, d: pieces.join("") });
 }
@@ -65,67 +55,46 @@ function drawHeap(_panel, slices, base, scale) {
   return [bars("heap", slices, base, (slice) => slice.heap * scale), stacked.reverse()];
 }
 
-function drawPanels(slices) {
-  const shapes = [];
-  let base = TOP - GAP;
-  for (const panel of PANELS) {
+function middleOf(index, slices) {
+  return (index + 0.5) / slices.length;
+}
+
+function listStrips(slices) {
+  return PANELS.flatMap((panel) => {
     const top = Math.max(...slices.flatMap((slice) => panel.keys.map((key) => slice[key])));
-    if (top > 0) {
-      base += GAP + panel.height;
-      shapes.push(
-        [base, base - panel.height].map((y) =>
-          shape("line", { x1: LEFT, x2: WIDTH - RIGHT, y1: y, y2: y }),
-        ),
-        shape(
-          "text",
-          { x: LEFT - 6, y: base - panel.height + 4, "text-anchor": "end" },
-          panel.format(top),
-        ),
-        shape("text", { x: LEFT - 6, y: base, "text-anchor": "end" }, "0"),
-        shape("text", { class: "title", x: 0, y: base - panel.height / 2 + 4 }, panel.title),
-        panel.draw(panel, slices, base, panel.height / top),
-      );
+    if (top <= 0) {
+      return [];
     }
-  }
-  return { shapes, bottom: base };
+    const shapes = [
+      slices.map((slice, index) => slice.captured && upright("captured", middleOf(index, slices))),
+      panel.draw(panel, slices, panel.height, panel.height / top),
+    ];
+    return { ...panel, top: panel.format(top), shapes };
+  });
 }
 
-function drawCaptures(timeline, bottom) {
-  return timeline.slices.map((slice, index) => {
-    const x = leftOf(index + 0.5, timeline.slices);
-    const own =
-      slice.first <= timeline.captured &&
-      timeline.captured <= slice.last &&
-      timeline.captured !== null;
-    const anchor = x > WIDTH / 2 ? "end" : "start";
-    const label = own ? `collection ${count(timeline.captured)}, captured here ▾` : "▾";
-    return (
-      slice.captured && [
-        shape("line", { class: "captured", x1: x, x2: x, y1: TOP - 5, y2: bottom }),
-        shape(
-          "text",
-          {
-            class: "captured-label",
-            x: x + (anchor === "end" ? 3 : -3),
-            y: 12,
-            "text-anchor": anchor,
-          },
-          label,
+// The label of the dump's own collection has a line to itself, above the marks.
+function drawCaptures({ slices, captured }) {
+  const marks = slices.flatMap((slice, index) => {
+    if (!slice.captured) {
+      return [];
+    }
+    const own = captured !== null && slice.first <= captured && captured <= slice.last;
+    const nodes = [
+      own &&
+        element(
+          "span",
+          { class: "captured-label" },
+          `collection ${count(captured)}, captured here`,
         ),
-      ]
-    );
+      element("span", { class: "captured-mark" }),
+    ].filter(Boolean);
+    for (const node of nodes) {
+      node.style.setProperty("--at", `${100 * middleOf(index, slices)}%`);
+    }
+    return nodes;
   });
-}
-
-function drawAxis(timeline, bottom) {
-  const anchors =
-    timeline.to_us > timeline.from_us ? ["start", "middle", "middle", "middle", "end"] : [];
-  return anchors.map((anchor, index) => {
-    const share = index / (anchors.length - 1);
-    const x = LEFT + (WIDTH - LEFT - RIGHT) * share;
-    const at = timeline.from_us + (timeline.to_us - timeline.from_us) * share;
-    return shape("text", { x, y: bottom + 15, "text-anchor": anchor }, time(at));
-  });
+  return marks.length > 0 && element("div", { class: "captures" }, marks);
 }
 
 function describeSlice(slice) {
@@ -139,65 +108,73 @@ function describeSlice(slice) {
         ? `Collection ${count(slice.first)}`
         : `Collections ${count(slice.first)} to ${count(slice.last)}, at most`;
   }
-  return `${which}: ${figures.join(", ")}`;
+  const marks = ["spike", "captured"].filter((key) => slice[key]);
+  return `${which}: ${[...figures, ...marks].join(", ")}`;
+}
+
+// The cursor skips the slices in which nothing happened.
+function listStops(slices) {
+  const levels = (slice) => `${slice?.heap} ${slice?.rss}`;
+  return slices.flatMap((slice, index) =>
+    slice.first !== null || levels(slice) !== levels(slices[index - 1])
+      ? { share: middleOf(index, slices), text: describeSlice(slice) }
+      : [],
+  );
 }
 
 function drawChart(timeline) {
   const { slices } = timeline;
-  const { shapes, bottom } = drawPanels(slices);
-  const cursor = shape("line", { class: "cursor", x1: -1, x2: -1, y1: TOP, y2: bottom });
-  const chart = shape(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${bottom + 20}`, role: "img", "aria-label": "Collections over time" },
-    shapes,
-    drawCaptures(timeline, bottom),
-    drawAxis(timeline, bottom),
-    cursor,
-  );
-  const readout = element("p", { class: "readout faint" }, "Point at the chart for its figures.");
-  chart.addEventListener("pointermove", (event) => {
-    const box = chart.getBoundingClientRect();
-    const x = ((event.clientX - box.left) * WIDTH) / box.width;
-    const slice = slices[Math.floor(((x - LEFT) * slices.length) / (WIDTH - LEFT - RIGHT))];
-    if (slice) {
-      cursor.setAttribute("x1", x);
-      cursor.setAttribute("x2", x);
-      readout.textContent = describeSlice(slice);
-    }
-  });
-  const legend = ["promoted", "kept", "spike", ...HEAP_PARTS.toReversed()]
+  const legend = ["promoted", "kept", "spike", ...HEAP_PARTS.toReversed(), "captured"]
     .filter((key) => slices.some((slice) => slice[key]))
     .map((key) => element("span", { class: key }, LABELS[key] ?? key));
   return element(
     "div",
-    { class: "card" },
+    { class: "card chart" },
     element("div", { class: "legend" }, legend),
-    element("div", { class: "scrolls" }, chart),
-    readout,
+    drawPlot({
+      label: "Collections over time",
+      above: drawCaptures(timeline),
+      strips: listStrips(slices),
+      from: timeline.from_us,
+      to: timeline.to_us,
+      stops: listStops(slices),
+    }),
   );
 }
 
-function drawMarks(marks) {
-  const rows = marks.map((mark) => {
-    const what = [mark.spike && "spike", mark.captured && "captured"].filter(Boolean).join(", ");
-    const figures = [
-      time(mark.time_ms === null ? null : mark.time_ms * 1000),
-      `gen${mark.gen}`,
-      size(mark.promoted_bytes),
-      size(mark.kept_bytes),
-      time(mark.pause_us),
-      size(mark.heap_bytes),
-      size(mark.rss_bytes),
-    ];
-    return element(
-      "tr",
-      {},
-      nameCell(count(mark.number), element("span", { class: "tag" }, what)),
-      figures.map(figureCell),
-    );
-  });
+function drawMark(mark, longest) {
+  const tags = [
+    mark.spike && "spike",
+    mark.captured && "captured",
+    mark.number === longest?.number && "longest pause",
+  ];
+  const figures = [
+    time(mark.time_ms === null ? null : mark.time_ms * 1000),
+    `gen${mark.gen}`,
+    size(mark.promoted_bytes),
+    size(mark.kept_bytes),
+    time(mark.pause_us),
+    size(mark.heap_bytes),
+    size(mark.rss_bytes),
+  ];
+  return element(
+    "tr",
+    {},
+    nameCell(
+      count(mark.number),
+      tags.map((tag) => tag && element("span", { class: "tag" }, tag)),
+    ),
+    figures.map(figureCell),
+  );
+}
+
+function drawMarks({ marks, longest_pause: longest }) {
+  const rows = [...marks.filter((mark) => mark.number !== longest?.number), longest]
+    .filter(Boolean)
+    .sort((a, b) => a.number - b.number)
+    .map((mark) => drawMark(mark, longest));
   const headings = ["Collection", "Time", "Generation", "Promoted", "Kept", "Pause", "Heap", "RSS"];
-  return element("div", { class: "card scrolls" }, table(headings, rows));
+  return rows.length > 0 && element("div", { class: "card" }, table(headings, rows));
 }
 
 // Beside findings, the chart is enough at first sight.
@@ -209,12 +186,18 @@ export function drawTimeline(timeline, alone) {
     timeline.notes.map((note) => element("p", {}, note)),
     timeline.flags &&
       element("p", { class: "advice" }, code(`genaware run${timeline.flags} -- COMMAND`)),
-    timeline.marks.length > 0 && drawMarks(timeline.marks),
+    drawMarks(timeline),
   ];
-  const summary = element("summary", { class: "faint" }, "Spikes, captures and growth");
+  const summary = element(
+    "summary",
+    { class: "faint" },
+    "Spikes, captures, the longest pause and growth",
+  );
   return [
     drawChart(timeline),
     timeline.cost && element("p", {}, timeline.cost),
+    timeline.slices.some((slice) => slice.captured && slice.pause) &&
+      faint("A pause here is the collector's alone, without the time that a capture adds to it."),
     alone ? details : element("details", {}, summary, details),
   ];
 }

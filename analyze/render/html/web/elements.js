@@ -10,14 +10,24 @@ export function visible(text) {
   );
 }
 
+// A long name breaks after its dots and brackets, and not in the middle of a word.
+function withBreaks(text) {
+  return text
+    .split(/(?<=[.<+/])(?=[\p{L}_])/u)
+    .flatMap((part, index) => (index > 0 ? [document.createElement("wbr"), part] : part));
+}
+
 // A child is an element, a string or an array of them; null, undefined and false are skipped.
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     node.setAttribute(name, value);
   }
-  for (const child of children.flat(Number.POSITIVE_INFINITY)) {
-    if (child) {
-      node.append(typeof child === "string" ? visible(child) : child);
+  const isOneLine = node.matches("button, option, title");
+  for (const child of children.flat(Number.POSITIVE_INFINITY).filter(Boolean)) {
+    if (typeof child !== "string") {
+      node.append(child);
+    } else {
+      node.append(...(isOneLine ? [visible(child)] : withBreaks(visible(child))));
     }
   }
   return node;
@@ -31,14 +41,8 @@ export function shape(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-// A long name may break after its dots and brackets.
 export function code(text) {
-  const parts = text.split(/(?<=[.<+])/);
-  return element(
-    "code",
-    {},
-    parts.map((part, index) => [index > 0 && element("wbr", {}), part]),
-  );
+  return element("code", {}, text);
 }
 
 export function faint(...children) {
@@ -49,6 +53,22 @@ export function button(attributes, action, ...children) {
   const node = element("button", { type: "button", ...attributes }, children);
   node.addEventListener("click", action);
   return node;
+}
+
+export function searchBox(label, action) {
+  const attributes = { placeholder: label, "aria-label": label, autocomplete: "off" };
+  const node = element("input", { type: "search", ...attributes });
+  node.addEventListener("input", () => action(node.value));
+  return node;
+}
+
+// For a row that takes the place of the button that asked for it.
+export function focusRow(row) {
+  const target = row.querySelector("a, button");
+  if (!target) {
+    row.tabIndex = -1;
+  }
+  (target ?? row).focus();
 }
 
 export function figureCell(text) {

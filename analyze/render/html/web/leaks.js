@@ -2,8 +2,9 @@
 
 import { drawCards } from "./chain.js";
 import { code, element, faint, shape, size, time } from "./elements.js";
+import { drawPlot, PLOT_WIDTH } from "./plot.js";
 
-const STACK = { width: 1100, left: 64, right: 8, top: 10, height: 220 };
+const STACK_HEIGHT = 220;
 const HOLDER_SECTIONS = [
   ["leak", "What to fix"],
   ["undecided", "Too early to tell"],
@@ -27,10 +28,10 @@ function drawStack(chart) {
   const bands = listBands(chart);
   const end = chart.times.at(-1) || 1;
   const peak = Math.max(...chart.live, 1);
-  const base = STACK.top + STACK.height;
-  const x = (at) => STACK.left + ((STACK.width - STACK.left - STACK.right) * at) / end;
   const line = (levels) =>
-    levels.map((level, at) => `${x(chart.times[at])},${base - (STACK.height * level) / peak}`);
+    levels.map(
+      (level, at) => `${(PLOT_WIDTH * chart.times[at]) / end},${STACK_HEIGHT * (1 - level / peak)}`,
+    );
   let floor = chart.times.map(() => 0);
   const areas = bands.map((band) => {
     const below = floor;
@@ -39,34 +40,23 @@ function drawStack(chart) {
     const title = shape("title", {}, `${band.name}: ${size(band.bytes.at(-1))} at the end`);
     return shape("polygon", { class: band.look, points }, title);
   });
-  const marks = [0, 0.5, 1].flatMap((share, index) => [
-    shape(
-      "text",
-      { x: STACK.left - 6, y: base - STACK.height * share + 4, "text-anchor": "end" },
-      size(Math.round(peak * share)),
-    ),
-    shape(
-      "text",
-      { x: x(end * share), y: base + 18, "text-anchor": ["start", "middle", "end"][index] },
-      time(Math.round(end * share)),
-    ),
-  ]);
-  const label = "Live bytes by holder, over time";
-  const legend = bands.map((band) => element("span", { class: band.look }, code(band.name)));
+  const topDown = bands.toReversed();
+  const stops = chart.times.map((when, at) => {
+    const figures = topDown.map((band) => `${band.name} ${size(band.bytes[at])}`);
+    return { share: when / end, text: `At ${time(when)}: ${figures.join(", ")}` };
+  });
+  const legend = topDown.map((band) => element("span", { class: band.look }, code(band.name)));
   return element(
     "div",
-    { class: "card stack" },
-    element("div", { class: "legend" }, legend.reverse()),
-    element(
-      "div",
-      { class: "scrolls" },
-      shape(
-        "svg",
-        { viewBox: `0 0 ${STACK.width} ${base + 24}`, role: "img", "aria-label": label },
-        areas,
-        marks,
-      ),
-    ),
+    { class: "card chart stack" },
+    element("div", { class: "legend" }, legend),
+    drawPlot({
+      label: "Live bytes by holder, over time",
+      strips: [{ title: "Live", top: size(peak), height: STACK_HEIGHT, shapes: areas }],
+      from: 0,
+      to: end,
+      stops,
+    }),
     faint(chart.caption),
   );
 }

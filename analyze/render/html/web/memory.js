@@ -33,7 +33,7 @@ function drawParts(parts) {
     element("div", { class: "parts", role: "img", "aria-label": label }, pieces),
     element(
       "div",
-      { class: "card scrolls" },
+      { class: "card" },
       table(compares ? ["Part", "Before", "Now"] : ["Part", "Size"], rows),
     ),
   ];

@@ -1,5 +1,6 @@
 // Samples: a flame graph with the outermost frames on top, and tables of methods.
 
+import { amend, navigate, watch } from "./address.js";
 import {
   button,
   code,
@@ -10,6 +11,7 @@ import {
   figureCell,
   nameCell,
   percent,
+  searchBox,
   shareCell,
   size,
   table,
@@ -33,16 +35,23 @@ function withoutNamespace(method) {
   return method.replace(/^(\w+\.)+(?=[^.]+\.[^.])/, "");
 }
 
-// A frame comes after its caller, and after its larger siblings.
+// Gives the frames by id, with null for the root. In the profile, a frame comes after its caller,
+// and after its larger siblings.
 function growFlame(profile) {
-  const root = { name: "all", value: profile.value, samples: profile.samples, callees: [] };
+  const root = {
+    id: null,
+    name: "all",
+    value: profile.value,
+    samples: profile.samples,
+    callees: [],
+  };
   const byId = new Map([[null, root]]);
   for (const frame of profile.frames) {
     const node = { ...frame, above: byId.get(frame.caller), callees: [] };
     node.above.callees.push(node);
     byId.set(frame.id, node);
   }
-  return root;
+  return byId;
 }
 
 // Each is a frame, its row, and its left edge and width as parts of the graph's.
@@ -65,54 +74,89 @@ function layOutFlame(focus) {
   return [...callers.map((node, row) => ({ node, row, left: 0, width: 1 })), ...boxes];
 }
 
+// Where an arrow key leads from a box, if anywhere. The boxes are in the order of reading.
+function neighbourOf(box, boxes, key) {
+  const row = boxes.filter((other) => other.row === box.row);
+  return {
+    ArrowUp: boxes.find((other) => other.node === box.node.above),
+    ArrowDown: boxes.find((other) => other.node.above === box.node),
+    ArrowLeft: row[row.indexOf(box) - 1],
+    ArrowRight: row[row.indexOf(box) + 1],
+  }[key];
+}
+
 export function drawFlame(profile) {
-  const root = growFlame(profile);
-  const graph = element("div", { class: "flame" });
-  const readout = element("p", { class: "readout faint" }, "Click a frame to zoom in, or out.");
-  const search = element("input", {
-    type: "search",
-    placeholder: "Highlight frames",
-    "aria-label": "Highlight frames",
-  });
+  const frames = growFlame(profile);
+  const root = frames.get(null);
+  const graph = element("div", { class: "flame", role: "group", "aria-label": "Frames" });
+  const readout = element("p", { class: "readout faint" });
+  const search = searchBox("Highlight frames", (text) => amend("flame", { highlight: text }));
+  let boxes = [];
+
   const describe = (node) =>
     visible(
-      `${node.name}: about ${inUnit(profile.unit, node.value)}, ` +
+      `${node.name}: about ${inUnit(profile.unit, node.value)}` +
+        `${node === root ? "" : " with all that it calls"}, ` +
         `${percent(node.value, root.value)}, from ${counted(node.samples, "sample")}`,
     );
-  const highlight = () => {
-    const wanted = search.value.toLowerCase();
-    for (const box of graph.children) {
-      box.classList.toggle(
-        "found",
-        wanted !== "" && box.dataset.name.toLowerCase().includes(wanted),
-      );
-    }
-  };
-  const drawBox = ({ node, row, left, width }) => {
+
+  // Tab stops at one box only, and the arrow keys lead to the others.
+  function select(box) {
+    graph.querySelector('[tabindex="0"]')?.setAttribute("tabindex", -1);
+    box.button.tabIndex = 0;
+    readout.textContent = describe(box.node);
+  }
+
+  function drawBox(box) {
+    const { node, row, left, width } = box;
     const kind = node === root || FRAMEWORK_FRAME.test(node.name) ? "framework" : "own";
-    const box = button(
-      { class: kind, title: describe(node), "data-name": node.name },
-      () => zoom(node),
+    const drawn = button(
+      { class: kind, title: describe(node), tabindex: -1 },
+      () => navigate("flame", { frame: node.id?.toString() }),
       width < ROOM_FOR_NAMESPACE ? withoutNamespace(node.name) : node.name,
     );
-    box.style.setProperty("--row", row);
-    box.style.setProperty("left", `${100 * left}%`);
-    box.style.setProperty("width", `${100 * width}%`);
-    box.addEventListener("pointerenter", () => readout.replaceChildren(describe(node)));
-    return box;
-  };
-  function zoom(focus) {
-    const boxes = layOutFlame(focus);
+    drawn.style.setProperty("--row", row);
+    drawn.style.setProperty("left", `${100 * left}%`);
+    drawn.style.setProperty("width", `${100 * width}%`);
+    drawn.addEventListener("pointermove", () => readout.replaceChildren(describe(node)));
+    drawn.addEventListener("focus", () => select(box));
+    drawn.addEventListener("keydown", (event) => {
+      if (event.key.startsWith("Arrow") && !event.altKey && !event.metaKey) {
+        event.preventDefault();
+        neighbourOf(box, boxes, event.key)?.button.focus();
+      }
+    });
+    return drawn;
+  }
+
+  watch(["frame"], (id) => {
+    const focus = frames.get(Number.parseInt(id, 10)) ?? root;
+    const hadFocus = graph.contains(document.activeElement);
+    boxes = layOutFlame(focus);
     graph.replaceChildren();
     for (const box of boxes) {
-      graph.append(drawBox(box));
+      box.button = graph.appendChild(drawBox(box));
     }
     graph.style.setProperty("--rows", boxes.at(-1).row + 1);
-    highlight();
-  }
-  search.addEventListener("input", highlight);
-  zoom(root);
+    const zoomed = boxes.find((box) => box.node === focus);
+    select(zoomed);
+    if (hadFocus) {
+      zoomed.button.focus();
+    }
+  });
+  watch(["highlight", "frame"], (text) => {
+    search.value = text ?? "";
+    const wanted = search.value.toLowerCase();
+    for (const box of boxes) {
+      const isFound = wanted !== "" && box.node.name.toLowerCase().includes(wanted);
+      box.button.classList.toggle("found", isFound);
+    }
+  });
   return [
+    faint(
+      "A box is a method on one path of callers, with all that it calls. ",
+      "Click or tap it to zoom in or out, or use the arrow keys and Enter.",
+    ),
     search,
     element("div", { class: "card" }, graph, readout),
     profile.notes.map((note) => faint(note)),
@@ -144,11 +188,14 @@ export function drawMethods(profile) {
     ),
   );
   const headings = ["Method", profile.value_heading, "Share", profile.count_heading, "Samples"];
-  return element(
-    "div",
-    { class: "card scrolls" },
-    table([...headings, live && "Age"].filter(Boolean), rows),
-  );
+  return [
+    faint(
+      "A sample counts once here: for the innermost of your methods on its stack, or else for its ",
+      "innermost frame. So a row leaves out your other methods that its method calls, and adds up ",
+      "all its callers. That is why it can differ from the method's box in the flame graph.",
+    ),
+    element("div", { class: "card" }, table([...headings, live && "Age"].filter(Boolean), rows)),
+  ];
 }
 
 export function drawActivities(activities) {
@@ -167,7 +214,7 @@ export function drawActivities(activities) {
     rows.length > 0 &&
     element(
       "div",
-      { class: "card scrolls" },
+      { class: "card" },
       table(["Method", "Kind", "Estimate", "Share", "Samples"], rows),
     )
   );

@@ -1,5 +1,6 @@
 // The table of types, and the instances of one type by the chain that holds them.
 
+import { amend, link, navigate, numbersIn, watch } from "./address.js";
 import { drawCard, drawChain } from "./chain.js";
 import {
   button,
@@ -9,8 +10,10 @@ import {
   element,
   faint,
   figureCell,
+  focusRow,
   nameCell,
   percent,
+  searchBox,
   shareCell,
   signed,
   size,
@@ -23,7 +26,7 @@ const SIZE_COLUMNS = [
   { key: "type", heading: "Type" },
   { key: "objects", heading: "Objects", format: count },
   { key: "bytes", heading: "Bytes", format: size, leads: true },
-  { key: "young", heading: "In gen0 and gen1", format: size },
+  { key: "young", heading: "In gen0 and gen1", format: sizeIfKnown },
   { key: "retained", heading: "Retained", format: size },
 ];
 const CHANGE_COLUMNS = [
@@ -33,6 +36,10 @@ const CHANGE_COLUMNS = [
   { key: "objects", heading: "Objects now", format: count },
   { key: "bytes", heading: "Bytes now", format: size },
 ];
+
+function sizeIfKnown(bytes) {
+  return bytes === null ? "unknown" : size(bytes);
+}
 
 function ordered(types, key, ascending) {
   const compare =
@@ -44,31 +51,24 @@ export function drawTypes(types, areChanges, typeName) {
   const columns = areChanges ? CHANGE_COLUMNS : SIZE_COLUMNS;
   const leading = columns.find((column) => column.leads);
   const largest = types.reduce((most, type) => Math.max(most, Math.abs(type[leading.key])), 0);
-  const view = { column: leading, ascending: false, rows: FIRST_ROWS };
+  const view = {};
 
-  const filter = element("input", {
-    type: "search",
-    placeholder: "Filter by name",
-    "aria-label": "Filter types by name",
-  });
+  const filter = searchBox("Filter types by name", (text) => amend("types", { filter: text }));
   const status = element("span", { role: "status" });
-  const more = button(
-    { class: "link" },
-    () => update({ rows: view.rows + MORE_ROWS }),
-    "Show more",
-  );
-  const headings = columns.map((column) =>
-    button(
-      {},
-      () =>
-        update({
-          column,
-          ascending: column === view.column ? !view.ascending : column.key === "type",
-        }),
-      column.heading,
-    ),
-  );
+  const more = button({ class: "link" }, showMore, "Show more");
+  const headings = columns.map((column) => button({}, () => sortBy(column), column.heading));
   const grid = table(headings, []);
+
+  function showMore() {
+    const { rows } = view;
+    amend("types", { rows: rows + MORE_ROWS });
+    focusRow(grid.tBodies[0].rows[rows]);
+  }
+
+  function sortBy(column) {
+    const ascending = column === view.column ? !view.ascending : column.key === "type";
+    amend("types", { sort: column.key, order: ascending && "ascending" });
+  }
 
   function drawRow(type) {
     const figures = columns
@@ -79,8 +79,11 @@ export function drawTypes(types, areChanges, typeName) {
     return element("tr", {}, nameCell(typeName(type.type)), figures);
   }
 
-  function update(change) {
-    Object.assign(view, change);
+  function update(text, sort, order, rows) {
+    view.column = columns.find((column) => column.key === sort) ?? leading;
+    view.ascending = order === "ascending";
+    view.rows = numbersIn(rows)[0] || FIRST_ROWS;
+    filter.value = text ?? "";
     const words = filter.value.toLowerCase().split(/\s+/);
     const matches = types.filter((type) =>
       words.every((word) => type.type.toLowerCase().includes(word)),
@@ -98,20 +101,26 @@ export function drawTypes(types, areChanges, typeName) {
     more.hidden = shown.length === matches.length;
   }
 
-  filter.addEventListener("input", () => update({}));
-  update({});
-  return [filter, element("div", { class: "card scrolls" }, grid, faint(status, more))];
+  watch(["filter", "sort", "order", "rows"], update);
+  return [filter, element("div", { class: "card" }, grid, faint(status, more))];
 }
 
 function drawGroups(type) {
   const amount = (bytes) => `${size(bytes)} (${percent(bytes, type.bytes)})`;
   const listed = type.groups.reduce((sum, group) => sum + group.bytes, 0);
   const unlisted = type.chains - type.groups.length;
+  const headline = (group) =>
+    `${group.holder ?? "This chain"} holds ${counted(group.objects, "object")}: ${amount(group.bytes)}`;
   return [
+    element(
+      "p",
+      { class: "chosen" },
+      code(type.type),
+      `: ${counted(type.objects, "object")}, ${size(type.bytes)}`,
+    ),
     type.groups.map((group, index) =>
       drawCard(
-        `${group.holder ?? "This chain"} holds ${counted(group.objects, "object")}: ${amount(group.bytes)}`,
-        null,
+        { headline: headline(group) },
         index < 2,
         drawChain(group.chain),
         element("div", {}),
@@ -128,30 +137,23 @@ function drawGroups(type) {
 
 // Gives the view, and a function that draws a type's name, as a link to the view if it has chains.
 export function createInstances(instances) {
-  const options = instances.map((type) =>
-    element("option", {}, `${type.type} (${size(type.bytes)})`),
-  );
-  const choice = element("select", { "aria-label": "Type" }, options);
+  if (instances.length === 0) {
+    return { typeName: code };
+  }
+  const listed = instances.toSorted((a, b) => b.bytes - a.bytes);
+  const options = listed.map((type) => element("option", {}, `${type.type} (${size(type.bytes)})`));
+  const choice = element("select", { "aria-label": "Type", autocomplete: "off" }, options);
   const groups = element("div", {});
-  const show = (index) => {
-    choice.selectedIndex = index;
-    groups.replaceChildren(element("div", {}, drawGroups(instances[index])));
-  };
-  choice.addEventListener("change", () => show(choice.selectedIndex));
-  if (instances.length > 0) {
-    show(0);
-  }
-
-  function typeName(name) {
-    const index = instances.findIndex((type) => type.type === name);
-    const follow = () => {
-      show(index);
-      choice.parentNode.scrollIntoView();
-      choice.focus();
-    };
-    return index < 0
-      ? code(name)
-      : button({ class: "link", title: "What holds its instances?" }, follow, code(name));
-  }
-  return { view: instances.length > 0 && [choice, groups], typeName };
+  const find = (name) => instances.find((type) => type.type === name);
+  choice.addEventListener("change", () =>
+    navigate("instances", { type: listed[choice.selectedIndex].type }),
+  );
+  watch(["type"], (name) => {
+    const type = find(name) ?? instances[0];
+    choice.selectedIndex = listed.indexOf(type);
+    groups.replaceChildren(element("div", {}, drawGroups(type)));
+  });
+  const typeName = (name) =>
+    find(name) ? link("instances", { type: name }, code(name)) : code(name);
+  return { view: [choice, groups], typeName };
 }
