@@ -49,6 +49,8 @@ page_files = \
 	analyze/render/html/web/page.html \
 	analyze/render/html/web/page.css \
 	analyze/render/html/web/elements.js \
+	analyze/render/html/web/address.js \
+	analyze/render/html/web/plot.js \
 	analyze/render/html/web/profile.js \
 	analyze/render/html/web/chain.js \
 	analyze/render/html/web/chart.js \

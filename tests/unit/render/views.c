@@ -87,7 +87,7 @@ static void html_replaces_a_page_and_never_a_dump(void **state) {
     struct stat status;
     require(stat("page.html", &status) == 0);
     assert_int_equal(status.st_size, strlen(ga_session_output(s, "report", "a.db", "--html=-")));
-    assert_contains(ga_session_output(s, "report", "a.db", "b.db", "--html=-"), "in 2 of 2 dumps");
+    assert_contains(ga_session_output(s, "report", "a.db", "b.db", "--html=-"), "In 2 of 2 dumps");
 
     assert_refused(s, 2, "would overwrite the capture a.db", "report", "--html", "a.db", "b.db");
     assert_contains(ga_session_output(s, "report", "a.db"), "Shop.Cart._rows");
