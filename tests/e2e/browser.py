@@ -25,6 +25,8 @@ FLAGS = [
     "--disable-sync",
     "--host-resolver-rules=MAP * ~NOTFOUND",
 ]
+KEY_CODES = {"Tab": 9, "Enter": 13, "End": 35, "Home": 36}
+KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
 
 class Browser:
@@ -35,6 +37,7 @@ class Browser:
         self._unread = b""
         self._calls = 0
         self._session = {}
+        self._url = None
         self.events = []
         target = self.call("Target.createTarget", url="about:blank")
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -54,11 +57,14 @@ class Browser:
             self.events.append(message)
         return message
 
-    def call(self, method, **params):
+    def _send(self, method, **params):
         self._calls += 1
         request = {"id": self._calls, "method": method, "params": params, **self._session}
         self._process.stdin.write(json.dumps(request) + "\0")
         self._process.stdin.flush()
+
+    def call(self, method, **params):
+        self._send(method, **params)
         while (message := self._receive()).get("id") != self._calls:
             pass
         assert "error" not in message, message
@@ -67,15 +73,37 @@ class Browser:
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, path, *, scheme="light", width=1180, height=900):
+    def emulate(self, *, scheme="light", width=1180, height=900):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
         self.call("Emulation.setEmulatedMedia", features=features)
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self._receive()
+
+    def open(self, path, fragment="", **screen):
+        """Loads the page afresh, as from a link that someone sent."""
+        self.emulate(**screen)
+        if fragment:
+            self._load("Page.navigate", url="about:blank")
+        self._url = path.as_uri()
+        self._load("Page.navigate", url=self._url + fragment)
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def go(self, steps):
+        """Back or Forward, which must stay inside the page."""
+        self.evaluate(
+            f"""new Promise((resolve) => {{
+              addEventListener("popstate", () => requestAnimationFrame(resolve), {{once: true}});
+              history.go({steps});
+            }})"""
+        )
 
     def evaluate(self, expression):
         answer = self.call(
@@ -88,9 +116,9 @@ class Browser:
         found = f"[...document.querySelectorAll({json.dumps(selector)})]"
         return self.evaluate(f"{found}.map((node) => node.textContent)")
 
-    def point_at(self, selector, text=""):
-        """Moves the mouse to the first such element that contains the text."""
-        place = self.evaluate(
+    def _find(self, selector, text):
+        """Scrolls to the first such element that contains the text, and gives its middle."""
+        return self.evaluate(
             f"""(() => {{
               const node = [...document.querySelectorAll({json.dumps(selector)})]
                 .find((node) => node.textContent.includes({json.dumps(text)}));
@@ -99,6 +127,9 @@ class Browser:
               return {{x: box.x + box.width / 2, y: box.y + box.height / 2}};
             }})()"""
         )
+
+    def point_at(self, selector, text=""):
+        place = self._find(selector, text)
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
         return place
 
@@ -106,6 +137,24 @@ class Browser:
         place = self.point_at(selector, text)
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+
+    def tap(self, selector, text=""):
+        place = self._find(selector, text)
+        self.evaluate("void (tapped = new Promise((done) => addEventListener('click', done)))")
+        # To wait for an answer in between could make it a long press.
+        self._send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.evaluate("tapped.then(() => {})")
+
+    def press(self, *keys):
+        for key in keys:
+            event = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+            text = "\r" if key == "Enter" else ""
+            self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **event)
+
+    def focus(self, selector):
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")
 
     def type(self, selector, text):
         self.click(selector)
@@ -116,10 +165,15 @@ class Browser:
         """Exceptions, violations of the policy, and requests for anything but the page."""
         self.evaluate("0")
         requests = [sent["request"]["url"] for sent in self.seen("Network.requestWillBeSent")]
-        return self.seen("Runtime.exceptionThrown") + self.seen("Log.entryAdded") + requests[1:]
+        others = [url for url in requests if url != self._url]
+        return self.seen("Runtime.exceptionThrown") + self.seen("Log.entryAdded") + others
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+
+    def print(self, path):
+        """To a PDF, with the browser's defaults, which leave out backgrounds."""
+        path.write_bytes(base64.b64decode(self.call("Page.printToPDF")["data"]))
 
 
 @contextlib.contextmanager

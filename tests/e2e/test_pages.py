@@ -78,7 +78,7 @@ def check_instances(page):
     assert first.startswith(f"{table.FIRST_LEAK} holds 20,000 objects")
     assert second.startswith(f"{table.SECOND_LEAK} holds 2,100 objects")
     page.type("#types input", "Profiler.TimeRange")
-    page.click("#types tbody button", "Profiler.TimeRange")
+    page.click("#types tbody a", "Profiler.TimeRange")
     assert page.texts("#instances option:checked")[0].startswith("Profiler.TimeRange")
     assert "20,000" not in page.texts("#instances summary")[0]
 
@@ -161,7 +161,7 @@ def test_the_demo_has_its_chart_and_its_generation_boundary(
         backgrounds.add(chromium.evaluate("getComputedStyle(document.body).backgroundColor"))
         assert chromium.evaluate("document.body.scrollWidth <= innerWidth")
     assert len(backgrounds) == 2
-    assert chromium.texts("svg .captured-label") == [f"collection {number:,}, captured here ▾"]
+    assert chromium.texts(".captured-label") == [f"collection {number:,}, captured here"]
     assert (
         "GenAwareDemo.LongTermObject.leak holds 1.06 MB" in chromium.texts("#findings summary")[0]
     )
