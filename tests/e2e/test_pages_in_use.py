@@ -232,8 +232,9 @@ def test_captures_and_the_longest_pause_are_marked(genaware, page, written, leak
     for width in (1180, PHONE):
         page.open(written("dump"), width=width)
         label, *marks = page.evaluate(
-            """[".captured-label", ".captured-mark"].flatMap((name) =>
-              [...document.querySelectorAll(name)].map((n) => n.getBoundingClientRect().toJSON()))"""
+            """[".captured-label", ".captured-mark"]
+              .flatMap((name) => [...document.querySelectorAll(name)])
+              .map((node) => node.getBoundingClientRect().toJSON())"""
         )
         assert marks
         assert all(label["bottom"] <= mark["top"] for mark in marks)
@@ -371,7 +372,7 @@ def test_axe_finds_no_barrier(page, written, kind):
     def violations(options):
         return page.evaluate(
             f"""axe.run({{resultTypes: ["violations"], {options}}}).then(({{violations}}) =>
-              violations.map((rule) => [rule.id, rule.nodes[0].html, rule.nodes[0].failureSummary]))"""
+              violations.map(({{id, nodes}}) => [id, nodes[0].html, nodes[0].failureSummary]))"""
         )
 
     page.open(written(kind))

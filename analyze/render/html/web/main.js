@@ -68,6 +68,7 @@ function drawHeader(data) {
     element("h1", { class: leaks?.verdict ?? "" }, leaks?.reason ?? title),
     leaks?.limit && element("p", {}, leaks.limit),
     leaks?.notes.map((note) => element("p", { class: "warning" }, "Warning: ", note)),
+    leaks && several && faint("The dumps each show one moment, and so cannot tell what leaks:"),
     leaks && title && element("p", {}, title),
     !several && drawCircumstances(data),
     drawWarnings(data.warnings ?? []),
