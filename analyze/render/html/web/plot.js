@@ -23,7 +23,12 @@ export function upright(name, share) {
 function drawStrip({ title, top, height, shapes }) {
   const viewBox = `0 0 ${PLOT_WIDTH} ${height}`;
   return [
-    element("div", { class: "scale" }, element("b", {}, title), element("span", {}, `0 to ${top}`)),
+    element(
+      "div",
+      { class: "scale" },
+      element("strong", {}, title),
+      element("span", {}, `0 to ${top}`),
+    ),
     shape("svg", { viewBox, height, preserveAspectRatio: "none" }, shapes),
   ];
 }
