@@ -1,5 +1,6 @@
 #include "render/html/data.h"
 
+#include "render/text/values.h"
 #include "base/unicode.h"
 #include "base/units.h"
 #include "render/html/template.h"
@@ -68,6 +69,13 @@ void ga_html_lines(struct ga_html *html, const char *key, struct ga_text *text) 
     ga_json_close(&html->json, ']');
     html->json.text.failed |= text->failed;
     ga_text_free(text);
+}
+
+void ga_html_examples(struct ga_html *html, const struct ga_examples *examples) {
+    if (examples->count == 0)
+        return;
+    ga_render_examples_sentence(&html->line, examples);
+    ga_html_line(html, "examples");
 }
 
 static void add_step(struct ga_html *html, const struct ga_step *step) {

@@ -42,6 +42,9 @@ void ga_html_lines(struct ga_html *html, const char *key, struct ga_text *text);
 /* The member "chain". */
 void ga_html_chain(struct ga_html *html, const ga_chain *chain);
 
+/* Adds nothing where there are none. */
+void ga_html_examples(struct ga_html *html, const struct ga_examples *examples);
+
 /* A list of objects. An item that exceeds what is left of the allowance is taken back, and
  * ga_html_close_item is false. Closing the list notes how many of `what` it lacks. */
 void ga_html_open_list(struct ga_html *html, const char *key, size_t allowance);
