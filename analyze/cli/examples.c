@@ -63,7 +63,7 @@ void ga_examples_add_to_leaks(struct ga_leaks *leaks) {
         struct ga_dump dump = {0};
         if (path != NULL && holder->verdict == GA_HOLDER_LEAK &&
             open_values(GA_SOURCE_AT(path), &dump))
-            add(&dump, holder->name, &leaks->names, &holder->examples);
+            add(&dump, holder->name, &leaks->processes.names, &holder->examples);
         ga_dump_close(&dump);
     }
 }

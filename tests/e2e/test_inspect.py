@@ -7,6 +7,7 @@ import types
 
 import pytest
 
+import browser
 import harness
 import stored
 from harness import query
@@ -271,6 +272,18 @@ def test_a_value_is_only_text_on_a_terminal(genaware, taken):
     text = genaware("inspect", taken.new, "Everything").expect(0).stdout
     assert "\\x1b[2J</script>" in text
     assert not {"\x1b", "\u202e"} & set(text)
+
+
+@pytest.mark.slow
+def test_a_value_is_only_text_in_a_page(genaware, taken, tmp_path):
+    dump, markup = tmp_path / "a.db", "</script><img src=x onerror=alert(1)>"
+    dump.write_bytes(taken.new.read_bytes())
+    harness.alter(dump, f"UPDATE strings SET text = '{markup}' WHERE text = '{SECRET}-0'")
+    genaware("report", dump, "--values", "--html", tmp_path / "a.html").expect(0)
+    with browser.launch(tmp_path / "browser") as page:
+        page.open(tmp_path / "a.html")
+        assert f'First keys: "{markup}", "{SECRET}-1", "{SECRET}-2".' in page.texts("p")
+        assert page.problems() == []
 
 
 def test_a_page_or_sarif_has_values_only_when_asked_again(genaware, taken, tmp_path):
