@@ -135,24 +135,32 @@ void ga_spool_add_bytes(struct ga_spool_writer *writer, const void *bytes, size_
 void ga_spool_begin_objects(struct ga_spool_writer *writer);
 void ga_spool_end_objects(struct ga_spool_writer *writer);
 
-static inline void ga_spool_put(struct ga_spool_writer *writer, uint64_t value) {
-    if (writer->used > sizeof writer->buffer - 10)
+/* Room for four numbers. Writing them through a pointer keeps `used` out of the way. */
+static inline uint8_t *ga_spool_room(struct ga_spool_writer *writer) {
+    if (writer->used > sizeof writer->buffer - 40)
         ga_spool_flush(writer);
-    uint8_t *out = writer->buffer + writer->used;
+    return writer->buffer + writer->used;
+}
+
+static inline uint8_t *ga_spool_encode(uint8_t *out, uint64_t value) {
     for (; value >= 0x80; value >>= 7)
         *out++ = (uint8_t)(value | 0x80);
-    *out++ = (uint8_t)value;
-    writer->used = (size_t)(out - writer->buffer);
+    *out = (uint8_t)value;
+    return out + 1;
+}
+
+static inline void ga_spool_put(struct ga_spool_writer *writer, uint64_t value) {
+    writer->used = (size_t)(ga_spool_encode(ga_spool_room(writer), value) - writer->buffer);
 }
 
 /* The object must start at or after writer->object_end. */
 static inline void ga_spool_begin_object(struct ga_spool_writer *writer, uint64_t address,
                                          uint64_t size, uint32_t type, uint32_t label) {
-    ga_spool_put(writer, 1 + 2 * (uint64_t)type + (label != GA_NONE));
-    ga_spool_put(writer, address - writer->object_end);
-    ga_spool_put(writer, size);
+    uint8_t *out = ga_spool_encode(ga_spool_room(writer), 1 + 2 * (uint64_t)type + (label != GA_NONE));
+    out = ga_spool_encode(ga_spool_encode(out, address - writer->object_end), size);
     if (label != GA_NONE)
-        ga_spool_put(writer, label);
+        out = ga_spool_encode(out, label);
+    writer->used = (size_t)(out - writer->buffer);
     writer->object_end = address + size;
     writer->last_offset = 0;
     writer->last_target = address;
@@ -161,8 +169,9 @@ static inline void ga_spool_begin_object(struct ga_spool_writer *writer, uint64_
 
 static inline void ga_spool_add_ref(struct ga_spool_writer *writer, uint64_t offset,
                                     uint64_t target) {
-    ga_spool_put(writer, 1 + ga_spool_zigzag(offset - writer->last_offset));
-    ga_spool_put(writer, ga_spool_zigzag(target - writer->last_target));
+    uint8_t *out = ga_spool_encode(ga_spool_room(writer), 1 + ga_spool_zigzag(offset - writer->last_offset));
+    out = ga_spool_encode(out, ga_spool_zigzag(target - writer->last_target));
+    writer->used = (size_t)(out - writer->buffer);
     writer->last_offset = offset;
     writer->last_target = target;
     writer->ref_count++;

@@ -82,17 +82,17 @@ static uint64_t hash_of(const uint8_t *object) {
 }
 
 /* The table is bounded, so a string that has had no copy yet makes room for a newer one. */
-void ga_clr_charges_note_string(struct ga_clr_charges *charges, uint64_t address,
-                                const uint8_t *object, uint64_t size) {
+static void look_up_next_string(struct ga_clr_charges *charges) {
     struct string *strings = charges->strings.bytes;
     size_t slots = GA_PAGES_COUNT(&charges->strings, *strings);
-    uint64_t hash = hash_of(object);
+    uint64_t hash = charges->next_string.hash;
+    uint64_t address = charges->next_string.address;
     struct string *room = NULL;
-    for (uint64_t probe = 0; slots > 0 && probe < STRING_PROBES; probe++) {
+    for (uint64_t probe = 0; address != 0 && probe < STRING_PROBES; probe++) {
         struct string *known = &strings[(hash + probe) & (slots - 1)];
         if (known->address != 0 && known->hash == hash) {
             known->has_copies = true;
-            ga_clr_charges_add(charges, GA_CHARGE_DUPLICATE, address, known->address, size);
+            ga_clr_charges_add(charges, GA_CHARGE_DUPLICATE, address, known->address, charges->next_string.size);
             return;
         }
         room = known->has_copies ? room : known;
@@ -101,6 +101,19 @@ void ga_clr_charges_note_string(struct ga_clr_charges *charges, uint64_t address
     }
     if (room != NULL)
         *room = (struct string){hash, address & INT64_MAX, false};
+}
+
+void ga_clr_charges_note_string(struct ga_clr_charges *charges, uint64_t address,
+                                const uint8_t *object, uint64_t size) {
+    const struct string *strings = charges->strings.bytes;
+    size_t slots = GA_PAGES_COUNT(&charges->strings, *strings);
+    if (slots == 0)
+        return;
+    look_up_next_string(charges);
+    charges->next_string.hash = hash_of(object);
+    charges->next_string.address = address;
+    charges->next_string.size = size;
+    __builtin_prefetch(&strings[charges->next_string.hash & (slots - 1)]);
 }
 
 void ga_clr_charges_note_collection(struct ga_clr_charges *charges, uint64_t address,
@@ -130,6 +143,7 @@ void ga_clr_charges_note_free(struct ga_clr_charges *charges, const struct ga_sp
 void ga_clr_charges_finish(struct ga_clr_charges *charges) {
     struct ga_clr_scan *scan = charges->scan;
     struct ga_spool_writer *spool = &scan->walk->spool;
+    look_up_next_string(charges);
     if (!ga_spool_flush(&charges->records))
         scan->out_of_memory = true;
     else if (charges->encoded.length > 0)

@@ -11,6 +11,11 @@ struct ga_clr_charges {
     struct ga_spool_writer records; /* kept in memory until the objects are written */
     struct ga_pages encoded;
     struct ga_pages strings;
+    struct {
+        uint64_t hash;
+        uint64_t address; /* 0 for none */
+        uint64_t size;
+    } next_string; /* it waits for its part of the table to reach the cache */
     uint64_t last_address;
     uint64_t dropped;
     uint64_t gap; /* the free space since the last object */

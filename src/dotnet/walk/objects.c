@@ -9,6 +9,8 @@
 #include <sys/mman.h>
 
 #define CACHE_SIZE 4096
+/* The processor does not prefetch past the end of a page by itself. */
+#define PREFETCH_BYTES 2048
 #define GIVE_BACK_STEP ((uint64_t)4 * 1024 * 1024)
 
 struct known_class {
@@ -143,6 +145,8 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
         return ga_fail(error, "the heap's memory at 0x%" PRIx64 " is missing", region->start);
     for (uint64_t object = region->start, size; object < end; object += size) {
         const uint8_t *bytes = first + (object - region->start);
+        if (end - object > PREFETCH_BYTES)
+ __builtin_prefetch(bytes + PREFETCH_BYTES);
         /* A background collection may have left mark bits in the pointer. */
         ga_clr_class class = *(const uint64_t *)bytes & ~(GA_CLR_WORD - 1);
         const struct known_class *known = look_up(walker, class);
