@@ -33,6 +33,8 @@ struct ga_settings {
     uint64_t exit_wait_us;
     bool keep_spool;
     bool values;
+    bool summary;
+    uint64_t jobs;
     bool core;
     bool core_only;
     bool sdk;

@@ -81,6 +81,8 @@ static bool fill_setup(struct ga_watch *watch, const struct ga_settings *setting
     struct ga_capture_setup *setup = &watch->setup;
     setup->keep_spool = settings->keep_spool;
     setup->keeps_values = settings->values;
+    setup->summary = settings->summary;
+    setup->jobs = settings->jobs;
     setup->writes_core = settings->core || settings->core_only;
     setup->core_only = settings->core_only;
     setup->leaves_spools = settings->attached;

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/numbers.h"
 #include "base/units.h"
 #include "capture/clone/headroom.h"
 #include "capture/clone/job_variable.h"
@@ -17,16 +18,25 @@
 /* What the converter needs, above what was measured on the shapes of `make bench`, and on a heap
  * of survivors only. */
 #define MEMORY_FIXED 16000000
-#define MEMORY_PER_OBJECT 84
-#define MEMORY_PER_REF 10
+#define MEMORY_PER_OBJECT 60
+#define MEMORY_PER_REF 9
 
-#define CENSUS_MEMORY_PER_OBJECT 18
-#define CENSUS_MEMORY_PER_REF 8
+#define CENSUS_MEMORY_PER_OBJECT 15
+#define CENSUS_MEMORY_PER_REF 7
+
+/* The index of addresses, which has a block for each 64 KiB in which an object starts. */
+#define HEAP_BYTES_PER_BYTE 48
+#define MEMORY_PER_BLOCK 1400
+
+#define DISK_OF_SUMMARY 5000000
 
 #define STATUS_NOT_STARTED 127
 
-static bool check_memory(uint64_t memory, struct ga_error *error) {
+static bool check_memory(const struct ga_job *job, uint64_t memory, struct ga_error *error) {
     struct ga_headroom headroom = ga_headroom_measure("");
+    if (job->collection.heap_bytes != GA_UNKNOWN)
+        memory += ga_least(job->collection.heap_bytes / HEAP_BYTES_PER_BYTE,
+                           MEMORY_PER_BLOCK * job->walk.spool.object_count);
     memory += MEMORY_FIXED + GA_HEADROOM_RESERVE;
     return headroom.bytes >= memory ||
            ga_fail(error, "converting it needs about %s of memory, and %s is left %s",
@@ -38,10 +48,11 @@ bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error) {
     const struct ga_spool_writer *spool = &job->walk.spool;
     uint64_t memory = MEMORY_PER_OBJECT * spool->object_count + MEMORY_PER_REF * spool->ref_count;
     memory += job->walk.value_bytes;
-    memory += ga_output_is_in_memory(&job->setup->output) ? job->disk_estimate : 0;
-    if (!check_memory(memory, error))
+    uint64_t disk =
+        ga_least(job->disk_estimate, job->setup->summary ? DISK_OF_SUMMARY : UINT64_MAX);
+    memory += ga_output_is_in_memory(&job->setup->output) ? disk : 0;
+    if (!check_memory(job, memory, error))
         return false;
-    uint64_t disk = job->disk_estimate;
     if (disk + spool->written > job->disk_allowance)
         return ga_fail(error, "its dump of about %s would exceed GENAWARE_DISK",
                        ga_units_size(disk).text);
@@ -55,7 +66,8 @@ bool ga_convert_check_fit(const struct ga_job *job, struct ga_error *error) {
 
 bool ga_convert_check_census_fit(const struct ga_job *job, struct ga_error *error) {
     const struct ga_spool_writer *spool = &job->walk.spool;
-    return check_memory(CENSUS_MEMORY_PER_OBJECT * spool->object_count +
+    return check_memory(job,
+                        CENSUS_MEMORY_PER_OBJECT * spool->object_count +
                             CENSUS_MEMORY_PER_REF * spool->ref_count,
                         error);
 }

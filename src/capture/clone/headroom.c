@@ -6,6 +6,7 @@
 #include "spool/facts.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,6 +153,27 @@ uint64_t ga_headroom_tasks(const char *root) {
                                 ? limit
                                 : ga_excess(limit, read_number(cgroups.folder, "pids.current"));
             least = left < least ? left : least;
+        }
+    }
+    return least;
+}
+
+uint64_t ga_headroom_cores(const char *root) {
+    static const char *const mounts[][4] = {
+        {":cpu,cpuacct:", "/sys/fs/cgroup/cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us"},
+        {"0::", "/sys/fs/cgroup", "cpu.max", "cpu.max"}};
+    cpu_set_t allowed;
+    uint64_t least = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    for (size_t i = 0; i < GA_COUNT_OF(mounts); i++) {
+        struct cgroups cgroups;
+        find_cgroups(&cgroups, root, mounts[i][0], mounts[i][1]);
+        for (; cgroups.folder[0] != '\0'; go_up(&cgroups)) {
+            char text[FILE_SIZE];
+            read_file(cgroups.folder, mounts[i][3], text);
+            /* cpu.max has the quota, and then the period. */
+            uint64_t period = find_or_zero(strchr(text, ' ') ? strchr(text, ' ') : text, "");
+            if (period > 0)
+                least = ga_least(least, read_number(cgroups.folder, mounts[i][2]) / period);
         }
     }
     return least;

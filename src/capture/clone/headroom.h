@@ -24,6 +24,9 @@ struct ga_headroom ga_headroom_measure(const char *root);
 /* How many more threads or processes the cgroups above the process allow, or GA_UNKNOWN. */
 uint64_t ga_headroom_tasks(const char *root);
 
+/* The whole cores that the process may use, by its affinity and the quotas of its cgroups. */
+uint64_t ga_headroom_cores(const char *root);
+
 /* A figure of /proc/self/status, such as "VmSize:", in bytes; 0 if it cannot be read. */
 uint64_t ga_headroom_status(const char *root, const char *key);
 

@@ -24,6 +24,8 @@ struct ga_capture_setup {
     bool dumps_leaks;
     bool keep_spool;
     bool keeps_values;
+    bool summary;
+    uint64_t jobs;
     bool writes_core;
     bool core_only;
     bool leaves_spools; /* for `genaware attach` to convert */

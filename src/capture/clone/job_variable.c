@@ -20,7 +20,10 @@
     DO(job->walk.value_bytes)                                                                      \
     DO(job->walk.spool.written)                                                                    \
     DO(job->walk.spool.object_count)                                                               \
-    DO(job->walk.spool.ref_count)
+    DO(job->walk.spool.ref_count)                                                                  \
+    DO(setup->summary)                                                                             \
+    DO(setup->jobs)                                                                                \
+    DO(job->collection.heap_bytes)
 
 struct ga_job_variable ga_job_variable_write(const struct ga_job *job) {
     const struct ga_capture_setup *setup = job->setup;

@@ -145,6 +145,21 @@ static void strict_overcommit_needs_room_for_a_copy(void **state) {
     assert_int_equal(ga_headroom_clone_cost(root), 2000 * 1024 + GA_HEADROOM_RESERVE / 2);
 }
 
+static void cores_are_limited_by_the_smallest_quota_above(void **state) {
+    (void)state;
+    uint64_t unlimited = ga_headroom_cores(root);
+    assert_true(unlimited >= 1);
+    put("proc/self/cgroup", "4:cpu,cpuacct:/\n0::/pod/app\n");
+    put(V2 "pod/app/cpu.max", "max 100000\n");
+    put(V2 "cpu/cpu.cfs_quota_us", "-1\n");
+    put(V2 "cpu/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(ga_headroom_cores(root), unlimited);
+    put(V2 "pod/cpu.max", "150000 100000\n");
+    assert_int_equal(ga_headroom_cores(root), 1);
+    put(V2 "cpu/cpu.cfs_quota_us", "50000\n");
+    assert_int_equal(ga_headroom_cores(root), 0);
+}
+
 static void less_memory_is_watched_more_often(void **state) {
     (void)state;
     assert_int_equal(ga_headroom_poll_ms((struct ga_headroom){.bytes = 0}), 1);
@@ -167,6 +182,7 @@ int main(void) {
                                         remove_root),
         cmocka_unit_test_setup_teardown(strict_overcommit_needs_room_for_a_copy, make_root,
                                         remove_root),
+        cmocka_unit_test_setup_teardown(cores_are_limited_by_the_smallest_quota_above, make_root, remove_root),
         cmocka_unit_test(less_memory_is_watched_more_often),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
