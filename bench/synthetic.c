@@ -23,7 +23,7 @@ static uint32_t pick(uint64_t seed, uint32_t limit) {
 
 static void add_ref(struct ga_heap *heap, ga_object_id source, uint64_t target) {
     if (target < heap->object_count) {
-        heap->ref_field[heap->ref_count] = heap->type[source];
+        ga_ids_set(&heap->ref_field, heap->ref_count, ga_heap_type(heap, source));
         heap->ref_target[heap->ref_count++] = target;
     }
 }
@@ -92,21 +92,14 @@ static bool build(struct ga_heap *heap, const struct shape *shape, uint32_t coun
     size_t most_refs = (size_t)count * shape->most_refs + 8;
     heap->object_count = count;
     heap->address = ga_column_new(count, sizeof *heap->address);
-    heap->size = ga_column_new(count, sizeof *heap->size);
-    heap->type = ga_column_new(count, sizeof *heap->type);
-    heap->age = ga_column_new(count, sizeof *heap->age);
-    heap->first_ref = ga_column_new((size_t)count + 1, sizeof *heap->first_ref);
-    heap->ref_target = ga_column_new(most_refs, sizeof *heap->ref_target);
-    heap->ref_field = ga_column_new(most_refs, sizeof *heap->ref_field);
-    if (!heap->address || !heap->size || !heap->type || !heap->age || !heap->first_ref ||
-        !heap->ref_target || !heap->ref_field)
+    if (heap->address == NULL || !ga_heap_allocate(heap, count, most_refs))
         return false;
     ga_object_id first_young = count - count / 100 * YOUNG_PERCENT;
     for (ga_object_id object = 0; object < count; object++) {
         heap->address[object] = 0x7F0000000000 + 40 * (uint64_t)object;
-        heap->size[object] = 40;
-        if (object > 0)
-            heap->type[object] = shape->add_refs == refs_of_mixed ? 1 + (object - 1) % 5 : 1;
+        ga_sizes_set(&heap->size, object, 40);
+        uint32_t kinds = shape->add_refs == refs_of_mixed ? 5 : 1;
+        ga_ids_set(&heap->type, object, object > 0 ? 1 + (object - 1) % kinds : 0);
         heap->age[object] = object < first_young
                                 ? (struct ga_age){.gen = 2, .gen_before = 2}
                                 : (struct ga_age){.gen = 1, .gen_before = 0, .survivor = 1};

@@ -16,6 +16,7 @@ struct ga_tally_row {
 struct ga_tally {
     GA_ARRAY(struct ga_tally_row) rows;
     struct ga_map index;
+    uint32_t recent[64]; /* rows, by the low bits of their keys; only a guess */
     struct ga_map name_keys;
     bool failed;
 };

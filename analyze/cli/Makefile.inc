@@ -6,6 +6,7 @@ libanalyze_a_SOURCES += \
 	analyze/cli/arguments.c \
 	analyze/cli/command.h \
 	analyze/cli/commands.c \
+	analyze/cli/conversion.c analyze/cli/conversion.h \
 	analyze/cli/examples.c analyze/cli/examples.h \
 	analyze/cli/lines.c analyze/cli/lines.h \
 	analyze/cli/main.c \

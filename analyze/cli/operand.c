@@ -1,22 +1,20 @@
 #include "cli/operand.h"
 
+#include "cli/conversion.h"
 #include "cli/output.h"
 #include "input/input.h"
 #include "query/folder.h"
 #include "query/reports/report.h"
-#include "store/write.h"
 
 static bool convert(struct ga_operand *operand, struct ga_input_choice choice,
                     struct ga_error *error) {
     struct ga_heap heap = {0};
-    struct ga_analysis analysis = {0};
     bool ok =
         ga_input_read(operand->source.path, choice, &heap, error) &&
         (operand->converted.fd = ga_input_temporary_file(error)) >= 0 &&
-        ga_analysis_run(&heap, &analysis, error) &&
-        ga_dump_fill(&operand->converted, &heap, &analysis, error) &&
+        ga_conversion_run((struct ga_conversion){0}, &heap, &operand->converted,
+                          &(struct ga_progress){0}, error) &&
         (ga_atomic_file_vfs_register(&operand->vfs, &operand->converted) || ga_fail_memory(error));
-    ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;
 }

@@ -10,6 +10,9 @@
  * which saves most of the cost of touching it and of jumping about in it. */
 void *ga_column_new(size_t count, size_t item_size);
 
+/* The same for one that stays mostly untouched, and so takes little memory. */
+void *ga_column_new_sparse(size_t count, size_t item_size);
+
 /* A column of bits, all clear. It stays in the processor's cache where a wider one would not. */
 static inline uint64_t *ga_bits_new(size_t count) {
     return ga_column_new(count / 64 + 1, sizeof(uint64_t));

@@ -7,21 +7,25 @@
 #include "graph/dominators.h"
 
 #include "graph/column.h"
-
-#include <string.h>
+#include "graph/inbound.h"
 
 /* Members whose uses never overlap share their memory. Nodes are linked from the last to the first,
  * so "is linked" is a comparison of numbers. */
 struct node {
-    uint32_t ancestor; /* its parent in the search, until paths through it are shortened */
+    union {
+        uint32_t ancestor;   /* its parent in the search, until paths through it are shortened */
+        ga_object_id object; /* once the dominators are known */
+    };
     union {
         uint32_t resume; /* in the search: the nearest node above it with references left */
         uint32_t semi;   /* once linked, the least semidominator from here up to `ancestor` */
+        uint32_t retained_high;
     };
     union {
         ga_ref_id end_ref;   /* in the search */
         uint32_t first_edge; /* until linked */
         uint32_t label;      /* the node that `semi` belongs to */
+        uint32_t retained_low;
     };
     union {
         ga_ref_id next_ref;      /* in the search */
@@ -33,9 +37,9 @@ struct node {
 
 struct search {
     const struct ga_heap *heap;
-    uint32_t *number;     /* by object */
-    uint64_t *seen;       /* by object */
-    ga_object_id *object; /* by number */
+    uint32_t *number; /* by object */
+    uint64_t *shared; /* by object: the search has met it more than once */
+    uint64_t *seen;   /* by object */
     struct node *nodes;
     uint32_t last;
     /* The sources of the references from later nodes, in order of target. One from an earlier node
@@ -45,25 +49,26 @@ struct search {
     uint64_t *deferred; /* by number: `dominator` is a node that has the same dominator */
 };
 
-static uint32_t enter(struct search *search, ga_object_id object, uint32_t parent,
-                      uint32_t resume) {
+static inline uint32_t enter(struct search *search, ga_object_id object, uint32_t parent,
+                             uint32_t resume) {
     const struct ga_heap *heap = search->heap;
     uint32_t number = ++search->last;
     ga_bits_set(search->seen, object);
     search->number[object] = number;
-    search->object[number] = object;
     search->nodes[number] = (struct node){.ancestor = parent,
                                           .resume = resume,
                                           .end_ref = heap->first_ref[object + 1],
                                           .next_ref = heap->first_ref[object]};
-    __builtin_prefetch(&heap->ref_field[heap->first_ref[object]]);
+    ga_ids_prefetch(&heap->ref_field, heap->first_ref[object]);
     return number;
 }
 
-static void skip_seen(const struct search *search, struct node *node) {
-    while (node->next_ref < node->end_ref &&
-           ga_bits_get(search->seen, search->heap->ref_target[node->next_ref]))
-        node->next_ref++;
+static inline void skip_seen(const struct search *search, struct node *node) {
+    const ga_object_id *targets = search->heap->ref_target;
+    ga_ref_id ref = node->next_ref;
+    for (; ref < node->end_ref && ga_bits_get(search->seen, targets[ref]); ref++)
+        ga_bits_set(search->shared, targets[ref]);
+    node->next_ref = ref;
 }
 
 static void search_from(struct search *search, ga_object_id root) {
@@ -85,45 +90,62 @@ static void search_from(struct search *search, ga_object_id root) {
     }
 }
 
-static void number_objects(struct search *search, const struct ga_paths *paths) {
+static void search_from_roots(struct search *search, bool inferred) {
     const struct ga_heap *heap = search->heap;
     for (ga_root_id id = 0; id < heap->roots.count; id++) {
-        ga_object_id object = heap->roots.items[id].object;
-        if (ga_paths_root_counts(heap, paths, id) && search->number[object] == 0)
-            search_from(search, object);
+        const struct ga_root *root = &heap->roots.items[id];
+        if (root->inferred == inferred && search->number[root->object] == 0)
+            search_from(search, root->object);
     }
+}
+
+static void number_objects(struct search *search) {
+    const struct ga_heap *heap = search->heap;
+    search_from_roots(search, false);
+    uint32_t last_certain = search->last;
+    search_from_roots(search, true);
     for (uint32_t number = 1; number <= search->last; number++) {
         uint32_t parent = search->nodes[number].ancestor;
         search->nodes[number] = (struct node){.ancestor = parent, .semi = parent};
     }
     for (ga_root_id id = 0; id < heap->roots.count; id++) {
-        if (ga_paths_root_counts(heap, paths, id))
-            search->nodes[search->number[heap->roots.items[id].object]].semi = 0;
+        uint32_t number = search->number[heap->roots.items[id].object];
+        if (!heap->roots.items[id].inferred || number > last_certain)
+            search->nodes[number].semi = 0;
     }
 }
 
-/* Runs twice: to count each node's edges in `first_edge`, and with `edges` to store them. */
+static inline void scan_ref(const struct search *search, ga_object_id object, ga_ref_id ref) {
+    uint32_t source = search->number[object];
+    if (source == 0 || !ga_heap_ref_counts(search->heap, ref))
+        return;
+    uint32_t target = search->number[search->heap->ref_target[ref]];
+    struct node *node = &search->nodes[target];
+    if (search->edges == NULL) {
+        node->first_edge += source > target;
+        node->semi = source < node->semi ? source : node->semi;
+    } else if (source > target) {
+        search->edges[--node->first_edge] = source;
+    }
+}
+
+/* Runs twice: to count each node's edges in `first_edge`, and with `edges` to store them. An object
+ * that was met only once has no edge but that from its parent. */
 static void scan_refs(const struct search *search) {
     const struct ga_heap *heap = search->heap;
     const ga_object_id *targets = heap->ref_target;
-    for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint32_t source = search->number[object];
-        ga_ref_id end = source != 0 ? heap->first_ref[object + 1] : 0;
-        for (ga_ref_id ref = heap->first_ref[object]; ref < end; ref++) {
-            if (heap->ref_count - ref > 2 * GA_LOOKAHEAD) {
-                __builtin_prefetch(&search->number[targets[ref + 2 * GA_LOOKAHEAD]]);
-                __builtin_prefetch(&search->nodes[search->number[targets[ref + GA_LOOKAHEAD]]]);
+    ga_object_id source = 0;
+    for (ga_ref_id ref = 0; ref < heap->ref_count;) {
+        ga_ref_id picked[GA_INBOUND_CHUNK];
+        size_t count = ga_inbound_pick(heap, search->shared, 0, heap->object_count, &ref, picked);
+        for (size_t i = 0; i < count; i++) {
+            if (count - i > 2 * (size_t)GA_LOOKAHEAD) {
+                __builtin_prefetch(&search->number[targets[picked[i + 2 * (size_t)GA_LOOKAHEAD]]]);
+                __builtin_prefetch(
+                    &search->nodes[search->number[targets[picked[i + GA_LOOKAHEAD]]]]);
             }
-            if (!ga_heap_ref_counts(heap, ref))
-                continue;
-            uint32_t target = search->number[targets[ref]];
-            struct node *node = &search->nodes[target];
-            if (search->edges == NULL) {
-                node->first_edge += source > target;
-                node->semi = source < node->semi ? source : node->semi;
-            } else if (source > target) {
-                search->edges[--node->first_edge] = source;
-            }
+            source = ga_inbound_source(heap, source, picked[i]);
+            scan_ref(search, source, picked[i]);
         }
     }
 }
@@ -199,8 +221,8 @@ static void link_node(struct search *search, uint32_t number) {
     }
 }
 
-static bool find_dominators(struct search *search, const struct ga_paths *paths) {
-    number_objects(search, paths);
+static bool find_dominators(struct search *search) {
+    number_objects(search);
     if (!collect_edges(search))
         return false;
     for (uint32_t number = search->last; number > 0; number--) {
@@ -217,60 +239,71 @@ static bool find_dominators(struct search *search, const struct ga_paths *paths)
     return true;
 }
 
+static uint64_t retained_by(const struct node *node) {
+    return (uint64_t)node->retained_high << 32 | node->retained_low;
+}
+
+static void set_retained(struct node *node, uint64_t bytes) {
+    node->retained_high = (uint32_t)(bytes >> 32);
+    node->retained_low = (uint32_t)bytes;
+}
+
+static void prefetch_node(const struct search *search, ga_object_id object) {
+    if (search->heap->object_count - object > GA_LOOKAHEAD)
+        __builtin_prefetch(&search->nodes[search->number[object + GA_LOOKAHEAD]]);
+}
+
 static bool store_by_object(struct search *search, struct ga_dominators *dominators) {
     const struct ga_heap *heap = search->heap;
-    memset(dominators->dominator, 0xFF, heap->object_count * sizeof *dominators->dominator);
-    search->object[0] = GA_NONE;
-    for (uint32_t number = 1; number <= search->last; number++)
-        dominators->dominator[search->object[number]] =
-            search->object[search->nodes[number].dominator];
-    free(search->nodes);
-    search->nodes = NULL;
-
-    dominators->retained = ga_column_new(heap->object_count, sizeof *dominators->retained);
-    if (dominators->retained == NULL)
-        return false;
+    struct node *nodes = search->nodes;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        prefetch_node(search, object);
+        nodes[search->number[object]].object = object;
+        set_retained(&nodes[search->number[object]], ga_heap_size(heap, object));
+    }
     for (uint32_t number = search->last; number > 0; number--) {
-        if (number > GA_LOOKAHEAD) {
-            ga_object_id soon = search->object[number - GA_LOOKAHEAD];
-            __builtin_prefetch(&dominators->retained[soon]);
-            __builtin_prefetch(&dominators->dominator[soon]);
-            __builtin_prefetch(&heap->size[soon]);
-        }
-        ga_object_id object = search->object[number];
-        dominators->retained[object] += heap->size[object];
-        if (dominators->dominator[object] != GA_NONE)
-            dominators->retained[dominators->dominator[object]] += dominators->retained[object];
+        struct node *above = &nodes[nodes[number].dominator];
+        set_retained(above, retained_by(above) + retained_by(&nodes[number]));
+    }
+    nodes[0] = (struct node){.object = GA_NONE};
+    if (!ga_sizes_new(&dominators->retained, heap->object_count))
+        return false;
+    for (ga_object_id object = 0; object < heap->object_count; object++) {
+        prefetch_node(search, object);
+        const struct node *node = &nodes[search->number[object]];
+        dominators->dominator[object] = nodes[node->dominator].object;
+        ga_sizes_set(&dominators->retained, object, retained_by(node));
     }
     return true;
 }
 
-bool ga_dominators_compute(const struct ga_heap *heap, const struct ga_paths *paths,
-                           struct ga_dominators *dominators, struct ga_error *error) {
-    size_t node_count = (size_t)paths->live_count + 1;
+bool ga_dominators_compute(const struct ga_heap *heap, struct ga_dominators *dominators,
+                           struct ga_error *error) {
+    size_t node_count = (size_t)heap->object_count + 1;
     *dominators = (struct ga_dominators){
-        .dominator = ga_column_new(heap->object_count, sizeof *dominators->dominator)};
+        .dominator = ga_column_new(heap->object_count, sizeof *dominators->dominator),
+        .live = ga_bits_new(heap->object_count)};
     struct search search = {
         .heap = heap,
         .number = dominators->dominator, /* no longer needed when the result is stored */
-        .object = ga_column_new(node_count, sizeof *search.object),
         .nodes = ga_column_new(node_count, sizeof *search.nodes),
-        .seen = ga_bits_new(heap->object_count),
+        .shared = ga_bits_new(heap->object_count),
+        .seen = dominators->live,
         .deferred = ga_bits_new(node_count),
     };
-    bool ok = search.number && search.object && search.nodes && search.seen && search.deferred &&
-              find_dominators(&search, paths);
+    bool ok = search.number && search.nodes && search.seen && search.shared && search.deferred &&
+              find_dominators(&search);
     free(search.edges);
     ok = ok && store_by_object(&search, dominators);
-    free(search.object);
     free(search.nodes);
-    free(search.seen);
+    free(search.shared);
     free(search.deferred);
     return ok || ga_fail_memory(error);
 }
 
 void ga_dominators_free(struct ga_dominators *dominators) {
     free(dominators->dominator);
-    free(dominators->retained);
+    free(dominators->live);
+    ga_sizes_free(&dominators->retained);
     *dominators = (struct ga_dominators){0};
 }

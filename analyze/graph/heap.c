@@ -1,9 +1,43 @@
 #include "graph/heap.h"
 
+#include "graph/column.h"
 #include "spool/format.h"
+
+#include <string.h>
 
 /* A smaller object is not worth looking up. */
 #define LEAST_FILLED_ARRAY 500
+
+bool ga_heap_allocate(struct ga_heap *heap, size_t objects, size_t refs) {
+    heap->age = ga_column_new(objects, sizeof *heap->age);
+    heap->first_ref = ga_column_new(objects + 1, sizeof *heap->first_ref);
+    heap->ref_target = ga_column_new(refs, sizeof *heap->ref_target);
+    return heap->age != NULL && heap->first_ref != NULL && heap->ref_target != NULL &&
+           ga_sizes_new(&heap->size, objects) &&
+           ga_ids_new(&heap->type, objects, heap->types.count) &&
+           ga_ids_new(&heap->ref_field, refs, heap->fields.count);
+}
+
+void ga_heap_list_addresses(const struct ga_heap *heap, ga_object_id first, size_t count,
+                            uint64_t *list) {
+    if (heap->address != NULL)
+        memcpy(list, heap->address + first, count * sizeof *list);
+    else
+        ga_addresses_list(&heap->addresses, first, count, list);
+}
+
+uint64_t ga_heap_address(const struct ga_heap *heap, ga_object_id object) {
+    uint64_t address;
+    ga_heap_list_addresses(heap, object, 1, &address);
+    return address;
+}
+
+ga_object_id ga_heap_find_container(const struct ga_heap *heap, uint64_t address) {
+    ga_object_id object = ga_addresses_find_floor(&heap->addresses, address);
+    return object != GA_NONE && address - ga_heap_address(heap, object) < ga_heap_size(heap, object)
+               ? object
+               : GA_NONE;
+}
 
 static int compare_call(const void *key, const void *item) {
     return GA_ORDER(*(const ga_object_id *)key, ((const struct ga_call *)item)->object);
@@ -26,7 +60,7 @@ uint64_t ga_heap_spare_bytes(const struct ga_heap *heap, ga_object_id object, ui
         return 0;
     const struct ga_fill *fill =
         bsearch(&object, heap->fills.items, heap->fills.count, sizeof *fill, compare_fill);
-    const struct ga_type *type = &heap->types.items[heap->type[object]];
+    const struct ga_type *type = &heap->types.items[ga_heap_type(heap, object)];
     if (fill == NULL || type->element_size == 0)
         return 0;
     uint64_t used = type->header_size + fill->elements * type->element_size;
@@ -45,7 +79,7 @@ uint32_t ga_heap_drop_dangling_refs(struct ga_heap *heap) {
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         for (; ref < heap->first_ref[object + 1]; ref++) {
             heap->ref_target[kept] = heap->ref_target[ref];
-            heap->ref_field[kept] = heap->ref_field[ref];
+            ga_ids_set(&heap->ref_field, kept, ga_heap_field(heap, ref));
             kept += heap->ref_target[ref] != GA_NONE;
         }
         heap->first_ref[object + 1] = kept;
@@ -67,18 +101,18 @@ static bool check_objects(const struct ga_heap *heap, struct ga_error *error) {
     if (heap->first_ref[0] != 0 || heap->first_ref[heap->object_count] != heap->ref_count)
         return ga_fail(error, "the objects do not own all references");
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        if (object > 0 &&
-            heap->address[object] <
-                heap->address[object - 1] + (heap->may_overlap ? 0 : heap->size[object - 1]))
+        if (object > 0 && ga_heap_address(heap, object) <
+                              ga_heap_address(heap, object - 1) +
+                                  (heap->may_overlap ? 0 : ga_heap_size(heap, object - 1)))
             return ga_fail(error, "object %u overlaps the one before it", object);
-        if (heap->type[object] >= heap->types.count)
+        if (ga_heap_type(heap, object) >= heap->types.count)
             return ga_fail(error, "object %u has no type", object);
         if (heap->first_ref[object] > heap->first_ref[object + 1])
             return ga_fail(error, "the references of object %u end before they start", object);
     }
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
         if (heap->ref_target[ref] >= heap->object_count ||
-            !is_optional(heap->ref_field[ref], heap->fields.count))
+            !is_optional(ga_heap_field(heap, ref), heap->fields.count))
             return ga_fail(error, "reference %u has an unknown target or field", ref);
     }
     return true;
@@ -118,13 +152,13 @@ bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error) {
 
 void ga_heap_free(struct ga_heap *heap) {
     free(heap->address);
-    free(heap->size);
-    free(heap->short_size);
-    free(heap->type);
+    ga_addresses_free(&heap->addresses);
+    ga_sizes_free(&heap->size);
+    ga_ids_free(&heap->type);
     free(heap->age);
     free(heap->first_ref);
     free(heap->ref_target);
-    free(heap->ref_field);
+    ga_ids_free(&heap->ref_field);
     ga_array_free(&heap->types);
     ga_array_free(&heap->fields);
     ga_array_free(&heap->roots);

@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "graph/accounts.h"
+#include "graph/addresses.h"
 #include "graph/lines.h"
+#include "graph/narrow.h"
 #include "graph/profile.h"
 #include "graph/values.h"
 #include "graph/warning.h"
@@ -171,13 +173,12 @@ enum ga_runtime_kind {
 struct ga_heap {
     struct ga_capture_info capture;
 
-    /* By object, in order of address. The heap of a census has no addresses, and short sizes in
-     * place of sizes. */
+    /* By object, in order of address. The functions below read those that are not plain arrays. */
     uint32_t object_count;
-    uint64_t *address;
-    uint64_t *size;
-    uint32_t *short_size;
-    ga_type_id *type;
+    struct ga_addresses addresses;
+    uint64_t *address; /* while it is not NULL, it stands in for `addresses` */
+    struct ga_sizes size;
+    struct ga_ids type;
     struct ga_age *age;
     ga_ref_id *first_ref; /* object i has the references first_ref[i] to first_ref[i + 1] - 1 */
 
@@ -187,7 +188,7 @@ struct ga_heap {
     /* By reference. Null references are left out. */
     uint32_t ref_count;
     ga_object_id *ref_target;
-    ga_field_id *ref_field; /* GA_NONE where the input has no fields */
+    struct ga_ids ref_field; /* GA_NONE where the input has no fields */
 
     GA_ARRAY(struct ga_type) types; /* some have no objects; two may have one name */
     GA_ARRAY(struct ga_field) fields;
@@ -212,17 +213,32 @@ struct ga_heap {
     struct ga_names names;
 };
 
+static inline uint64_t ga_heap_size(const struct ga_heap *heap, ga_object_id object) {
+    return ga_sizes_get(&heap->size, object);
+}
+
+static inline ga_type_id ga_heap_type(const struct ga_heap *heap, ga_object_id object) {
+    return ga_ids_get(&heap->type, object);
+}
+
+static inline ga_field_id ga_heap_field(const struct ga_heap *heap, ga_ref_id ref) {
+    return ga_ids_get(&heap->ref_field, ref);
+}
+
+/* Each call is logarithmic, so a loop over all objects lists many addresses at a time. */
+uint64_t ga_heap_address(const struct ga_heap *heap, ga_object_id object);
+void ga_heap_list_addresses(const struct ga_heap *heap, ga_object_id first, size_t count,
+                            uint64_t *list);
+
+/* The object that contains the address, or GA_NONE. It needs `addresses`. */
+ga_object_id ga_heap_find_container(const struct ga_heap *heap, uint64_t address);
+
+/* For a reader: room for so many objects and references, but for their addresses. False when
+ * memory runs out. */
+bool ga_heap_allocate(struct ga_heap *heap, size_t objects, size_t refs);
+
 /* The target method of a delegate, or NULL. Logarithmic. */
 const char *ga_heap_call_method(const struct ga_heap *heap, ga_object_id object);
-
-/* A short size is exact below 2 GiB, and above that within 64 KiB. */
-static inline uint32_t ga_size_shorten(uint64_t size) {
-    return size >> 31 == 0 ? (uint32_t)size : (uint32_t)(size >> 16) | 1U << 31;
-}
-
-static inline uint64_t ga_size_of_short(uint32_t size) {
-    return size >> 31 == 0 ? size : (uint64_t)(size ^ 1U << 31) << 16;
-}
 
 /* The bytes at the end of an array of this size that are not in use yet, where that is known. */
 uint64_t ga_heap_spare_bytes(const struct ga_heap *heap, ga_object_id object, uint64_t size);
@@ -234,7 +250,7 @@ static inline const char *ga_heap_field_name(const struct ga_heap *heap, ga_fiel
 
 /* False for a reference that analyses ignore; see GA_FIELD_ROOTED. */
 static inline bool ga_heap_ref_counts(const struct ga_heap *heap, ga_ref_id ref) {
-    ga_field_id field = heap->ref_field[ref];
+    ga_field_id field = ga_heap_field(heap, ref);
     return field == GA_NONE || !(heap->fields.items[field].flags & GA_FIELD_ROOTED);
 }
 

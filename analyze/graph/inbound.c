@@ -2,6 +2,7 @@
  * references again for each: at most nine times. */
 #include "graph/inbound.h"
 
+#include "base/numbers.h"
 #include "graph/column.h"
 
 struct entry {
@@ -11,6 +12,7 @@ struct entry {
 
 struct sorter {
     const struct ga_heap *heap;
+    const uint64_t *wanted;
     ga_inbound_visitor *visit;
     void *context;
     /* By target: how many references it has; while its range is sorted, where the next one goes. */
@@ -33,19 +35,43 @@ static bool visit_one_target(const struct sorter *sorter, ga_object_id target) {
     return true;
 }
 
-static bool visit_range(const struct sorter *sorter, ga_object_id low, ga_object_id high) {
-    const struct ga_heap *heap = sorter->heap;
-    for (ga_object_id source = 0; source < heap->object_count; source++) {
-        ga_ref_id first = heap->first_ref[source];
-        ga_ref_id end = heap->first_ref[source + 1];
-        for (ga_ref_id ref = first; ref < end; ref++) {
-            if (heap->ref_count - ref > GA_LOOKAHEAD)
-                __builtin_prefetch(&sorter->place[heap->ref_target[ref + GA_LOOKAHEAD]]);
-            ga_object_id target = heap->ref_target[ref];
-            if (target - low < high - low)
-                sorter->entries[sorter->place[target]++] = (struct entry){source, ref - first};
+static bool is_wanted(const uint64_t *wanted, ga_object_id target) {
+    return wanted == NULL || ga_bits_get(wanted, target);
+}
+
+size_t ga_inbound_pick(const struct ga_heap *heap, const uint64_t *targets, ga_object_id low,
+                       ga_object_id high, ga_ref_id *next, ga_ref_id *picked) {
+    const ga_object_id *target = heap->ref_target;
+    ga_ref_id end = *next + ga_least(GA_INBOUND_CHUNK, heap->ref_count - *next);
+    size_t count = 0;
+#pragma GCC unroll 4
+    for (ga_ref_id ref = *next; ref < end; ref++) {
+        picked[count] = ref;
+        count += (target[ref] - low < high - low) & is_wanted(targets, target[ref]);
+    }
+    *next = end;
+    return count;
+}
+
+static void sort_range(struct sorter sorter, ga_object_id low, ga_object_id high) {
+    const struct ga_heap *heap = sorter.heap;
+    const ga_object_id *targets = heap->ref_target;
+    ga_object_id source = 0;
+    for (ga_ref_id ref = 0; ref < heap->ref_count;) {
+        ga_ref_id picked[GA_INBOUND_CHUNK];
+        size_t count = ga_inbound_pick(heap, sorter.wanted, low, high, &ref, picked);
+        for (size_t i = 0; i < count; i++) {
+            if (count - i > GA_LOOKAHEAD)
+                __builtin_prefetch(&sorter.place[targets[picked[i + GA_LOOKAHEAD]]]);
+            source = ga_inbound_source(heap, source, picked[i]);
+            sorter.entries[sorter.place[targets[picked[i]]]++] =
+                (struct entry){source, picked[i] - heap->first_ref[source]};
         }
     }
+}
+
+static bool visit_range(const struct sorter *sorter, ga_object_id low, ga_object_id high) {
+    sort_range(*sorter, low, high);
     uint32_t next = 0;
     for (ga_object_id target = low; target < high; target++) {
         for (; next < sorter->place[target]; next++) {
@@ -71,8 +97,10 @@ static ga_object_id plan_range(const struct sorter *sorter, ga_object_id low) {
 
 static bool visit_all(const struct sorter *sorter) {
     const struct ga_heap *heap = sorter->heap;
-    for (ga_ref_id ref = 0; ref < heap->ref_count; ref++)
-        sorter->place[heap->ref_target[ref]]++;
+    for (ga_ref_id ref = 0, count = heap->ref_count; ref < count; ref++) {
+        if (is_wanted(sorter->wanted, heap->ref_target[ref]))
+            sorter->place[heap->ref_target[ref]]++;
+    }
     for (ga_object_id low = 0; low < heap->object_count;) {
         ga_object_id high = plan_range(sorter, low);
         if (high == low ? !visit_one_target(sorter, high++) : !visit_range(sorter, low, high))
@@ -82,11 +110,12 @@ static bool visit_all(const struct sorter *sorter) {
     return true;
 }
 
-bool ga_inbound_visit(const struct ga_heap *heap, ga_inbound_visitor *visit, void *context) {
-    uint32_t quarter = heap->ref_count / 4 + 1;
-    uint32_t capacity = quarter > heap->object_count ? quarter : heap->object_count;
+bool ga_inbound_visit(const struct ga_heap *heap, const uint64_t *targets,
+                      ga_inbound_visitor *visit, void *context) {
+    uint32_t capacity = heap->ref_count / 4 + 1;
     struct sorter sorter = {
         .heap = heap,
+        .wanted = targets,
         .visit = visit,
         .context = context,
         .place = ga_column_new(heap->object_count, sizeof *sorter.place),

@@ -58,7 +58,7 @@ static void search_tier(const struct search *search, enum tier tier) {
             __builtin_prefetch(&heap->first_ref[paths->order[next + 2 * GA_LOOKAHEAD]]);
             ga_ref_id soon = heap->first_ref[paths->order[next + GA_LOOKAHEAD]];
             __builtin_prefetch(&heap->ref_target[soon]);
-            __builtin_prefetch(&heap->ref_field[soon]);
+            ga_ids_prefetch(&heap->ref_field, soon);
         }
         ga_object_id source = paths->order[next];
         ga_ref_id end = heap->first_ref[source + 1];

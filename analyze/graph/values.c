@@ -61,13 +61,14 @@ static void pass_references(struct visitor *visitor, uint64_t start, uint64_t si
         ga_ref_id next = heap->first_ref[value->object] + value->slot;
         if (next == heap->first_ref[value->object + 1])
             return;
-        value->slot += ga_reader_fixed(&reader, WORD) == heap->address[heap->ref_target[next]];
+        value->slot += ga_addresses_find(&heap->addresses, ga_reader_fixed(&reader, WORD)) ==
+                       heap->ref_target[next];
     }
 }
 
 static void visit_object(struct visitor *visitor, ga_object_id object) {
     const struct ga_heap *heap = visitor->heap;
-    ga_type_id id = heap->type[object];
+    ga_type_id id = ga_heap_type(heap, object);
     const struct ga_type *type = &heap->types.items[id];
     size_t first = first_place(&heap->values, id);
     if (first == heap->values.places.count || heap->values.places.items[first].type != id)
@@ -77,7 +78,7 @@ static void visit_object(struct visitor *visitor, ga_object_id object) {
     uint64_t end = GA_SPOOL_CONTENTS_START + visitor->contents.length;
     if (type->element_size == 0) {
         visit_places(visitor, id, first, 0);
-        visitor->cuts.objects += heap->size[object] > end + 2 * WORD &&
+        visitor->cuts.objects += ga_heap_size(heap, object) > end + 2 * WORD &&
                                  heap->values.places.items[first].kind != GA_PRIMITIVE_STRING;
         return;
     }
@@ -99,14 +100,15 @@ struct ga_value_cuts ga_values_visit(const struct ga_heap *heap,
     struct visitor visitor = {.heap = heap, .visit = visit, .context = context};
     struct ga_reader reader =
         ga_reader_over(heap->values.contents.items, heap->values.contents.count);
-    ga_object_id object = 0;
+    ga_object_id next = 0;
     for (uint64_t length, address = 0; (length = ga_reader_varint(&reader)) != 0;) {
         address += ga_spool_unzigzag(ga_reader_varint(&reader));
         visitor.contents = ga_reader_over(ga_reader_bytes(&reader, length), length);
-        while (object < heap->object_count && heap->address[object] < address)
-            object++;
-        if (object < heap->object_count && heap->address[object] == address)
-            visit_object(&visitor, object++);
+        ga_object_id object = ga_addresses_find(&heap->addresses, address);
+        if (object != GA_NONE && object >= next) {
+            visit_object(&visitor, object);
+            next = object + 1;
+        }
     }
     return visitor.cuts;
 }

@@ -15,7 +15,6 @@ libanalyze_a_SOURCES += \
 	analyze/input/assembly/pdb.c analyze/input/assembly/pdb.h \
 	analyze/input/assembly/scan.c analyze/input/assembly/scan.h \
 	analyze/input/assembly/source_text.c analyze/input/assembly/source_text.h \
-	analyze/input/common/addresses.c analyze/input/common/addresses.h \
 	analyze/input/common/csharp.c analyze/input/common/csharp.h \
 	analyze/input/common/encoding.c analyze/input/common/encoding.h \
 	analyze/input/common/file.c analyze/input/common/file.h \
@@ -61,10 +60,10 @@ libanalyze_a_SOURCES += \
 	analyze/input/nettrace/roots.c analyze/input/nettrace/roots.h \
 	analyze/input/nettrace/types.c analyze/input/nettrace/types.h \
 	analyze/input/nettrace/walks.c analyze/input/nettrace/walks.h \
+	analyze/input/spool/ages.c analyze/input/spool/ages.h \
 	analyze/input/spool/charges.c analyze/input/spool/charges.h \
 	analyze/input/spool/links.c analyze/input/spool/links.h \
 	analyze/input/spool/members.c analyze/input/spool/members.h \
-	analyze/input/spool/objects.c analyze/input/spool/objects.h \
 	analyze/input/spool/profile.c analyze/input/spool/profile.h \
 	analyze/input/spool/records.c analyze/input/spool/records.h \
 	analyze/input/spool/samples.c analyze/input/spool/samples.h \

@@ -198,6 +198,19 @@ bool ga_dump_has_column(const struct ga_dump *dump, const char *table, const cha
                                          NULL, NULL) == SQLITE_OK;
 }
 
+bool ga_dump_is_summary(const struct ga_dump *dump) {
+    return ga_dump_has_column(dump, "summary_examples", "address");
+}
+
+bool ga_dump_require_objects(const struct ga_dump *dump, const char *what, struct ga_error *error) {
+    return !ga_dump_is_summary(dump) ||
+           ga_fail(error,
+                   "%s needs the objects, and %s is a summary. Capture without --summary, or make "
+                   "a whole dump from its "
+                   "spool, if that was kept: genaware import SPOOL -o DUMP",
+                   what, dump->path);
+}
+
 bool ga_dump_is_dump(const char *path) {
     struct header header;
     return read_header(path, &header) &&

@@ -36,6 +36,12 @@ void ga_dump_close(struct ga_dump *dump);
 /* For a column that older dumps lack. */
 bool ga_dump_has_column(const struct ga_dump *dump, const char *table, const char *column);
 
+/* A summary has no objects or references. */
+bool ga_dump_is_summary(const struct ga_dump *dump);
+
+/* Fails on a summary. The error says that `what` needs the objects, and how to get them. */
+bool ga_dump_require_objects(const struct ga_dump *dump, const char *what, struct ga_error *error);
+
 /* Whether a file starts as a dump of any version does. */
 bool ga_dump_is_dump(const char *path);
 

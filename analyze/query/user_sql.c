@@ -50,7 +50,9 @@ static void list_tables(const struct ga_dump *dump, struct ga_error *error) {
                                        "SELECT group_concat(name, ', ') FROM sqlite_master"
                                        " WHERE type IN ('table', 'view')");
     if (ga_rows_next(&rows))
-        ga_error_set(error, "%s; the dump has %s", error->text, ga_rows_name(&rows));
+        ga_error_set(error, "%s; the dump %shas %s", error->text,
+                     ga_dump_is_summary(dump) ? "is a summary, without the objects, and " : "",
+                     ga_rows_name(&rows));
     ga_rows_close(&rows, error);
     ga_names_free(&names);
 }

@@ -103,7 +103,7 @@ static bool user_registered(const struct ga_evidence *seen) {
     const struct ga_heap *heap = seen->heap;
     size_t node = ga_evidence_find(seen, seen->start, CALLBACK);
     ga_object_id state = ga_evidence_follow(seen, node, "CallbackState");
-    if (state != GA_NONE && ga_starts_with(heap->types.items[heap->type[state]].name,
+    if (state != GA_NONE && ga_starts_with(heap->types.items[ga_heap_type(heap, state)].name,
                                            "System.Threading.CancellationTokenSource+Linked"))
         return ga_evidence_concerns_user(seen);
     return ga_evidence_calls_user(seen, node, "Callback", ga_evidence_concerns_user(seen));

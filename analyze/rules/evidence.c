@@ -35,7 +35,7 @@ static bool has_many(const struct ga_evidence *seen, const char *name) {
     uint32_t count = 0;
     for (ga_object_id object = 0;
          type < heap->types.count && object < heap->object_count && count < MANY; object++)
-        count += seen->traits->types[heap->type[object]].namesake == type;
+        count += seen->traits->types[ga_heap_type(heap, object)].namesake == type;
     return count == MANY;
 }
 
@@ -114,7 +114,7 @@ ga_object_id ga_evidence_follow(const struct ga_evidence *seen, size_t i, const 
     if (object == GA_NONE)
         return GA_NONE;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
-        const char *name = ga_heap_field_name(heap, heap->ref_field[ref]);
+        const char *name = ga_heap_field_name(heap, ga_heap_field(heap, ref));
         if (name != NULL && strcmp(name, field) == 0)
             return heap->ref_target[ref];
     }

@@ -133,14 +133,14 @@ bool ga_traits_can_hold(const struct ga_heap *heap, const struct ga_traits *trai
                         ga_object_id source, ga_field_id field) {
     if (field != GA_NONE)
         return traits->can_hold[field];
-    ga_type_id type = heap->type[source];
+    ga_type_id type = ga_heap_type(heap, source);
     return traits->types[type].origin != GA_ORIGIN_SYSTEM &&
            !(heap->types.items[type].flags & (GA_TYPE_ARRAY | GA_TYPE_DELEGATE));
 }
 
 const char *ga_traits_user_name(const struct ga_heap *heap, const struct ga_traits *traits,
                                 ga_object_id object, bool *is_method) {
-    ga_type_id id = heap->type[object];
+    ga_type_id id = ga_heap_type(heap, object);
     const struct ga_type *type = &heap->types.items[id];
     *is_method = true;
     if (type->flags & GA_TYPE_DELEGATE) {

@@ -10,8 +10,11 @@ libanalyze_a_SOURCES += \
 	analyze/store/redact.c analyze/store/redact.h \
 	analyze/store/schema.c analyze/store/schema.h \
 	analyze/store/stored.h \
+	analyze/store/summary.c analyze/store/summary.h \
+	analyze/store/task.c analyze/store/task.h \
 	analyze/store/write.c analyze/store/write.h \
 	analyze/store/sqlite/atomic_file_vfs.c analyze/store/sqlite/atomic_file_vfs.h \
 	analyze/store/sqlite/btree.c analyze/store/sqlite/btree.h \
 	analyze/store/sqlite/inserter.c analyze/store/sqlite/inserter.h \
-	analyze/store/sqlite/pager.c analyze/store/sqlite/pager.h
+	analyze/store/sqlite/pager.c analyze/store/sqlite/pager.h \
+	analyze/store/sqlite/record.h

@@ -1,7 +1,5 @@
 #include "store/heap_tables.h"
 
-#include "analysis/summaries/dominator_groups.h"
-#include "analysis/summaries/type_sums.h"
 #include "rules/origin.h"
 
 #include <stdio.h>
@@ -11,8 +9,7 @@ static const char *type_name(const struct ga_heap *heap, ga_type_id type) {
     return type == GA_NONE ? NULL : heap->types.items[type].name;
 }
 
-static void insert_names(struct ga_inserter *inserter, const struct ga_heap *heap,
-                         const struct ga_large_tables *large) {
+static void insert_names(struct ga_inserter *inserter, const struct ga_heap *heap) {
     for (ga_type_id id = 0; id < heap->types.count; id++) {
         const struct ga_type *type = &heap->types.items[id];
         ga_insert(inserter, "types", ga_value_id(id), ga_value_text(type->name),
@@ -20,22 +17,23 @@ static void insert_names(struct ga_inserter *inserter, const struct ga_heap *hea
                   ga_value_text(type->assembly.name),
                   ga_value_text(ga_origin_name(ga_origin_of_type(heap, id))));
     }
-    for (ga_field_id id = 0; id < heap->fields.count; id++) {
-        const struct ga_field *field = &heap->fields.items[id];
-        ga_insert(inserter, "fields", ga_value_id(id), ga_value_id(field->owner),
-                  ga_value_text(field->name), ga_value_flag(field->flags & GA_FIELD_STATIC));
-    }
     for (size_t i = 0; i < heap->declarations.count; i++) {
         const struct ga_declaration *declaration = &heap->declarations.items[i];
         ga_insert(inserter, "declarations", ga_value_text(declaration->name),
                   ga_value_text(declaration->file), ga_value_number(declaration->line));
     }
-    for (uint32_t id = 0; id < large->methods.count; id++)
-        ga_insert(inserter, "methods", ga_value_id(id), ga_value_text(large->methods.items[id]));
 }
 
-static void insert_roots(struct ga_inserter *inserter, const struct ga_heap *heap,
-                         const struct ga_paths *paths) {
+void ga_heap_tables_insert_details(struct ga_inserter *inserter, const struct ga_heap *heap,
+                                   const struct ga_paths *paths,
+                                   const struct ga_large_tables *large) {
+    for (ga_field_id id = 0; id < heap->fields.count; id++) {
+        const struct ga_field *field = &heap->fields.items[id];
+        ga_insert(inserter, "fields", ga_value_id(id), ga_value_id(field->owner),
+                  ga_value_text(field->name), ga_value_flag(field->flags & GA_FIELD_STATIC));
+    }
+    for (uint32_t id = 0; id < large->methods.count; id++)
+        ga_insert(inserter, "methods", ga_value_id(id), ga_value_text(large->methods.items[id]));
     for (ga_root_id id = 0; id < heap->roots.count; id++) {
         const struct ga_root *root = &heap->roots.items[id];
         if (ga_paths_root_counts(heap, paths, id))
@@ -137,34 +135,23 @@ static void insert_crossings(struct ga_inserter *inserter, const struct ga_heap 
     }
 }
 
-static void insert_dominator_groups(struct ga_inserter *inserter, const struct ga_heap *heap,
+static void insert_dominator_groups(struct ga_inserter *inserter,
                                     const struct ga_analysis *analysis) {
-    static const size_t most = 5000;
-    ga_dominator_groups groups = {0};
-    if (!ga_dominator_groups_compute(heap, analysis, most, &groups))
-        ga_inserter_fail_memory(inserter);
-    for (uint32_t id = 0; id < groups.count; id++) {
-        const struct ga_dominator_group *group = &groups.items[id];
+    for (uint32_t id = 0; id < analysis->dominator_groups.count; id++) {
+        const struct ga_dominator_group *group = &analysis->dominator_groups.items[id];
         ga_insert(inserter, "dominator_groups", ga_value_id(id), ga_value_id(group->parent),
                   ga_value_id(group->type), ga_value_number(group->objects),
                   ga_value_number(group->bytes), ga_value_number(group->retained),
                   ga_value_id(group->largest), ga_value_text(group->holder));
     }
-    ga_array_free(&groups);
 }
 
 void ga_heap_tables_insert(struct ga_inserter *inserter, const struct ga_heap *heap,
-                           const struct ga_analysis *analysis,
-                           const struct ga_large_tables *large) {
-    struct ga_type_sums sums = {0};
-    if (!ga_type_sums_compute(heap, &analysis->paths, &analysis->dominators, &sums))
-        ga_inserter_fail_memory(inserter);
-    insert_capture(inserter, heap, &sums);
-    insert_type_stats(inserter, heap, &sums);
-    ga_type_sums_free(&sums);
-    insert_dominator_groups(inserter, heap, analysis);
-    insert_names(inserter, heap, large);
-    insert_roots(inserter, heap, &analysis->paths);
+                           const struct ga_analysis *analysis) {
+    insert_capture(inserter, heap, &analysis->type_sums);
+    insert_type_stats(inserter, heap, &analysis->type_sums);
+    insert_dominator_groups(inserter, analysis);
+    insert_names(inserter, heap);
     insert_collections(inserter, heap);
-    insert_crossings(inserter, heap, &large->crossings);
+    insert_crossings(inserter, heap, &analysis->crossings);
 }

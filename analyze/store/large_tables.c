@@ -1,5 +1,6 @@
 #include "store/large_tables.h"
 
+#include "base/numbers.h"
 #include "graph/column.h"
 #include "graph/inbound.h"
 #include "store/sqlite/btree.h"
@@ -21,25 +22,36 @@ static bool fill_objects(struct writer *writer) {
                                              GA_SPACE_ORDINARY, true};
     const struct ga_heap *heap = writer->heap;
     const struct ga_analysis *analysis = writer->analysis;
+    uint64_t addresses[4096];
     for (ga_object_id object = 0; object < heap->object_count; object++) {
+        if (object % GA_COUNT_OF(addresses) == 0)
+            ga_heap_list_addresses(heap, object,
+                                   ga_least(GA_COUNT_OF(addresses), heap->object_count - object),
+                                   addresses);
         struct ga_age age = heap->age[object];
         uint64_t row[] = {ROWID_COLUMN,
-                          heap->address[object],
-                          ga_stored_id(heap->type[object]),
-                          heap->size[object],
+                          addresses[object % GA_COUNT_OF(addresses)],
+                          ga_stored_id(ga_heap_type(heap, object)),
+                          ga_heap_size(heap, object),
                           ga_stored_id(analysis->paths.parent[object]),
                           ga_stored_id(analysis->dominators.dominator[object]),
-                          analysis->dominators.retained[object],
-                          ga_stored_id(analysis->groups.of_object[object]),
-                          ga_stored_id(analysis->finding_of[object]),
+                          ga_sizes_get(&analysis->dominators.retained, object),
+                          ga_stored_id(ga_ids_get(&analysis->groups.of_object, object)),
+                          ga_stored_id(ga_ids_get(&analysis->finding_of, object)),
                           ga_stored_gen(age.gen),
                           ga_stored_gen(age.gen_before),
                           age.space,
                           ga_paths_is_live(&analysis->paths, object)};
+        size_t least = GA_COUNT_OF(row) - GA_COUNT_OF(last_defaults);
         size_t count = GA_COUNT_OF(row);
-        for (size_t i = GA_COUNT_OF(last_defaults); i-- > 0 && row[count - 1] == last_defaults[i];)
-            count--;
-        ga_btree_add_row(&writer->tree, ga_stored_id(object), row, count);
+#pragma GCC unroll 5
+        for (size_t i = GA_COUNT_OF(row); i > least; i--)
+            count -= count == i && row[i - 1] == last_defaults[i - 1 - least];
+        /* The usual case has code of its own, which knows the count. */
+        if (count == least)
+            ga_btree_add_row(&writer->tree, ga_stored_id(object), row, least);
+        else
+            ga_btree_add_row(&writer->tree, ga_stored_id(object), row, count);
     }
     return true;
 }
@@ -51,11 +63,11 @@ static bool fill_objects_by_type(struct writer *writer) {
     bool ok = place != NULL && sorted != NULL;
     if (ok) {
         for (ga_object_id object = 0; object < heap->object_count; object++)
-            place[heap->type[object] + 1]++;
+            place[ga_heap_type(heap, object) + 1]++;
         for (ga_type_id type = 0; type < heap->types.count; type++)
             place[type + 1] += place[type];
         for (ga_object_id object = 0; object < heap->object_count; object++)
-            sorted[place[heap->type[object]]++] = object;
+            sorted[place[ga_heap_type(heap, object)]++] = object;
         uint32_t next = 0;
         for (ga_type_id type = 0; type < heap->types.count; type++) {
             for (; next < place[type]; next++) {
@@ -76,39 +88,36 @@ static bool fill_refs(struct writer *writer) {
         for (ga_ref_id ref = first; ref < heap->first_ref[source + 1]; ref++) {
             uint64_t entry[] = {ga_stored_id(source), ref - first,
                                 ga_stored_id(heap->ref_target[ref]),
-                                ga_stored_id(heap->ref_field[ref])};
+                                ga_stored_id(ga_heap_field(heap, ref))};
             ga_btree_add_entry(&writer->tree, entry, GA_COUNT_OF(entry));
         }
     }
     return true;
 }
 
-/* The sums of crossings need the references in this order too, so they share the sort. */
 static bool add_inbound(void *context, ga_object_id target, ga_object_id source, uint32_t slot) {
     struct writer *writer = context;
-    const struct ga_heap *heap = writer->heap;
     uint64_t entry[] = {ga_stored_id(target), ga_stored_id(source), slot};
     ga_btree_add_entry(&writer->tree, entry, GA_COUNT_OF(entry));
-    return !ga_crosses(heap, source, target) ||
-           ga_crossings_add(&writer->tables->crossings, heap, source,
-                            heap->first_ref[source] + slot);
+    return true;
 }
 
 static bool fill_refs_by_dst(struct writer *writer) {
-    return ga_inbound_visit(writer->heap, add_inbound, writer);
+    return ga_inbound_visit(writer->heap, NULL, add_inbound, writer);
 }
 
 static bool fill_cross_gen_edges(struct writer *writer) {
     const struct ga_heap *heap = writer->heap;
     uint64_t rowid = 0;
-    for (ga_object_id source = 0; source < heap->object_count; source++) {
-        for (ga_ref_id ref = heap->first_ref[source]; ref < heap->first_ref[source + 1]; ref++) {
-            if (!ga_crosses(heap, source, heap->ref_target[ref]))
-                continue;
-            uint64_t row[] = {ga_stored_id(source), ga_stored_id(heap->ref_target[ref]),
-                              ga_stored_id(heap->ref_field[ref])};
+    ga_object_id source = 0;
+    for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
+        ga_object_id target = heap->ref_target[ref];
+        if (heap->age[target].gen_before >= GA_GEN_OLDEST)
+            continue;
+        source = ga_inbound_source(heap, source, ref);
+        uint64_t row[] = {ga_stored_id(source), ga_stored_id(target), ga_stored_id(ga_heap_field(heap, ref))};
+        if (ga_crosses(heap, source, target))
             ga_btree_add_row(&writer->tree, ++rowid, row, GA_COUNT_OF(row));
-        }
     }
     return true;
 }
@@ -137,12 +146,12 @@ static const struct {
     enum ga_btree_kind kind;
     bool (*fill)(struct writer *writer);
 } trees[GA_LARGE_TREE_COUNT] = {
-    {"objects", GA_BTREE_TABLE, fill_objects},
     {"objects_by_type", GA_BTREE_INDEX, fill_objects_by_type},
     {"refs", GA_BTREE_INDEX, fill_refs},
     {"refs_by_dst", GA_BTREE_INDEX, fill_refs_by_dst},
     {"cross_gen_edges", GA_BTREE_TABLE, fill_cross_gen_edges},
     {"delegates", GA_BTREE_TABLE, fill_delegates},
+    {"objects", GA_BTREE_TABLE, fill_objects}, /* only the last needs the analysis */
 };
 
 void ga_large_tables_locate(struct ga_large_tables *tables, struct ga_inserter *inserter) {
@@ -150,22 +159,42 @@ void ga_large_tables_locate(struct ga_large_tables *tables, struct ga_inserter *
         tables->root_pages[i] = ga_inserter_root_page(inserter, trees[i].name);
 }
 
-bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_atomic_file *file,
-                           const struct ga_heap *heap, const struct ga_analysis *analysis,
-                           struct ga_error *error) {
-    struct writer writer = {.heap = heap, .analysis = analysis, .tables = tables};
-    struct ga_pager pages;
-    ga_pager_open(&pages, file);
-    bool had_memory = true;
-    for (size_t i = 0; had_memory && !pages.failed && i < GA_LARGE_TREE_COUNT; i++) {
-        ga_btree_begin(&writer.tree, &pages, trees[i].kind, tables->root_pages[i]);
-        had_memory = trees[i].fill(&writer);
-        ga_btree_finish(&writer.tree);
+static void write_tree(struct ga_large_tables *tables, size_t index,
+                       const struct ga_analysis *analysis) {
+    if (tables->lacked_memory || tables->pages.filling.failed)
+        return;
+    struct writer writer = {.heap = tables->heap, .analysis = analysis, .tables = tables};
+    ga_btree_begin(&writer.tree, &tables->pages, trees[index].kind, tables->root_pages[index]);
+    tables->lacked_memory = !trees[index].fill(&writer);
+    ga_btree_finish(&writer.tree);
+}
+
+static void write_trees_of_heap(void *tables) {
+    for (size_t i = 0; i + 1 < GA_LARGE_TREE_COUNT; i++)
+        write_tree(tables, i, NULL);
+}
+
+void ga_large_tables_begin(struct ga_large_tables *tables, const struct ga_atomic_file *file,
+                           const struct ga_heap *heap, atomic_int *spare_threads) {
+    tables->heap = heap;
+    ga_pager_open(&tables->pages, file, spare_threads);
+    ga_task_start(&tables->task, spare_threads, write_trees_of_heap, tables);
+}
+
+bool ga_large_tables_finish(struct ga_large_tables *tables,
+                            const struct ga_analysis *analysis_or_null, struct ga_error *error) {
+    bool has_begun = ga_task_finish(&tables->task);
+    if (analysis_or_null == NULL) {
+        ga_pager_close(&tables->pages, &(struct ga_error){0});
+        return false;
     }
-    return ga_pager_close(&pages, error) && (had_memory || ga_fail_memory(error));
+    if (!has_begun)
+        write_trees_of_heap(tables);
+    write_tree(tables, GA_LARGE_TREE_COUNT - 1, analysis_or_null);
+    return ga_pager_close(&tables->pages, error) &&
+           (!tables->lacked_memory || ga_fail_memory(error));
 }
 
 void ga_large_tables_free(struct ga_large_tables *tables) {
-    ga_crossings_free(&tables->crossings);
     ga_array_free(&tables->methods);
 }

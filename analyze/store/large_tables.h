@@ -4,25 +4,30 @@
 #define GA_STORE_LARGE_TABLES_H
 
 #include "analysis/analysis.h"
-#include "analysis/summaries/crossings.h"
 #include "store/sqlite/inserter.h"
+#include "store/sqlite/pager.h"
 
 #define GA_LARGE_TREE_COUNT 6
 
 struct ga_large_tables {
+    const struct ga_heap *heap;
     uint32_t root_pages[GA_LARGE_TREE_COUNT];
-    /* What is gathered on the way, for the small tables. */
-    struct ga_crossings crossings;
-    GA_ARRAY(const char *) methods;
+    struct ga_pager pages;
+    struct ga_task task;
+    bool lacked_memory;
+    GA_ARRAY(const char *) methods; /* gathered on the way, for the small tables */
 };
 
 /* Finds the empty trees, once the schema is there. */
 void ga_large_tables_locate(struct ga_large_tables *tables, struct ga_inserter *inserter);
 
-/* Fills them. No inserter may be open on the atomic file. */
-bool ga_large_tables_write(struct ga_large_tables *tables, const struct ga_atomic_file *file,
-                           const struct ga_heap *heap, const struct ga_analysis *analysis,
-                           struct ga_error *error);
+/* These two fill them, and no inserter may be open on the file in between. With a thread to spare,
+ * the first starts on those that need only the heap. The pages are the same either way. Without an
+ * analysis, the second only cleans up and fails, leaving the error as it is. */
+void ga_large_tables_begin(struct ga_large_tables *tables, const struct ga_atomic_file *file,
+                           const struct ga_heap *heap, atomic_int *spare_threads);
+bool ga_large_tables_finish(struct ga_large_tables *tables,
+                            const struct ga_analysis *analysis_or_null, struct ga_error *error);
 
 void ga_large_tables_free(struct ga_large_tables *tables);
 

@@ -85,6 +85,9 @@ const char *const ga_dump_schema[] = {
     " element INTEGER, slot INTEGER, PRIMARY KEY(object_id, position)) WITHOUT ROWID",
     "CREATE TABLE duplicate_strings(holder TEXT, object_id INTEGER, copies INTEGER, bytes INTEGER)",
 
+    /* Only a summary keeps this one. */
+    "CREATE TABLE summary_examples(id INTEGER PRIMARY KEY, address INTEGER)",
+
     /* References from an older to a younger generation, as before the collection. */
     "CREATE TABLE cross_gen_edges(src_id INTEGER, dst_id INTEGER, field_id INTEGER)",
     "CREATE VIEW cross_gen_refs AS SELECT e.src_id AS src_id, st.name AS src_type,"

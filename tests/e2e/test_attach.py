@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pty
 import shutil
 import signal
 import subprocess
@@ -84,6 +85,22 @@ def test_snapshots_again_and_again(idle, snapshot, inner_tmp):
         assert len(os.listdir(f"/proc/{idle.pid}/fd")) <= descriptors
     assert leftovers(inner_tmp) == []
     assert idle.finish() == ""
+
+
+def test_a_snapshot_on_a_terminal_shows_the_report_first(genaware, idle, tmp_path):
+    idle.do("leak 2")
+    screen, terminal = pty.openpty()
+    command = [harness.GENAWARE, "snapshot", idle.pid, "--out", tmp_path]
+    process = harness.start(command, stdout=terminal, env={"NO_COLOR": "1"})
+    os.close(terminal)
+    shown = []
+    with open(screen, encoding="utf-8") as lines, contextlib.suppress(OSError):
+        shown.extend(lines)
+    assert (process.communicate()[1], process.returncode) == ("", 0)
+    (dump,) = harness.dumps_in(tmp_path)
+    assert "Service.Store.Orders" in "".join(shown)
+    assert shown[0] == genaware("report", dump).stdout.splitlines(keepends=True)[0]
+    assert shown[-1] == f"{dump}\n"
 
 
 def test_classes_from_before_the_attach_have_names(idle, snapshot):

@@ -1,20 +1,12 @@
 #include "support/dump_fixture.h"
 
-static uint32_t *column_of_none(uint32_t count) {
-    size_t bytes = ((size_t)count + 1) * sizeof(uint32_t);
-    uint32_t *column = malloc(bytes);
-    require(column != NULL);
-    return memset(column, 0xFF, bytes);
-}
-
 void ga_dump_fixture_prepare(struct ga_dump_fixture *fixture) {
     const struct ga_heap *heap = &fixture->builder.heap;
     struct ga_analysis *analysis = &fixture->analysis;
     struct ga_error error;
-    assert_ok(ga_paths_compute(heap, &analysis->paths, &error), error);
-    assert_ok(ga_dominators_compute(heap, &analysis->paths, &analysis->dominators, &error), error);
-    analysis->finding_of = column_of_none(heap->object_count);
-    analysis->groups.of_object = column_of_none(heap->object_count);
+    assert_ok(ga_analysis_run_on_graph(heap, analysis, &error), error);
+    require(ga_ids_new(&analysis->finding_of, heap->object_count, 0));
+    require(ga_ids_new(&analysis->groups.of_object, heap->object_count, 0));
     fixture->scratch = ga_scratch_create();
 }
 

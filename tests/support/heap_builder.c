@@ -84,15 +84,19 @@ ga_object_id ga_build_object(struct ga_builder *builder, const char *type, uint6
     if (heap->object_count == builder->object_capacity) {
         size_t capacity = builder->object_capacity * 2 + 16;
         heap->address = resized(heap->address, capacity, sizeof *heap->address);
-        heap->size = resized(heap->size, capacity, sizeof *heap->size);
-        heap->type = resized(heap->type, capacity, sizeof *heap->type);
+        heap->size.small = resized(heap->size.small, capacity, sizeof *heap->size.small);
+        heap->size.large = resized(heap->size.large, capacity, sizeof *heap->size.large);
+        heap->type.items = resized(heap->type.items, capacity, sizeof(uint32_t));
         heap->age = resized(heap->age, capacity, sizeof *heap->age);
         builder->object_capacity = capacity;
     }
     ga_object_id id = heap->object_count++;
-    heap->address[id] = id ? heap->address[id - 1] + (heap->size[id - 1] | 7) + 1 : 0x7F0000000000;
-    heap->size[id] = size;
-    heap->type[id] = ga_build_type(builder, type);
+    heap->address[id] =
+        id ? heap->address[id - 1] + (ga_heap_size(heap, id - 1) | 7) + 1 : 0x7F0000000000;
+    heap->type.count = id;
+    ga_sizes_set(&heap->size, id, size);
+    ga_ids_set(&heap->type, id, ga_build_type(builder, type));
+    heap->type.count = heap->object_count;
     heap->age[id] = (struct ga_age){.gen = gen, .gen_before = gen_before, .survivor = survivor};
     return id;
 }
@@ -113,7 +117,7 @@ void ga_build_ref_by(struct ga_builder *builder, ga_object_id source, ga_field_i
 
 void ga_build_ref(struct ga_builder *builder, ga_object_id source, const char *field,
                   ga_object_id target) {
-    const char *owner = builder->heap.types.items[builder->heap.type[source]].name;
+    const char *owner = builder->heap.types.items[ga_heap_type(&builder->heap, source)].name;
     ga_field_id id = field ? ga_build_field(builder, owner, field, 0) : GA_NONE;
     ga_build_ref_by(builder, source, id, target);
 }
@@ -143,7 +147,7 @@ ga_root_id ga_build_static(struct ga_builder *builder, const char *owner, const 
 
 void ga_build_call(struct ga_builder *builder, ga_object_id object, const char *method) {
     struct ga_heap *heap = &builder->heap;
-    heap->types.items[heap->type[object]].flags |= GA_TYPE_DELEGATE;
+    heap->types.items[ga_heap_type(heap, object)].flags |= GA_TYPE_DELEGATE;
     require(ga_array_push(&heap->calls, (struct ga_call){object, pool(builder, method)}));
 }
 
@@ -156,8 +160,8 @@ static void lay_out_refs(struct ga_builder *builder) {
     heap->ref_count = builder->refs.count;
     heap->first_ref = calloc(heap->object_count + 1, sizeof *heap->first_ref);
     heap->ref_target = calloc(heap->ref_count + 1, sizeof *heap->ref_target);
-    heap->ref_field = calloc(heap->ref_count + 1, sizeof *heap->ref_field);
-    require(heap->first_ref && heap->ref_target && heap->ref_field);
+    require(heap->first_ref && heap->ref_target &&
+            ga_ids_new(&heap->ref_field, heap->ref_count, 0));
     for (size_t i = 0; i < builder->refs.count; i++)
         heap->first_ref[builder->refs.items[i].source]++;
     for (ga_object_id object = 0; object < heap->object_count; object++)
@@ -166,7 +170,7 @@ static void lay_out_refs(struct ga_builder *builder) {
         const struct ga_built_ref *built = &builder->refs.items[i];
         ga_ref_id ref = --heap->first_ref[built->source];
         heap->ref_target[ref] = built->target;
-        heap->ref_field[ref] = built->field;
+        ga_ids_set(&heap->ref_field, ref, built->field);
     }
 }
 

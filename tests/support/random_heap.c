@@ -32,7 +32,7 @@ static void add_object(struct ga_builder *builder, struct ga_random *random) {
 static void add_ref(struct ga_builder *builder, struct ga_random *random, ga_object_id source,
                     ga_object_id target) {
     const struct ga_heap *heap = &builder->heap;
-    bool is_array = heap->types.items[heap->type[source]].flags & GA_TYPE_ARRAY;
+    bool is_array = heap->types.items[ga_heap_type(heap, source)].flags & GA_TYPE_ARRAY;
     const char *field = is_array ? "[]" : PICK(random, field_names);
     ga_build_ref(builder, source, one_in(random, 50) ? NULL : field, target);
 }
@@ -86,7 +86,7 @@ static void root_stray_survivors(struct ga_builder *builder) {
         if (!ga_paths_is_live(&paths, object))
             ga_build_root(builder, GA_ROOT_STACK, method_names[0], object);
         if (heap->age[object].survivor)
-            heap->capture.promoted_bytes += heap->size[object];
+            heap->capture.promoted_bytes += ga_heap_size(heap, object);
     }
     ga_paths_free(&paths);
 }

@@ -245,11 +245,11 @@ void ga_random_spool(struct ga_random *random, uint32_t object_count, struct ga_
 
 void ga_test_spool_describe(const struct ga_heap *heap, struct ga_text *text) {
     for (ga_object_id id = 0; id < heap->object_count; id++) {
-        describe_object(text, heap->address[id], heap->size[id],
-                        heap->types.items[heap->type[id]].name, heap->age[id],
+        describe_object(text, ga_heap_address(heap, id), ga_heap_size(heap, id),
+                        heap->types.items[ga_heap_type(heap, id)].name, heap->age[id],
                         ga_heap_call_method(heap, id));
         for (ga_ref_id ref = heap->first_ref[id]; ref < heap->first_ref[id + 1]; ref++)
-            ga_text_format(text, " %s=%u", heap->fields.items[heap->ref_field[ref]].name,
+            ga_text_format(text, " %s=%u", heap->fields.items[ga_heap_field(heap, ref)].name,
                            heap->ref_target[ref]);
     }
     for (size_t i = 0; i < heap->roots.count; i++)

@@ -49,7 +49,7 @@ void ga_session_save(struct ga_session *session, const char *path) {
     capture.pause_us = 2500;
     capture.promoted_bytes = 0;
     for (uint32_t i = 0; i < heap->object_count; i++)
-        capture.promoted_bytes += heap->age[i].survivor ? heap->size[i] : 0;
+        capture.promoted_bytes += heap->age[i].survivor ? ga_heap_size(heap, i) : 0;
     heap->capture = capture;
 
     ga_analyzed_run(&session->heap);

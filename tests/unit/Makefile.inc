@@ -19,8 +19,9 @@ check_PROGRAMS += \
 	tests/unit/dotnet/contract \
 	tests/unit/dotnet/objects \
 	tests/unit/embed/object_list \
+	tests/unit/graph/addresses \
 	tests/unit/graph/graph \
-	tests/unit/input/addresses \
+	tests/unit/graph/narrow \
 	tests/unit/input/assembly \
 	tests/unit/input/core \
 	tests/unit/input/csharp \
@@ -39,7 +40,9 @@ check_PROGRAMS += \
 	tests/unit/spool/history \
 	tests/unit/store/btree \
 	tests/unit/store/file \
+	tests/unit/store/jobs \
 	tests/unit/store/oracle \
+	tests/unit/store/summary \
 	tests/unit/store/tables \
 	tests/unit/verdict/fleet \
 	tests/unit/verdict/leaks

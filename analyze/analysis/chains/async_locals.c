@@ -24,12 +24,12 @@ static ga_object_id find_key(const struct ga_heap *heap, const struct ga_link *l
     ga_object_id key_of_like = GA_NONE;
     for (ga_ref_id ref = heap->first_ref[link->object]; ref < heap->first_ref[link->object + 1];
          ref++) {
-        if (heap->ref_field[ref] == link->field && heap->ref_target[ref] == value)
+        if (ga_heap_field(heap, ref) == link->field && heap->ref_target[ref] == value)
             return key;
-        if (heap->ref_field[ref] == link->field &&
-            heap->type[heap->ref_target[ref]] == heap->type[value])
+        if (ga_heap_field(heap, ref) == link->field &&
+            ga_heap_type(heap, heap->ref_target[ref]) == ga_heap_type(heap, value))
             key_of_like = key;
-        if (is_key_of(ga_heap_field_name(heap, heap->ref_field[ref]), value_field))
+        if (is_key_of(ga_heap_field_name(heap, ga_heap_field(heap, ref)), value_field))
             key = heap->ref_target[ref];
     }
     return key_of_like;
@@ -42,7 +42,7 @@ static bool list_holders(struct ga_async_locals *locals) {
     uint64_t *unnamed = ga_bits_new(heap->object_count);
     bool ok = unnamed != NULL;
     for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
-        if (context->traits.types[heap->type[object]].role == GA_ROLE_ASYNC_LOCAL)
+        if (context->traits.types[ga_heap_type(heap, object)].role == GA_ROLE_ASYNC_LOCAL)
             ga_bits_set(unnamed, object);
     }
     for (ga_root_id id = 0; ok && id < heap->roots.count; id++) {
@@ -58,11 +58,11 @@ static bool list_holders(struct ga_async_locals *locals) {
              ref++) {
             ga_object_id target = heap->ref_target[ref];
             if (!ga_bits_get(unnamed, target) ||
-                !ga_traits_can_hold(heap, &context->traits, source, heap->ref_field[ref]))
+                !ga_traits_can_hold(heap, &context->traits, source, ga_heap_field(heap, ref)))
                 continue;
             ga_bits_clear(unnamed, target);
             ok = ga_map_put(&locals->holder_of, target,
-                            ga_holders_of_field(locals->holders, source, heap->ref_field[ref]));
+                            ga_holders_of_field(locals->holders, source, ga_heap_field(heap, ref)));
         }
     }
     free(unnamed);

@@ -4,7 +4,7 @@
 #define SPARE_STEPS 1000000
 
 bool ga_chains_init(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
-                    const uint64_t *weight, struct ga_chains *chains) {
+                    const struct ga_sizes *weight, struct ga_chains *chains) {
     *chains = (struct ga_chains){
         .holder_paths = holder_paths,
         .shares = shares,
@@ -37,16 +37,17 @@ static bool may_step(struct ga_chains *chains, uint64_t steps_taken) {
 
 static void add_edge(const struct ga_heap *heap, struct ga_chain_builder *builder,
                      struct ga_edge edge, uint32_t flags) {
-    ga_chain_builder_add(builder, edge.source, heap->type[edge.source], heap->ref_field[edge.via],
-                         flags);
+    ga_chain_builder_add(builder, edge.source, ga_heap_type(heap, edge.source),
+                         ga_heap_field(heap, edge.via), flags);
 }
 
 static bool is_holder(const struct ga_chains *chains, uint32_t share, struct ga_edge edge) {
     const struct ga_holders *holders = chains->holder_paths->holders;
     const struct ga_heap *heap = holders->context->heap;
-    ga_field_id field = heap->ref_field[edge.via];
+    ga_field_id field = ga_heap_field(heap, edge.via);
     bool named = field != GA_NONE && heap->fields.items[field].owner != GA_NONE;
-    ga_holder_id id = named ? holders->by_field[field] : holders->by_type[heap->type[edge.source]];
+    ga_holder_id id =
+        named ? holders->by_field[field] : holders->by_type[ga_heap_type(heap, edge.source)];
     return id < chains->holder_count && chains->holder_marks[id] == share;
 }
 
@@ -118,8 +119,8 @@ struct branch {
 static const struct branch no_branch = {{GA_NONE, GA_NONE}, 0};
 
 static bool is_link(const struct ga_heap *heap, struct ga_edge edge, ga_field_id field) {
-    return heap->ref_field[edge.via] == field &&
-           heap->type[heap->ref_target[edge.via]] == heap->type[edge.source];
+    return ga_heap_field(heap, edge.via) == field &&
+           ga_heap_type(heap, heap->ref_target[edge.via]) == ga_heap_type(heap, edge.source);
 }
 
 /* Improves on *heaviest from an object's branches. If `link` is given, the heaviest branch that
@@ -131,10 +132,10 @@ static struct branch weigh_branches(const struct ga_chains *chains, ga_object_id
     struct branch next = no_branch;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
         ga_object_id child = heap->ref_target[ref];
-        if (shares->of_object[child] != shares->of_object[object] ||
+        if (ga_ids_get(&shares->of_object, child) != ga_ids_get(&shares->of_object, object) ||
             shares->tree->parent[child] != object || shares->tree->via[child] != ref)
             continue;
-        struct branch branch = {{object, ref}, chains->weight[child]};
+        struct branch branch = {{object, ref}, ga_sizes_get(chains->weight, child)};
         struct branch *best = link != NULL && is_link(heap, branch.edge, *link) ? &next : heaviest;
         if (branch.weight > best->weight)
             *best = branch;
@@ -181,7 +182,7 @@ static void descend(struct ga_chains *chains, ga_object_id head, struct ga_shape
         weigh_branches(chains, object, NULL, &branch);
         if (branch.weight == 0)
             break;
-        ga_field_id field = heap->ref_field[branch.edge.via];
+        ga_field_id field = ga_heap_field(heap, branch.edge.via);
         if (is_link(heap, branch.edge, field)) {
             bool at_head = object == head;
             object = follow_list(chains, object, field, &shape->builder, &branch);
@@ -193,7 +194,7 @@ static void descend(struct ga_chains *chains, ga_object_id head, struct ga_shape
         add_edge(heap, &shape->builder, branch.edge, 0);
         object = heap->ref_target[branch.edge.via];
     }
-    ga_chain_builder_add_end(&shape->builder, object, heap->type[object]);
+    ga_chain_builder_add_end(&shape->builder, object, ga_heap_type(heap, object));
 }
 
 void ga_chains_trace(struct ga_chains *chains, uint32_t share, ga_object_id head,

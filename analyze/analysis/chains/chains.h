@@ -19,7 +19,8 @@ struct ga_shape {
 struct ga_chains {
     struct ga_holder_paths *holder_paths;
     const struct ga_shares *shares;
-    const uint64_t *weight; /* by object: its size, with that of its share's objects below it */
+    const struct ga_sizes
+        *weight;            /* by object: its size, with that of its share's objects below it */
     uint32_t *holder_marks; /* by holder: the last share that was seen to have it */
     size_t holder_count;
     /* Many shares may hang from the end of one long list. When their chains have climbed this many
@@ -28,7 +29,7 @@ struct ga_chains {
 };
 
 bool ga_chains_init(struct ga_holder_paths *holder_paths, const struct ga_shares *shares,
-                    const uint64_t *weight, struct ga_chains *chains);
+                    const struct ga_sizes *weight, struct ga_chains *chains);
 void ga_chains_free(struct ga_chains *chains);
 
 /* Traces the chain that passes through `head`, one of the share's objects. */

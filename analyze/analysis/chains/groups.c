@@ -18,7 +18,7 @@ struct move {
 struct recent_move {
     uint32_t from;
     uint32_t kind;
-    uint32_t move;
+    struct move move;
 };
 
 /* An object that is being placed. */
@@ -40,7 +40,7 @@ struct grouping {
     struct ga_map callers;      /* numbers the pairs of a delegate's type and method */
     struct ga_map steps;        /* numbers the pairs of a field and a type or such a pair */
     struct ga_map move_of;      /* by group and step */
-    struct recent_move *recent; /* by field, with one more for GA_NONE */
+    struct recent_move *recent; /* by field, after one for GA_NONE */
     struct ga_map fields;       /* numbers the pairs of a field's name and its owner's */
     struct ga_map root_groups;  /* by description */
 
@@ -205,13 +205,16 @@ static uint32_t step_of(struct grouping *work, ga_field_id id, uint32_t kind) {
     return number == GA_NONE ? GA_NONE : ga_map_number(&work->steps, ga_map_pair(number, kind));
 }
 
+static struct recent_move *recent_by(const struct grouping *work, ga_field_id field) {
+    return &work->recent[(uint32_t)(field + 1)];
+}
+
 static bool find_move(struct grouping *work, const struct arrival *arrival, struct move *move) {
     uint32_t from = arrival->from;
     uint32_t kind = kind_of(work, arrival);
-    size_t field = arrival->field == GA_NONE ? work->context->heap->fields.count : arrival->field;
-    struct recent_move *recent = &work->recent[field];
+    struct recent_move *recent = recent_by(work, arrival->field);
     if (recent->from == from && recent->kind == kind) {
-        *move = work->moves.items[recent->move];
+        *move = recent->move;
         return true;
     }
     if (work->overflow_root != GA_NONE &&
@@ -233,8 +236,8 @@ static bool find_move(struct grouping *work, const struct arrival *arrival, stru
             !ga_map_put(&work->move_of, ga_map_pair(from, step), index))
             return false;
     }
-    *recent = (struct recent_move){from, kind, index};
     *move = work->moves.items[index];
+    *recent = (struct recent_move){from, kind, *move};
     return true;
 }
 
@@ -245,21 +248,22 @@ static void count_lap(struct grouping *work, ga_object_id object, uint32_t index
         return;
     }
     const struct ga_retention_paths *retention_paths = &work->context->retention_paths;
-    const uint32_t *group_of = work->groups->of_object;
+    const struct ga_ids *group_of = &work->groups->of_object;
     ga_object_id above = ga_retention_paths_up(retention_paths, object).source;
-    for (int distance = 1; distance < 2 * MAX_PERIOD && group_of[above] != index; distance++) {
+    for (int distance = 1; distance < 2 * MAX_PERIOD && ga_ids_get(group_of, above) != index;
+         distance++) {
         ga_object_id next = ga_retention_paths_up(retention_paths, above).source;
         if (next == GA_NONE)
             break;
         above = next;
     }
-    work->laps[object] = (group_of[above] == index ? work->laps[above] : 0) + 1;
+    work->laps[object] = (ga_ids_get(group_of, above) == index ? work->laps[above] : 0) + 1;
     if (node->repeat_field != NULL && work->laps[object] > node->repeat)
         node->repeat = work->laps[object];
 }
 
-static void add_size(struct ga_chain_node *node, const struct ga_heap *heap, ga_object_id object,
-                     uint64_t size) {
+static void add_size(struct ga_chain_node *node, const struct ga_heap *heap, ga_object_id object) {
+    uint64_t size = ga_heap_size(heap, object);
     if (heap->age[object].survivor && heap->age[object].gen_before == 0)
         node->promoted_bytes += size;
     if (node->flags & GA_NODE_GARBAGE)
@@ -268,33 +272,52 @@ static void add_size(struct ga_chain_node *node, const struct ga_heap *heap, ga_
     node->spare_bytes += ga_heap_spare_bytes(heap, object, size);
 }
 
-static bool place(void *argument, ga_object_id object, struct ga_edge edge) {
-    struct grouping *work = argument;
-    struct ga_analysis_context *context = work->context;
-    const struct ga_heap *heap = context->heap;
-    bool is_top = edge.source == GA_NONE;
-    struct arrival arrival = {.object = object,
-                              .edge = edge,
-                              .from = is_top ? group_of_root(work, object, edge)
-                                             : work->groups->of_object[edge.source],
-                              .field = is_top ? GA_NONE : heap->ref_field[edge.via],
-                              .type = context->traits.types[heap->type[object]].namesake};
+__attribute__((noinline)) static bool
+choose_move(struct grouping *work, const struct ga_search_step *step, struct move *move) {
+    const struct ga_heap *heap = work->context->heap;
+    bool is_top = step->edge.source == GA_NONE;
+    struct arrival arrival = {
+        .object = step->object,
+        .edge = step->edge,
+        .from = is_top ? group_of_root(work, step->object, step->edge)
+                       : ga_ids_get(&work->groups->of_object, step->edge.source),
+        .field = is_top ? GA_NONE : ga_heap_field(heap, step->edge.via),
+        .type = work->context->traits.types[ga_heap_type(heap, step->object)].namesake};
     if (heap->types.items[arrival.type].flags & GA_TYPE_DELEGATE)
-        arrival.method = ga_heap_call_method(heap, object);
-    struct move move;
-    if (arrival.from == GA_NONE || !find_move(work, &arrival, &move))
-        return false;
-    if (context->paths != NULL)
-        ga_retention_paths_set(&context->retention_paths, object, edge);
-    else
-        add_size(&work->groups->tree.items[move.group], heap, object,
-                 ga_size_of_short(work->groups->of_object[object]));
-    work->groups->of_object[object] = move.group;
-    ga_bits_set(work->groups->is_placed, object);
-    work->groups->tree.items[move.group].objects++;
-    work->merged_objects += move.merged;
-    if (move.folds)
-        count_lap(work, object, move.group);
+        arrival.method = ga_heap_call_method(heap, step->object);
+    return arrival.from != GA_NONE && find_move(work, &arrival, move);
+}
+
+/* Most objects go the way of the last one that came by their field. NULL for the others. */
+static inline const struct move *guess_move(const struct grouping *work,
+                                            const struct ga_search_step *step) {
+    const struct ga_heap *heap = work->context->heap;
+    if (step->edge.source == GA_NONE)
+        return NULL;
+    const struct recent_move *recent = recent_by(work, ga_heap_field(heap, step->edge.via));
+    return recent->kind == ga_heap_type(heap, step->object) &&
+                   recent->from == ga_ids_get(&work->groups->of_object, step->edge.source) &&
+                   !(heap->types.items[recent->kind].flags & GA_TYPE_DELEGATE)
+               ? &recent->move
+               : NULL;
+}
+
+static bool place(void *argument, const struct ga_search_step *steps, size_t count) {
+    struct grouping *work = argument;
+    for (const struct ga_search_step *step = steps; step < steps + count; step++) {
+        struct move chosen;
+        const struct move *move = guess_move(work, step);
+        if (move == NULL && !choose_move(work, step, &chosen))
+            return false;
+        move = move ? move : &chosen;
+        if (work->context->paths != NULL)
+            ga_retention_paths_set(&work->context->retention_paths, step->object, step->edge);
+        ga_ids_set(&work->groups->of_object, step->object, move->group);
+        work->groups->tree.items[move->group].objects++;
+        work->merged_objects += move->merged;
+        if (move->folds)
+            count_lap(work, step->object, move->group);
+    }
     return true;
 }
 
@@ -332,21 +355,16 @@ bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *g
         .overflow_of = ga_analysis_context_new_ids(heap->types.count),
         .laps = has_retention_paths ? ga_column_new(heap->object_count, sizeof *work.laps) : NULL,
     };
-    groups->of_object =
-        has_retention_paths ? ga_analysis_context_new_ids(heap->object_count) : heap->short_size;
-    context->heap->short_size = NULL;
-    groups->is_placed = ga_bits_new(heap->object_count);
-    bool ok = groups->is_placed != NULL && work.recent != NULL && work.overflow_of != NULL &&
-              groups->of_object != NULL && (work.laps != NULL || !has_retention_paths) &&
+    bool ok = ga_ids_new(&groups->of_object, heap->object_count, 0) && work.recent != NULL &&
+              work.overflow_of != NULL && (work.laps != NULL || !has_retention_paths) &&
               ga_array_reserve(&work.moves, 1);
     for (size_t i = 0; ok && i <= heap->fields.count; i++)
-        work.recent[i] = (struct recent_move){GA_NONE, GA_NONE, GA_NONE};
+        work.recent[i] = (struct recent_move){.from = GA_NONE, .kind = GA_NONE};
     ok = ok && ga_search_run(context, !has_retention_paths, place, &work);
-    for (ga_object_id object = 0; ok && has_retention_paths && object < heap->object_count;
-         object++) {
-        if (groups->of_object[object] != GA_NONE)
-            add_size(&groups->tree.items[groups->of_object[object]], heap, object,
-                     heap->size[object]);
+    for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
+        uint32_t group = ga_ids_get(&groups->of_object, object);
+        if (group != GA_NONE)
+            add_size(&groups->tree.items[group], heap, object);
     }
     if (ok)
         count_owners(&work);
@@ -370,7 +388,6 @@ bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *g
 void ga_groups_free(struct ga_groups *groups) {
     ga_array_free(&groups->tree);
     ga_array_free(&groups->examples);
-    free(groups->of_object);
-    free(groups->is_placed);
+    ga_ids_free(&groups->of_object);
     *groups = (struct ga_groups){0};
 }

@@ -18,15 +18,13 @@ struct ga_group_example {
 struct ga_groups {
     ga_chain_tree tree;                         /* its names are the heap's and the context's */
     GA_ARRAY(struct ga_group_example) examples; /* one for each node */
-    uint64_t *is_placed;                        /* bits: whether `of_object` has its group */
-    uint32_t *of_object;                        /* GA_NONE for a dead one */
+    struct ga_ids of_object;                    /* GA_NONE for a dead one */
 };
 
 /* Fills all but what ga_headlines_add gives. With the context's paths it also fills its
- * retention paths. Without them, for a census, it takes in the dead holders, `of_object` takes over
- * the memory of the heap's short sizes and means nothing for a dead object, and a repeat is only an
- * average. Past GA_GROUPS_LIMIT, objects that would need a new group go to one for each type, with
- * a warning. False when memory runs out. */
+ * retention paths. Without them, for a census, it takes in the dead holders, and a repeat is only
+ * an average. Past GA_GROUPS_LIMIT, objects that would need a new group go to one for each type,
+ * with a warning. False when memory runs out. */
 bool ga_groups_compute(struct ga_holder_paths *holder_paths, struct ga_groups *groups);
 
 void ga_groups_free(struct ga_groups *groups);

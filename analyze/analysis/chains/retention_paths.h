@@ -40,7 +40,7 @@ static inline void ga_retention_paths_free(struct ga_retention_paths *retention_
 /* Following these from a live object always ends at a root. */
 static inline struct ga_edge ga_retention_paths_up(const struct ga_retention_paths *retention_paths,
                                                    ga_object_id object) {
-    if (retention_paths->has_override[retention_paths->heap->type[object]] &&
+    if (retention_paths->has_override[ga_heap_type(retention_paths->heap, object)] &&
         retention_paths->overrides[object].via != 0)
         return (struct ga_edge){retention_paths->overrides[object].source,
                                 retention_paths->overrides[object].via - 1};
@@ -54,7 +54,7 @@ static inline void ga_retention_paths_set(struct ga_retention_paths *retention_p
     struct ga_edge before = ga_retention_paths_up(retention_paths, object);
     if (before.source == edge.source && before.via == edge.via)
         return;
-    retention_paths->has_override[retention_paths->heap->type[object]] = true;
+    retention_paths->has_override[ga_heap_type(retention_paths->heap, object)] = true;
     retention_paths->overrides[object] = (struct ga_edge){edge.source, edge.via + 1};
 }
 

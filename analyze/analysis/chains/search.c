@@ -2,6 +2,8 @@
 
 #include <fnmatch.h>
 
+#define BATCH 256
+
 struct type_role {
     const struct ga_owned_list *owns;
     const struct ga_owned_list *node_of;
@@ -9,13 +11,8 @@ struct type_role {
     uint32_t instances; /* counted only if a stack has a root to rank */
 };
 
-struct step {
-    ga_object_id object;
-    struct ga_edge edge;
-};
-
 typedef GA_ARRAY(ga_object_id) object_list;
-typedef GA_ARRAY(struct step) step_list;
+typedef GA_ARRAY(struct ga_search_step) step_list;
 
 struct search {
     const struct ga_analysis_context *context;
@@ -31,6 +28,8 @@ struct search {
     bool takes_strays;
     bool only_survivors;
     bool failed;
+    size_t unvisited;
+    struct ga_search_step batch[BATCH];
 };
 
 static void assign_roles(struct search *search) {
@@ -48,36 +47,49 @@ static void assign_roles(struct search *search) {
 }
 
 static const struct type_role *role_of(const struct search *search, ga_object_id object) {
-    return &search->roles[search->heap->type[object]];
+    return &search->roles[ga_heap_type(search->heap, object)];
 }
 
-static bool is_stray(const struct search *search, struct step step) {
+static bool is_stray(const struct search *search, struct ga_search_step step) {
     const struct ga_owned_list *list = role_of(search, step.object)->node_of;
     if (list == NULL || search->takes_strays)
         return false;
     if (step.edge.source == GA_NONE)
         return true;
     const struct type_role *source = role_of(search, step.edge.source);
-    const char *field = ga_heap_field_name(search->heap, search->heap->ref_field[step.edge.via]);
+    const char *field =
+        ga_heap_field_name(search->heap, ga_heap_field(search->heap, step.edge.via));
     return source->owns != list &&
            (source->node_of != list || (field != NULL && strcmp(field, list->link) != 0));
 }
 
-static void reach(struct search *search, struct step step) {
-    if (ga_bits_get(search->seen, step.object) || search->failed)
-        return;
-    if (is_stray(search, step)) {
-        search->failed = !ga_array_push(&search->stray_nodes, step);
-        return;
-    }
+static void visit_batch(struct search *search) {
+    search->failed =
+        search->failed || !search->visit(search->argument, search->batch, search->unvisited);
+    search->unvisited = 0;
+}
+
+static inline void take(struct search *search, struct ga_search_step step) {
     ga_bits_set(search->seen, step.object);
-    search->failed = !search->visit(search->argument, step.object, step.edge) ||
-                     !ga_array_push(&search->next, step.object);
+    if (!ga_array_push(&search->next, step.object))
+        search->failed = true;
+    search->batch[search->unvisited++] = step;
+    if (search->unvisited == BATCH)
+        visit_batch(search);
+}
+
+static void reach(struct search *search, struct ga_search_step step) {
+    if (ga_bits_get(search->seen, step.object))
+        return;
+    if (is_stray(search, step))
+        search->failed |= !ga_array_push(&search->stray_nodes, step);
+    else
+        take(search, step);
 }
 
 static bool links_to_own_type(const struct ga_heap *heap, ga_object_id object) {
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
-        if (heap->type[heap->ref_target[ref]] == heap->type[object])
+        if (ga_heap_type(heap, heap->ref_target[ref]) == ga_heap_type(heap, object))
             return true;
     }
     return false;
@@ -86,28 +98,33 @@ static bool links_to_own_type(const struct ga_heap *heap, ga_object_id object) {
 /* A class that has both ends of a linked list would give half of it to each of the two fields. */
 static bool is_second_end(const struct search *search, ga_object_id source, ga_ref_id ref) {
     const struct ga_heap *heap = search->heap;
-    ga_type_id type = heap->type[heap->ref_target[ref]];
-    if (!search->roles[type].users_class || type == heap->type[source])
+    ga_type_id type = ga_heap_type(heap, heap->ref_target[ref]);
+    if (type == ga_heap_type(heap, source))
         return false;
     for (ga_ref_id earlier = heap->first_ref[source]; earlier < ref; earlier++) {
-        if (heap->type[heap->ref_target[earlier]] == type)
+        if (ga_heap_type(heap, heap->ref_target[earlier]) == type)
             return links_to_own_type(heap, heap->ref_target[ref]);
     }
     return false;
 }
 
-static void follow_refs(struct search *search, ga_object_id source) {
+static inline void follow_refs(struct search *search, ga_object_id source) {
     const struct ga_heap *heap = search->heap;
-    bool may_have_ends = role_of(search, source)->users_class;
-    for (ga_ref_id ref = heap->first_ref[source]; ref < heap->first_ref[source + 1]; ref++) {
-        struct step step = {heap->ref_target[ref], {source, ref}};
-        if (ga_bits_get(search->seen, step.object) || !ga_heap_ref_counts(heap, ref) ||
-            (search->only_survivors && !heap->age[step.object].survivor))
+    ga_ref_id first = heap->first_ref[source];
+    for (ga_ref_id ref = first, end = heap->first_ref[source + 1]; ref < end; ref++) {
+        struct ga_search_step step = {heap->ref_target[ref], {source, ref}};
+        if (ga_bits_get(search->seen, step.object) ||
+            (search->only_survivors && !heap->age[step.object].survivor) ||
+            !ga_heap_ref_counts(heap, ref))
             continue;
-        if (may_have_ends && is_second_end(search, source, ref))
+        const struct type_role *role = role_of(search, step.object);
+        if (role->users_class && ref > first && role_of(search, source)->users_class &&
+            is_second_end(search, source, ref))
             search->failed |= !ga_array_push(&search->list_ends, step);
-        else
+        else if (role->node_of != NULL)
             reach(search, step);
+        else
+            take(search, step);
     }
 }
 
@@ -119,7 +136,7 @@ static void follow_level(struct search *search) {
             __builtin_prefetch(&heap->first_ref[level->items[i + 2 * (size_t)GA_LOOKAHEAD]]);
             ga_ref_id soon = heap->first_ref[level->items[i + GA_LOOKAHEAD]];
             __builtin_prefetch(&heap->ref_target[soon]);
-            __builtin_prefetch(&heap->ref_field[soon]);
+            ga_ids_prefetch(&heap->ref_field, soon);
         }
         follow_refs(search, level->items[i]);
     }
@@ -133,7 +150,7 @@ static void reach_all(struct search *search, step_list *steps) {
 
 /* Breadth first, from all that has been reached and not yet followed. */
 static void spread(struct search *search) {
-    while (search->next.count > 0) {
+    while (search->next.count > 0 && !search->failed) {
         object_list done = search->level;
         search->level = search->next;
         search->next = done;
@@ -145,7 +162,7 @@ static void spread(struct search *search) {
 }
 
 static void reach_root(struct search *search, ga_root_id id) {
-    reach(search, (struct step){search->heap->roots.items[id].object, {GA_NONE, id}});
+    reach(search, (struct ga_search_step){search->heap->roots.items[id].object, {GA_NONE, id}});
 }
 
 static void spread_from(struct search *search, unsigned root_kinds) {
@@ -176,7 +193,7 @@ static int compare_stack_roots(const void *left, const void *right, void *argume
         uint64_t *key = keys[side];
         *key++ = seniority(heap, root->object);
         *key++ = role->users_class;
-        *key++ = !(heap->types.items[heap->type[root->object]].flags & GA_TYPE_ARRAY);
+        *key++ = !(heap->types.items[ga_heap_type(heap, root->object)].flags & GA_TYPE_ARRAY);
         *key++ = UINT32_MAX - role->instances;
         *key++ = !root->inferred;
         *key++ = ga_origin_is_users_method(&heap->origins, root->name);
@@ -200,7 +217,7 @@ static void spread_from_stacks(struct search *search) {
     }
     if (roots.count > 1) {
         for (ga_object_id object = 0; object < heap->object_count; object++)
-            search->roles[heap->type[object]].instances++;
+            search->roles[ga_heap_type(heap, object)].instances++;
         qsort_r(roots.items, roots.count, sizeof *roots.items, compare_stack_roots, search);
     }
     for (size_t i = 0; i < roots.count; i++) {
@@ -214,12 +231,14 @@ static void spread_from_dead_holders(struct search *search) {
     const struct ga_heap *heap = search->heap;
     search->only_survivors = true;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
+        if (search->seen[object / 64] == UINT64_MAX)
+            object |= 63;
         if (ga_bits_get(search->seen, object) || heap->age[object].survivor)
             continue;
         for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
             ga_object_id target = heap->ref_target[ref];
             if (heap->age[target].survivor && !ga_bits_get(search->seen, target))
-                reach(search, (struct step){object, {GA_NONE, GA_NONE}});
+                reach(search, (struct ga_search_step){object, {GA_NONE, GA_NONE}});
         }
     }
     spread(search);
@@ -247,6 +266,7 @@ bool ga_search_run(const struct ga_analysis_context *context, bool dead_holders,
         spread_from(&search, 1U << GA_ROOT_FINALIZER);
         if (dead_holders)
             spread_from_dead_holders(&search);
+        visit_batch(&search);
     }
     free(search.roles);
     free(search.seen);

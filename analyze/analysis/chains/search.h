@@ -5,8 +5,13 @@
 
 #include "analysis/analysis_context.h"
 
-/* False stops the search. */
-typedef bool ga_search_visitor(void *argument, ga_object_id object, struct ga_edge edge);
+struct ga_search_step {
+    ga_object_id object;
+    struct ga_edge edge;
+};
+
+/* Takes the next few, in order. False stops the search. */
+typedef bool ga_search_visitor(void *argument, const struct ga_search_step *steps, size_t count);
 
 /* Visits each live object once, after the source of its edge. With `dead_holders` it goes on to the
  * old garbage that points at survivors, which has no edge, and to those survivors. It uses neither

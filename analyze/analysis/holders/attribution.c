@@ -11,8 +11,8 @@ struct attribution {
     const struct ga_blame *blame;
     struct ga_shares *shares;
     struct ga_holder_sets sets;
-    ga_holder_set_id *set; /* by object; later this memory is shares->of_object */
-    bool *settled;         /* by object: its set has been passed on */
+    struct ga_ids *set; /* by object; later this memory is shares->of_object */
+    bool *settled;      /* by object: its set has been passed on */
     GA_ARRAY(ga_object_id) unsettled;
     struct ga_map share_of_set; /* by kind and set */
 };
@@ -21,29 +21,31 @@ static void seed_sets(struct attribution *work) {
     struct ga_entry_cursor cursor = {0};
     struct ga_entry entry;
     while (ga_survivors_next_entry(work->survivors, &cursor, &entry)) {
-        ga_holder_set_id *set = &work->set[entry.target];
-        if (entry.kind == GA_FINDING_STACK && *set != GA_NONE)
+        ga_holder_set_id set = ga_ids_get(work->set, entry.target);
+        if (entry.kind == GA_FINDING_STACK && set != GA_NONE)
             continue;
         ga_holder_id holder = ga_blame_holder(work->blame, entry.edge);
-        *set = ga_holder_sets_union(&work->sets, *set, ga_holder_sets_single(&work->sets, holder));
+        ga_ids_set(
+            work->set, entry.target,
+            ga_holder_sets_union(&work->sets, set, ga_holder_sets_single(&work->sets, holder)));
     }
 }
 
 static bool pass_on(struct attribution *work, ga_object_id object) {
     const struct ga_heap *heap = work->heap;
     const uint8_t *kind = work->survivors->kind;
-    ga_holder_set_id set = work->set[object];
+    ga_holder_set_id set = ga_ids_get(work->set, object);
     work->settled[object] = true;
     for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
         ga_object_id target = heap->ref_target[ref];
-        ga_holder_set_id before = work->set[target];
+        ga_holder_set_id before = ga_ids_get(work->set, target);
         if (before == set || kind[target] != kind[object] || !ga_heap_ref_counts(heap, ref))
             continue;
         /* Work in flight goes to the nearest method. Which others see it is of no interest. */
         if (kind[object] == GA_FINDING_STACK && before != GA_NONE)
             continue;
-        work->set[target] = ga_holder_sets_union(&work->sets, before, set);
-        if (before != GA_NONE && work->set[target] != before && work->settled[target]) {
+        ga_ids_set(work->set, target, ga_holder_sets_union(&work->sets, before, set));
+        if (before != GA_NONE && ga_ids_get(work->set, target) != before && work->settled[target]) {
             work->settled[target] = false;
             if (!ga_array_push(&work->unsettled, target))
                 return false;
@@ -55,7 +57,8 @@ static bool pass_on(struct attribution *work, ga_object_id object) {
 static bool spread_sets(struct attribution *work) {
     const struct ga_paths *tree = &work->survivors->tree;
     for (uint32_t i = 0; i < tree->live_count; i++) {
-        ga_survivors_look_ahead(work->survivors, i, work->set, sizeof *work->set);
+        ga_survivors_look_ahead(work->survivors, i, work->set->items,
+                                sizeof(uint16_t) << work->set->is_wide);
         if (!pass_on(work, tree->order[i]))
             return false;
     }
@@ -86,7 +89,7 @@ static bool add_share(struct attribution *work, enum ga_finding_kind kind, ga_ho
 
 static bool replace_sets_by_shares(struct attribution *work) {
     for (ga_object_id object = 0; object < work->heap->object_count; object++) {
-        ga_holder_set_id set = work->set[object];
+        ga_holder_set_id set = ga_ids_get(work->set, object);
         if (set == GA_NONE)
             continue;
         enum ga_finding_kind kind = work->survivors->kind[object];
@@ -96,9 +99,9 @@ static bool replace_sets_by_shares(struct attribution *work) {
             if (!add_share(work, kind, set))
                 return false;
         }
-        work->shares->of_object[object] = index;
+        ga_ids_set(&work->shares->of_object, object, index);
         work->shares->all.items[index].objects++;
-        work->shares->all.items[index].bytes += work->heap->size[object];
+        work->shares->all.items[index].bytes += ga_heap_size(work->heap, object);
     }
     return true;
 }
@@ -157,7 +160,8 @@ static bool count_entries(struct attribution *work, struct ga_map *known) {
     struct ga_entry_cursor cursor = {0};
     struct ga_entry entry;
     while (ga_survivors_next_entry(work->survivors, &cursor, &entry)) {
-        struct ga_share *share = &work->shares->all.items[work->shares->of_object[entry.target]];
+        struct ga_share *share =
+            &work->shares->all.items[ga_ids_get(&work->shares->of_object, entry.target)];
         share->edges++;
         if (share->crowded && !add_to_crowd(share, known, ga_blame_holder(work->blame, entry.edge)))
             return false;
@@ -180,14 +184,15 @@ static bool has_joint_share(const struct ga_shares *shares) {
 /* A joint share may be entered from other survivors alone. */
 static bool count_refs_into_joint_shares(struct attribution *work, struct ga_map *known) {
     const struct ga_heap *heap = work->heap;
-    const uint32_t *share_of = work->shares->of_object;
+    const struct ga_ids *share_of = &work->shares->of_object;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        if (share_of[object] == GA_NONE)
+        if (ga_ids_get(share_of, object) == GA_NONE)
             continue;
-        const struct ga_share *from = &work->shares->all.items[share_of[object]];
+        const struct ga_share *from = &work->shares->all.items[ga_ids_get(share_of, object)];
         for (ga_ref_id ref = heap->first_ref[object]; ref < heap->first_ref[object + 1]; ref++) {
-            uint32_t index = share_of[heap->ref_target[ref]];
-            if (index == GA_NONE || index == share_of[object] || !ga_heap_ref_counts(heap, ref))
+            uint32_t index = ga_ids_get(share_of, heap->ref_target[ref]);
+            if (index == GA_NONE || index == ga_ids_get(share_of, object) ||
+                !ga_heap_ref_counts(heap, ref))
                 continue;
             struct ga_share *to = &work->shares->all.items[index];
             if (to->kind != from->kind || !is_joint(to))
@@ -206,17 +211,17 @@ bool ga_attribution_run(const struct ga_survivors *survivors, const struct ga_bl
                         struct ga_shares *shares) {
     const struct ga_heap *heap = survivors->context->heap;
     *shares = (struct ga_shares){.tree = &survivors->tree};
-    shares->of_object = ga_analysis_context_new_ids(heap->object_count);
     struct attribution work = {
         .heap = heap,
         .survivors = survivors,
         .blame = blame,
         .shares = shares,
-        .set = shares->of_object,
+        .set = &shares->of_object,
         .settled = ga_column_new(heap->object_count, sizeof *work.settled),
     };
     struct ga_map known = {0};
-    bool ok = work.set != NULL && work.settled != NULL && ga_holder_sets_init(&work.sets);
+    bool ok = ga_ids_new(work.set, heap->object_count, 0) && work.settled != NULL &&
+              ga_holder_sets_init(&work.sets);
     if (ok)
         seed_sets(&work);
     ok = ok && spread_sets(&work) && !work.sets.failed && replace_sets_by_shares(&work);

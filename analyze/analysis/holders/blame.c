@@ -42,7 +42,7 @@ static bool take_samples(struct search *search, struct ga_holder_paths *holder_p
         if (entry.kind != GA_FINDING_HELD || entry.edge.source == GA_NONE)
             continue;
         ga_holder_path_id path = ga_holder_paths_of_edge(holder_paths, entry.edge);
-        uint64_t key = ga_map_pair(path, search->context->heap->type[entry.target]);
+        uint64_t key = ga_map_pair(path, ga_heap_type(search->context->heap, entry.target));
         if (ga_map_get(&seen, key) == GA_NONE)
             ok = ga_map_put(&seen, key, 0) &&
                  ga_array_push(&search->samples, (struct sample){path, entry.target});
@@ -57,7 +57,7 @@ static bool visit(struct search *search, ga_object_id object) {
     if (!heap->age[object].survivor || search->object_mark[object] == search->mark)
         return true;
     search->object_mark[object] = search->mark;
-    ga_type_id type = heap->type[object];
+    ga_type_id type = ga_heap_type(heap, object);
     for (int depth = 0; type != GA_NONE && depth < MAX_BASES; depth++) {
         search->type_mark[search->context->traits.types[type].namesake] = search->mark;
         type = heap->types.items[type].base;
@@ -127,7 +127,7 @@ bool ga_blame_compute(struct ga_holder_paths *holder_paths, const struct ga_surv
               take_samples(&search, holder_paths, survivors);
     for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
         if (survivors->kind[object] == GA_FINDING_HELD)
-            search.held[context->traits.types[heap->type[object]].namesake] = true;
+            search.held[context->traits.types[ga_heap_type(heap, object)].namesake] = true;
     }
     blame->path_count = holder_paths->all.count;
     blame->holder_of = ga_analysis_context_new_ids(blame->path_count);

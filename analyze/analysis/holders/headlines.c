@@ -107,8 +107,8 @@ static void trace(const struct work *work, uint32_t start, struct ga_shape *shap
             ga_chain_builder_add_gap(&shape->builder);
             break;
         }
-        ga_chain_builder_add(&shape->builder, edge.source, heap->type[edge.source],
-                             heap->ref_field[edge.via],
+        ga_chain_builder_add(&shape->builder, edge.source, ga_heap_type(heap, edge.source),
+                             ga_heap_field(heap, edge.via),
                              (is_holder ? GA_STEP_HOLDER : 0) | (crosses ? GA_STEP_CROSSES : 0));
     }
     ga_chain_builder_reverse(&shape->builder);

@@ -6,18 +6,18 @@
 bool ga_holder_paths_init(struct ga_holders *holders, struct ga_holder_paths *holder_paths) {
     *holder_paths = (struct ga_holder_paths){.holders = holders};
     bool has_retention_paths = holders->context->paths != NULL;
-    holder_paths->of_object =
-        ga_analysis_context_new_ids(has_retention_paths ? holders->context->heap->object_count : 0);
+    size_t count = has_retention_paths ? holders->context->heap->object_count : 0;
     struct ga_holder_path unknown = {
         GA_NONE, GA_HOLDER_UNKNOWN, GA_NONE, GA_NONE, GA_HOLDER_PATH_ROOT, false, 0};
-    return holder_paths->of_object != NULL && ga_array_push(&holder_paths->all, unknown) &&
+    return ga_ids_new(&holder_paths->of_object, count, 0) &&
+           ga_array_push(&holder_paths->all, unknown) &&
            ga_mixtures_find(holders->context, &holder_paths->mixtures);
 }
 
 void ga_holder_paths_free(struct ga_holder_paths *holder_paths) {
     ga_array_free(&holder_paths->all);
     ga_mixtures_free(&holder_paths->mixtures);
-    free(holder_paths->of_object);
+    ga_ids_free(&holder_paths->of_object);
     ga_array_free(&holder_paths->climbed);
     ga_map_free(&holder_paths->marks);
     ga_map_free(&holder_paths->children);
@@ -103,8 +103,8 @@ static ga_holder_path_id root_path(struct ga_holder_paths *holder_paths, ga_root
             ga_origin_of_name(&heap->origins, root->name) != GA_ORIGIN_SYSTEM)
             kind = GA_HOLDER_PATH_FIELD;
     } else if (root->kind != GA_ROOT_STACK &&
-               holder_paths->holders->context->traits.types[heap->type[root->object]].role ==
-                   GA_ROLE_STATICS) {
+               holder_paths->holders->context->traits.types[ga_heap_type(heap, root->object)]
+                       .role == GA_ROLE_STATICS) {
         kind = GA_HOLDER_PATH_TABLE;
     }
     return top_path(holder_paths, kind, ga_holders_of_root(holder_paths->holders, id, root->object),
@@ -112,12 +112,13 @@ static ga_holder_path_id root_path(struct ga_holder_paths *holder_paths, ga_root
 }
 
 static bool is_event(const struct ga_heap *heap, struct ga_edge edge) {
-    ga_field_id field = heap->ref_field[edge.via];
-    uint32_t source = heap->types.items[heap->type[edge.source]].flags;
+    ga_field_id field = ga_heap_field(heap, edge.via);
+    uint32_t source = heap->types.items[ga_heap_type(heap, edge.source)].flags;
     if (field == GA_NONE || heap->fields.items[field].owner == GA_NONE ||
         source & (GA_TYPE_ARRAY | GA_TYPE_DELEGATE))
         return false;
-    return heap->types.items[heap->type[heap->ref_target[edge.via]]].flags & GA_TYPE_DELEGATE;
+    return heap->types.items[ga_heap_type(heap, heap->ref_target[edge.via])].flags &
+           GA_TYPE_DELEGATE;
 }
 
 static ga_holder_path_id path_of_field(struct ga_holder_paths *holder_paths,
@@ -125,8 +126,8 @@ static ga_holder_path_id path_of_field(struct ga_holder_paths *holder_paths,
     const struct ga_analysis_context *context = holder_paths->holders->context;
     const struct ga_heap *heap = context->heap;
     const struct ga_holder_path *parent = &holder_paths->all.items[above];
-    ga_field_id field = heap->ref_field[edge.via];
-    ga_type_id type = heap->type[edge.source];
+    ga_field_id field = ga_heap_field(heap, edge.via);
+    ga_type_id type = ga_heap_type(heap, edge.source);
     bool can_hold = ga_traits_can_hold(heap, &context->traits, edge.source, field);
     if (!can_hold && parent->kind == GA_HOLDER_PATH_TABLE) {
         ga_holder_id holder =
@@ -153,7 +154,7 @@ static ga_holder_path_id path_of_collection(struct ga_holder_paths *holder_paths
     ga_holder_id base = ga_holder_paths_holder(holder_paths, above, NULL, NULL);
     if (holder_paths->holders->all.items[base].base != base)
         return above;
-    ga_type_id type = context->traits.types[context->heap->type[object]].namesake;
+    ga_type_id type = context->traits.types[ga_heap_type(context->heap, object)].namesake;
     return intern(holder_paths,
                   (struct ga_holder_path){
                       .parent = above,
@@ -179,22 +180,22 @@ ga_holder_path_id ga_holder_paths_of_object(struct ga_holder_paths *holder_paths
     const struct ga_retention_paths *retention_paths =
         &holder_paths->holders->context->retention_paths;
     holder_paths->climbed.count = 0;
-    while (holder_paths->of_object[object] == GA_NONE) {
+    while (ga_ids_get(&holder_paths->of_object, object) == GA_NONE) {
         struct ga_edge edge = ga_retention_paths_up(retention_paths, object);
         if (edge.source == GA_NONE) {
-            holder_paths->of_object[object] = root_path(holder_paths, edge.via);
+            ga_ids_set(&holder_paths->of_object, object, root_path(holder_paths, edge.via));
             break;
         }
         if (!ga_array_push(&holder_paths->climbed, object))
             return fail(holder_paths);
         object = edge.source;
     }
-    ga_holder_path_id path = holder_paths->of_object[object];
+    ga_holder_path_id path = ga_ids_get(&holder_paths->of_object, object);
     while (holder_paths->climbed.count > 0) {
         object = holder_paths->climbed.items[--holder_paths->climbed.count];
         path = ga_holder_paths_below(holder_paths, path,
                                      ga_retention_paths_up(retention_paths, object));
-        holder_paths->of_object[object] = path;
+        ga_ids_set(&holder_paths->of_object, object, path);
     }
     return path;
 }
@@ -207,8 +208,8 @@ ga_holder_path_id ga_holder_paths_of_edge(struct ga_holder_paths *holder_paths,
     if (ga_paths_is_live(context->paths, edge.source))
         return ga_holder_paths_below(holder_paths,
                                      ga_holder_paths_of_object(holder_paths, edge.source), edge);
-    ga_holder_id own =
-        ga_holders_of_field(holder_paths->holders, edge.source, context->heap->ref_field[edge.via]);
+    ga_holder_id own = ga_holders_of_field(holder_paths->holders, edge.source,
+                                           ga_heap_field(context->heap, edge.via));
     return top_path(holder_paths, GA_HOLDER_PATH_ROOT, own, GA_NONE);
 }
 

@@ -39,7 +39,7 @@ struct ga_holder_paths {
     struct ga_holders *holders;
     struct ga_mixtures mixtures;
     GA_ARRAY(struct ga_holder_path) all;
-    ga_holder_path_id *of_object; /* filled on demand */
+    struct ga_ids of_object; /* filled on demand */
     GA_ARRAY(ga_object_id) climbed;
     struct ga_map marks;    /* numbers the distinct holder paths, with their parents left out */
     struct ga_map children; /* by parent and mark */

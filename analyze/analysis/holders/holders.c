@@ -91,7 +91,7 @@ ga_holder_id ga_holders_of_field(struct ga_holders *holders, ga_object_id source
                 strcmp(known->name, "[]") == 0 ? GA_HOLDER_TYPE : GA_HOLDER_FIELD, known->owner);
         return holders->by_field[field];
     }
-    ga_type_id type = heap->type[source];
+    ga_type_id type = ga_heap_type(heap, source);
     if (holders->by_type[type] == GA_NONE)
         holders->by_type[type] =
             intern_member(holders, ga_names_add(context->names, heap->types.items[type].name),
@@ -133,7 +133,7 @@ static const char *find_telling_name(const struct ga_analysis_context *context,
                 queue[count++] = heap->ref_target[ref];
         }
     }
-    return heap->types.items[heap->type[start]].name;
+    return heap->types.items[ga_heap_type(heap, start)].name;
 }
 
 static ga_holder_id name_root(struct ga_holders *holders, const struct ga_root *root,

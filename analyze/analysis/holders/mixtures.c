@@ -28,7 +28,7 @@ static bool differ(const char *a, const char *b, bool takes_any) {
 static void look(const struct ga_analysis_context *context, ga_ref_id ref, ga_type_id place,
                  struct ga_sighting *sighting) {
     const struct ga_type *types = context->heap->types.items;
-    ga_type_id target = context->heap->type[context->heap->ref_target[ref]];
+    ga_type_id target = ga_heap_type(context->heap, context->heap->ref_target[ref]);
     sighting->refs++;
     if (!is_whole_collection(context, target))
         return;
@@ -43,11 +43,13 @@ bool ga_mixtures_find(const struct ga_analysis_context *context, struct ga_mixtu
     const struct ga_heap *heap = context->heap;
     *mixtures = (struct ga_mixtures){.context = context};
     mixtures->of_field = calloc(heap->fields.count + 1, sizeof *mixtures->of_field);
-    for (ga_ref_id ref = 0; mixtures->of_field != NULL && ref < heap->ref_count; ref++) {
-        ga_field_id field = heap->ref_field[ref];
-        if (field != GA_NONE && mixtures->of_field[field].refs < MOST_REFS &&
+    struct ga_sighting *sightings = mixtures->of_field;
+    const struct ga_ids fields = heap->ref_field;
+    for (ga_ref_id ref = 0, end = sightings ? heap->ref_count : 0; ref < end; ref++) {
+        ga_field_id field = ga_ids_get(&fields, ref);
+        if (field != GA_NONE && sightings[field].refs < MOST_REFS &&
             heap->fields.items[field].owner != GA_NONE)
-            look(context, ref, heap->fields.items[field].owner, &mixtures->of_field[field]);
+            look(context, ref, heap->fields.items[field].owner, &sightings[field]);
     }
     return mixtures->of_field != NULL;
 }
@@ -70,8 +72,8 @@ static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_
         return known;
     struct ga_sighting sighting = {0};
     for (ga_ref_id i = 0; i < count && i < MOST_REFS; i++) {
-        if (heap->ref_field[first + i] == field)
-            look(mixtures->context, first + i, heap->type[array], &sighting);
+        if (ga_heap_field(heap, first + i) == field)
+            look(mixtures->context, first + i, ga_heap_type(heap, array), &sighting);
     }
     /* With no memory for the answer, it is only found again. */
     if (count > LONG_ARRAY)
@@ -82,10 +84,10 @@ static bool is_mixed_array(struct ga_mixtures *mixtures, ga_object_id array, ga_
 bool ga_mixtures_has(struct ga_mixtures *mixtures, struct ga_edge edge) {
     const struct ga_analysis_context *context = mixtures->context;
     const struct ga_heap *heap = context->heap;
-    ga_field_id field = heap->ref_field[edge.via];
-    ga_type_id source = heap->type[edge.source];
+    ga_field_id field = ga_heap_field(heap, edge.via);
+    ga_type_id source = ga_heap_type(heap, edge.source);
     if (field == GA_NONE || heap->fields.items[field].flags & GA_FIELD_STATIC ||
-        !is_whole_collection(context, heap->type[heap->ref_target[edge.via]]))
+        !is_whole_collection(context, ga_heap_type(heap, heap->ref_target[edge.via])))
         return false;
     if (heap->types.items[source].flags & GA_TYPE_ARRAY)
         return is_mixed_array(mixtures, edge.source, field);

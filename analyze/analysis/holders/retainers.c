@@ -50,13 +50,14 @@ static uint64_t take_census(const struct ga_analysis_context *context,
     uint64_t live_bytes = 0;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
         if (dominators->dominator[object] == GA_NONE)
-            live_bytes += dominators->retained[object];
+            live_bytes += ga_sizes_get(&dominators->retained, object);
     }
     uint64_t large = live_bytes / LARGE_FRACTION + 1;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        struct census *of_type = &census[context->traits.types[heap->type[object]].namesake];
-        of_type->live += dominators->retained[object] > 0;
-        of_type->large += dominators->retained[object] >= large;
+        struct census *of_type =
+            &census[context->traits.types[ga_heap_type(heap, object)].namesake];
+        of_type->live += ga_sizes_get(&dominators->retained, object) > 0;
+        of_type->large += ga_sizes_get(&dominators->retained, object) >= large;
     }
     return large;
 }
@@ -67,21 +68,23 @@ static bool share_out(struct search *search, const struct ga_dominators *dominat
                       uint64_t large) {
     const struct ga_analysis_context *context = search->holder_paths->holders->context;
     const struct ga_paths *paths = context->paths;
-    uint32_t *share_of = search->shares->of_object;
+    struct ga_ids *share_of = &search->shares->of_object;
     for (uint32_t i = 0; i < paths->live_count; i++) {
         ga_object_id object = paths->order[i];
         ga_object_id dominator = dominators->dominator[object];
-        bool inherits = dominator != GA_NONE && dominators->retained[dominator] < large;
-        uint32_t index = inherits ? share_of[dominator] : share_by_holder(search, object);
+        bool inherits =
+            dominator != GA_NONE && ga_sizes_get(&dominators->retained, dominator) < large;
+        uint32_t index =
+            inherits ? ga_ids_get(share_of, dominator) : share_by_holder(search, object);
         if (index == GA_NONE)
             return false;
-        share_of[object] = index;
+        ga_ids_set(share_of, object, index);
         struct ga_share *share = &search->shares->all.items[index];
         share->objects++;
-        share->bytes += context->heap->size[object];
+        share->bytes += ga_heap_size(context->heap, object);
         if (!inherits)
-            share->edges +=
-                paths->parent[object] == GA_NONE || share_of[paths->parent[object]] != index;
+            share->edges += paths->parent[object] == GA_NONE ||
+                            ga_ids_get(share_of, paths->parent[object]) != index;
     }
     return true;
 }
@@ -90,10 +93,10 @@ bool ga_retainers_find(struct ga_holder_paths *holder_paths, const struct ga_dom
                        struct ga_shares *shares) {
     const struct ga_analysis_context *context = holder_paths->holders->context;
     *shares = (struct ga_shares){.tree = context->paths};
-    shares->of_object = ga_analysis_context_new_ids(context->heap->object_count);
     struct search search = {.holder_paths = holder_paths, .shares = shares};
     search.census = calloc(context->heap->types.count + 1, sizeof *search.census);
-    bool ok = shares->of_object != NULL && search.census != NULL;
+    bool ok =
+        ga_ids_new(&shares->of_object, context->heap->object_count, 0) && search.census != NULL;
     if (ok) {
         uint64_t large = take_census(context, dominators, search.census);
         ok = share_out(&search, dominators, large) &&

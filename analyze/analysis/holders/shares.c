@@ -50,8 +50,8 @@ bool ga_shares_rank(struct ga_shares *shares, const struct ga_holders *holders, 
     }
     shares->all.count = kept;
     for (ga_object_id object = 0; object < holders->context->heap->object_count; object++) {
-        if (shares->of_object[object] != GA_NONE)
-            shares->of_object[object] = rank[shares->of_object[object]];
+        if (ga_ids_get(&shares->of_object, object) != GA_NONE)
+            ga_ids_set(&shares->of_object, object, rank[ga_ids_get(&shares->of_object, object)]);
     }
     free(rank);
     return true;
@@ -61,6 +61,6 @@ void ga_shares_free(struct ga_shares *shares) {
     for (size_t i = 0; i < shares->all.count; i++)
         ga_array_free(&shares->all.items[i].holders);
     ga_array_free(&shares->all);
-    free(shares->of_object);
+    ga_ids_free(&shares->of_object);
     *shares = (struct ga_shares){0};
 }

@@ -19,7 +19,7 @@ struct ga_share {
 
 struct ga_shares {
     GA_ARRAY(struct ga_share) all;
-    uint32_t *of_object; /* GA_NONE for an object in no share */
+    struct ga_ids of_object; /* GA_NONE for an object in no share */
     /* Spans the shared objects: the survivors' own tree, or the paths of the whole heap. */
     const struct ga_paths *tree;
 };

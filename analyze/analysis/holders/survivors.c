@@ -60,7 +60,7 @@ static enum ga_finding_kind kind_of_source(const struct ga_survivors *survivors,
     const struct ga_analysis_context *context = survivors->context;
     if (ga_paths_is_live(context->paths, source))
         return GA_FINDING_HELD;
-    ga_type_id type = context->heap->type[source];
+    ga_type_id type = ga_heap_type(context->heap, source);
     bool is_collection = context->heap->types.items[type].flags & GA_TYPE_ARRAY ||
                          context->traits.types[type].collection || context->traits.types[type].part;
     return is_collection && !ga_bits_get(survivors->lasting_garbage, source)

@@ -23,16 +23,12 @@ struct work {
     bool failed;
 };
 
-static uint64_t size_of(const struct ga_heap *heap, ga_object_id object) {
-    return heap->size ? heap->size[object] : ga_size_of_short(heap->short_size[object]);
-}
-
 static uint64_t spare_bytes(const struct ga_heap *heap, ga_object_id collection, uint64_t count) {
     uint64_t spare = 0;
     for (ga_ref_id ref = heap->first_ref[collection]; ref < heap->first_ref[collection + 1];
          ref++) {
-        const struct ga_type *type = &heap->types.items[heap->type[heap->ref_target[ref]]];
-        uint64_t room = ga_excess(size_of(heap, heap->ref_target[ref]), type->header_size);
+        const struct ga_type *type = &heap->types.items[ga_heap_type(heap, heap->ref_target[ref])];
+        uint64_t room = ga_excess(ga_heap_size(heap, heap->ref_target[ref]), type->header_size);
         if (type->element_size > 0 && count <= room / type->element_size / USED_FRACTION)
             spare += room - count * type->element_size;
     }
@@ -50,11 +46,9 @@ void ga_accounting_prepare(const struct ga_analysis_context *context) {
 
 /* GA_NONE for a dead object. */
 static uint32_t group_of(const struct work *work, ga_object_id object) {
-    const struct ga_groups *groups = work->groups;
-    return ga_bits_get(groups->is_placed, object) &&
-                   !(groups->tree.items[groups->of_object[object]].flags & GA_NODE_GARBAGE)
-               ? groups->of_object[object]
-               : GA_NONE;
+    uint32_t group = ga_ids_get(&work->groups->of_object, object);
+    return group == GA_NONE || work->groups->tree.items[group].flags & GA_NODE_GARBAGE ? GA_NONE
+                                                                                       : group;
 }
 
 static void push(struct work *work, struct ga_account account) {

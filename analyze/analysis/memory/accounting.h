@@ -5,8 +5,7 @@
 
 #include "analysis/chains/groups.h"
 
-/* Turns the count of each collection into its spare bytes. Call it before the groups are computed,
- * which takes a census's sizes. */
+/* Turns the count of each collection into its spare bytes. */
 void ga_accounting_prepare(const struct ga_analysis_context *context);
 
 /* The groups have their headlines. The new names are theirs. It keeps `most` holders of each item.

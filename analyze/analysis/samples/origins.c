@@ -27,8 +27,8 @@ struct part {
 
 struct search {
     const struct ga_heap *heap;
-    const uint32_t *owner_of;
-    const uint32_t *group_of;
+    const struct ga_ids *owner_of;
+    const struct ga_ids *group_of;
     GA_ARRAY(struct classed_sample) samples; /* by class */
     GA_ARRAY(struct part) parts;             /* by owner */
     ga_sample_list weighted; /* of the current finding; `count` is of the borrowed ones */
@@ -37,8 +37,8 @@ struct search {
 static uint32_t class_of(const struct search *search, ga_object_id object) {
     if (search->group_of == NULL)
         return 0;
-    return search->group_of[object] != GA_NONE ? search->group_of[object]
-                                               : ~search->heap->type[object];
+    return ga_ids_get(search->group_of, object) != GA_NONE ? ga_ids_get(search->group_of, object)
+                                                           : ~ga_heap_type(search->heap, object);
 }
 
 static int compare_classes(const void *a, const void *b) {
@@ -70,7 +70,7 @@ static bool list_parts(struct search *search) {
     for (size_t i = search->samples.count; ok && i-- > 0;)
         ok = ga_map_put(&first_samples, search->samples.items[i].class, (uint32_t)i);
     for (ga_object_id object = 0; ok && object < search->heap->object_count; object++) {
-        struct part part = {.owner = search->owner_of[object]};
+        struct part part = {.owner = ga_ids_get(search->owner_of, object)};
         if (part.owner == GA_NONE ||
             (part.first_sample = ga_map_get(&first_samples, class_of(search, object))) == GA_NONE)
             continue;
@@ -78,7 +78,7 @@ static bool list_parts(struct search *search) {
         ok = number < search->parts.count ||
              (number == search->parts.count && ga_array_push(&search->parts, part));
         if (ok)
-            search->parts.items[number].bytes += search->heap->size[object];
+            search->parts.items[number].bytes += ga_heap_size(search->heap, object);
     }
     ga_map_free(&first_samples);
     ga_map_free(&numbers);
@@ -93,7 +93,7 @@ next_sample(const struct search *search, const struct part *part, uint32_t owner
     while (part->first_sample + *offset < search->samples.count &&
            class[*offset].class == class->class) {
         const struct ga_profile_sample *sample = class[(*offset)++].sample;
-        if (search->owner_of[sample->object] == owner)
+        if (ga_ids_get(search->owner_of, sample->object) == owner)
             return sample;
     }
     return NULL;
@@ -187,7 +187,7 @@ static bool choose_place(const struct search *search, struct ga_alloc_origin *or
         if (made == GA_NONE || ga_profile_method(&heap->profile, sample->stack) != origin->method)
             continue;
         const struct ga_il_place *place = &heap->made_at.items[made];
-        ga_type_id type = heap->type[sample->object];
+        ga_type_id type = ga_heap_type(heap, sample->object);
         uint32_t number = ga_map_number(&numbers, ga_map_hash(place->build + type) ^
                                                       ga_map_pair(place->method, place->offset));
         ok = number < weights.count || (number == weights.count && ga_array_push(&weights, 0));
@@ -216,8 +216,8 @@ static bool add_origins(const struct search *search, struct ga_finding *finding)
     return ok;
 }
 
-bool ga_origins_find(const struct ga_heap *heap, const uint32_t *owner_of,
-                     const uint32_t *group_of_or_null, ga_finding_list *list) {
+bool ga_origins_find(const struct ga_heap *heap, const struct ga_ids *owner_of,
+                     const struct ga_ids *group_of_or_null, ga_finding_list *list) {
     struct search search = {.heap = heap, .owner_of = owner_of, .group_of = group_of_or_null};
     bool ok = list->count == 0 ||
               (list_samples(&search) && (search.samples.count == 0 || list_parts(&search)));

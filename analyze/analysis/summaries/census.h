@@ -62,7 +62,7 @@ static inline uint64_t ga_census_taken(const struct ga_census_list *list) {
     return taken == GA_UNKNOWN ? count : taken;
 }
 
-/* Adds the census of a heap to the list, at its place in time. It uses up the short sizes. False
+/* Adds the census of a heap to the list, at its place in time. False
  * when memory runs out. */
 bool ga_census_take(struct ga_heap *heap, struct ga_census_list *list);
 

@@ -14,8 +14,8 @@ static int compare_methods(const void *left, const void *right) {
     return a->count != b->count ? GA_ORDER(b->count, a->count) : strcmp(a->method, b->method);
 }
 
-static const char *method_of(const struct ga_heap *heap, ga_object_id object) {
-    const struct ga_type *type = &heap->types.items[heap->type[object]];
+static inline const char *method_of(const struct ga_heap *heap, ga_object_id object) {
+    const struct ga_type *type = &heap->types.items[ga_heap_type(heap, object)];
     if (type->flags & GA_TYPE_DELEGATE)
         return ga_heap_call_method(heap, object);
     return type->flags & (GA_TYPE_CLOSURE | GA_TYPE_ARRAY) ? NULL : type->method;
@@ -24,12 +24,12 @@ static const char *method_of(const struct ga_heap *heap, ga_object_id object) {
 /* In a debug build a state machine is an object of its own, beside its task. */
 static bool is_counted_by_parent(const struct ga_heap *heap, const struct ga_shares *shares,
                                  ga_object_id object) {
-    const struct ga_type *type = &heap->types.items[heap->type[object]];
+    const struct ga_type *type = &heap->types.items[ga_heap_type(heap, object)];
     ga_object_id parent = shares->tree->parent[object];
     return type->flags & GA_TYPE_STATE_MACHINE && parent != GA_NONE &&
-           shares->of_object[parent] == shares->of_object[object] &&
-           heap->type[parent] != heap->type[object] &&
-           heap->types.items[heap->type[parent]].method == type->method;
+           ga_ids_get(&shares->of_object, parent) == ga_ids_get(&shares->of_object, object) &&
+           ga_heap_type(heap, parent) != ga_heap_type(heap, object) &&
+           heap->types.items[ga_heap_type(heap, parent)].method == type->method;
 }
 
 bool ga_contents_list(const struct ga_analysis_context *context, const struct ga_shares *shares,
@@ -38,11 +38,11 @@ bool ga_contents_list(const struct ga_analysis_context *context, const struct ga
     struct ga_tally types = {0};
     struct ga_tally methods = {0};
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint32_t share = shares->of_object[object];
+        uint32_t share = ga_ids_get(&shares->of_object, object);
         if (share == GA_NONE)
             continue;
-        ga_type_id type = context->traits.types[heap->type[object]].namesake;
-        ga_tally_add(&types, share, type, object, heap->size[object]);
+        ga_type_id type = context->traits.types[ga_heap_type(heap, object)].namesake;
+        ga_tally_add(&types, share, type, object, ga_heap_size(heap, object));
         const char *method = method_of(heap, object);
         if (method != NULL && !is_counted_by_parent(heap, shares, object))
             ga_tally_add(&methods, share, ga_tally_name_key(&methods, method), object, 0);

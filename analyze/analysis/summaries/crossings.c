@@ -1,5 +1,13 @@
 #include "analysis/summaries/crossings.h"
 
+#include "graph/column.h"
+#include "graph/inbound.h"
+
+struct work {
+    const struct ga_heap *heap;
+    struct ga_crossings *crossings;
+};
+
 static struct ga_crossing *find_or_add(struct ga_crossings *crossings,
                                        const struct ga_crossing *fresh) {
     uint32_t origin =
@@ -18,25 +26,40 @@ static struct ga_crossing *find_or_add(struct ga_crossings *crossings,
     return &crossings->rows.items[row];
 }
 
-bool ga_crossings_add(struct ga_crossings *crossings, const struct ga_heap *heap,
-                      ga_object_id source, ga_ref_id ref) {
-    ga_object_id target = heap->ref_target[ref];
-    struct ga_crossing fresh = {.source_type = heap->type[source],
-                                .field = heap->ref_field[ref],
-                                .target_type = heap->type[target],
+static bool add_ref(void *context, ga_object_id target, ga_object_id source, uint32_t slot) {
+    const struct work *work = context;
+    const struct ga_heap *heap = work->heap;
+    if (!ga_crosses(heap, source, target))
+        return true;
+    ga_ref_id ref = heap->first_ref[source] + slot;
+    struct ga_crossing fresh = {.source_type = ga_heap_type(heap, source),
+                                .field = ga_heap_field(heap, ref),
+                                .target_type = ga_heap_type(heap, target),
                                 .source_gen = heap->age[source].gen_before,
                                 .target_gen = heap->age[target].gen_before,
                                 .last_target = GA_NONE};
-    struct ga_crossing *row = find_or_add(crossings, &fresh);
+    struct ga_crossing *row = find_or_add(work->crossings, &fresh);
     if (row == NULL)
         return false;
     row->refs++;
     if (row->last_target != target) {
         row->last_target = target;
         row->objects++;
-        row->bytes += heap->size[target];
+        row->bytes += ga_heap_size(heap, target);
     }
     return true;
+}
+
+bool ga_crossings_compute(const struct ga_heap *heap, struct ga_crossings *crossings) {
+    uint64_t *young = ga_bits_new(heap->object_count);
+    for (ga_object_id object = 0; young != NULL && object < heap->object_count; object++) {
+        if (heap->age[object].gen_before < GA_GEN_OLDEST)
+            ga_bits_set(young, object);
+    }
+    bool ok =
+        young != NULL && ga_inbound_visit(heap, young, add_ref, &(struct work){heap, crossings});
+    free(young);
+    return ok;
 }
 
 void ga_crossings_free(struct ga_crossings *crossings) {

@@ -30,10 +30,8 @@ static inline bool ga_crosses(const struct ga_heap *heap, ga_object_id source,
            heap->age[source].gen_before != GA_GEN_UNKNOWN;
 }
 
-/* Counts a reference that crosses. Those to one target must come together. False when memory runs
- * out. */
-bool ga_crossings_add(struct ga_crossings *crossings, const struct ga_heap *heap,
-                      ga_object_id source, ga_ref_id ref);
+/* False when memory runs out. */
+bool ga_crossings_compute(const struct ga_heap *heap, struct ga_crossings *crossings);
 
 void ga_crossings_free(struct ga_crossings *crossings);
 

@@ -17,7 +17,7 @@ static const char *subject_above(const struct ga_analysis_context *context,
     for (size_t i = 0; i < shape->builder.count; i++) {
         const struct ga_link *link = &shape->builder.links[i];
         if (below_holder && link->object != GA_NONE) {
-            if (shares->of_object[link->object] == share)
+            if (ga_ids_get(&shares->of_object, link->object) == share)
                 break;
             bool is_method;
             const char *name =
@@ -126,19 +126,19 @@ bool ga_describe_shares(struct ga_holder_paths *holder_paths, const struct ga_sh
     }
     if (findings->count == 0)
         return true;
-    uint64_t *weight = ga_column_new(context->heap->object_count, sizeof *weight);
+    struct ga_sizes weight;
     struct ga_highlights *highlights = calloc(findings->count, sizeof *highlights);
     struct ga_chains chains = {0};
     struct ga_async_locals locals = {.holders = holder_paths->holders};
-    bool ok = weight != NULL && highlights != NULL &&
+    bool ok = ga_sizes_new(&weight, context->heap->object_count) && highlights != NULL &&
               ga_contents_list(context, shares, findings->items) &&
-              ga_highlights_find(holder_paths->holders, shares, weight, highlights) &&
-              ga_chains_init(holder_paths, shares, weight, &chains);
+              ga_highlights_find(holder_paths->holders, shares, &weight, highlights) &&
+              ga_chains_init(holder_paths, shares, &weight, &chains);
     for (uint32_t i = 0; ok && i < findings->count; i++)
         ok = describe(&chains, &locals, i, highlights[i], &findings->items[i]);
     ga_async_locals_free(&locals);
     ga_chains_free(&chains);
     free(highlights);
-    free(weight);
+    ga_sizes_free(&weight);
     return ok;
 }

@@ -1,5 +1,6 @@
 #include "analysis/summaries/dominator_groups.h"
 
+#include "analysis/analysis.h"
 #include "graph/column.h"
 #include "rules/origin.h"
 
@@ -10,7 +11,9 @@
 
 struct move {
     uint32_t from;
-    uint32_t to; /* plus one; 0 for none yet */
+    uint32_t to;        /* plus one; 0 for none yet */
+    const char *holder; /* of the last object that made this move */
+    uint32_t share;     /* that holder's, plus one */
 };
 
 struct grouping {
@@ -38,7 +41,7 @@ static uint32_t find_repeated(const struct grouping *work, uint32_t from, ga_typ
 
 /* GA_NONE when there is no room for another. */
 static uint32_t find_group(struct grouping *work, uint32_t from, ga_object_id object) {
-    ga_type_id type = work->heap->type[object];
+    ga_type_id type = ga_heap_type(work->heap, object);
     struct move *recent = &work->recent[type];
     if (recent->to != 0 && recent->from == from)
         return recent->to - 1;
@@ -51,15 +54,20 @@ static uint32_t find_group(struct grouping *work, uint32_t from, ga_object_id ob
         work->failed |= !ga_array_push(&work->all, fresh) ||
                         !ga_map_put(&work->group_by_step, ga_map_pair(from, type), group);
     }
-    *recent = (struct move){from, group + 1};
+    *recent = (struct move){.from = from, .to = group + 1};
     return work->failed ? GA_NONE : group;
 }
 
 static void credit_holder(struct grouping *work, uint32_t index, ga_object_id object,
                           uint64_t retained) {
-    uint32_t chain = work->chains->of_object[object];
+    uint32_t chain = ga_ids_get(&work->chains->of_object, object);
     const char *holder = chain == GA_NONE ? NULL : work->chains->tree.items[chain].holder;
-    uint32_t share = ga_map_number(&work->shares, ga_map_hash((uintptr_t)holder) + index);
+    struct move *move = &work->recent[ga_heap_type(work->heap, object)];
+    if (move->share == 0 || move->holder != holder) {
+        move->share = ga_map_number(&work->shares, ga_map_hash((uintptr_t)holder) + index) + 1;
+        move->holder = holder;
+    }
+    uint32_t share = move->share - 1;
     work->failed |= share == GA_NONE ||
                     (share == work->share_bytes.count && !ga_array_push(&work->share_bytes, 0));
     if (work->failed)
@@ -73,32 +81,34 @@ static void credit_holder(struct grouping *work, uint32_t index, ga_object_id ob
 }
 
 static void count_objects(struct grouping *work, const struct ga_paths *paths,
-                          const struct ga_dominators *dominators, uint32_t *group_of) {
+                          const struct ga_dominators *dominators, struct ga_ids *group_of) {
     for (uint32_t i = 0; !work->failed && i < paths->live_count; i++) {
         if (i + GA_LOOKAHEAD < paths->live_count) {
             ga_object_id ahead = paths->order[i + GA_LOOKAHEAD];
             __builtin_prefetch(&dominators->dominator[ahead]);
-            __builtin_prefetch(&dominators->retained[ahead]);
-            __builtin_prefetch(&work->heap->type[ahead]);
-            __builtin_prefetch(&work->heap->size[ahead]);
-            __builtin_prefetch(&work->chains->of_object[ahead]);
+            ga_sizes_prefetch(&dominators->retained, ahead);
+            ga_ids_prefetch(&work->heap->type, ahead);
+            ga_sizes_prefetch(&work->heap->size, ahead);
+            ga_ids_prefetch(&work->chains->of_object, ahead);
         }
         ga_object_id object = paths->order[i];
         ga_object_id dominator = dominators->dominator[object];
-        uint32_t from = dominator == GA_NONE ? GA_NONE : group_of[dominator];
+        uint32_t from = dominator == GA_NONE ? GA_NONE : ga_ids_get(group_of, dominator);
         bool is_counted_already = dominator != GA_NONE && from == GA_NONE;
-        group_of[object] = is_counted_already ? GA_NONE : find_group(work, from, object);
-        if (group_of[object] != GA_NONE) {
-            struct ga_dominator_group *group = &work->all.items[group_of[object]];
+        uint32_t index = is_counted_already ? GA_NONE : find_group(work, from, object);
+        ga_ids_set(group_of, object, index);
+        if (index != GA_NONE) {
+            struct ga_dominator_group *group = &work->all.items[index];
             group->objects++;
-            group->bytes += work->heap->size[object];
-            if (dominators->retained[object] > dominators->retained[group->largest])
+            group->bytes += ga_heap_size(work->heap, object);
+            if (ga_sizes_get(&dominators->retained, object) >
+                ga_sizes_get(&dominators->retained, group->largest))
                 group->largest = object;
             /* What is further down a list is in what its head retains. */
             if (from == group->parent)
-                credit_holder(work, group_of[object], object, dominators->retained[object]);
+                credit_holder(work, index, object, ga_sizes_get(&dominators->retained, object));
         } else if (from != GA_NONE) {
-            work->all.items[from].retained += dominators->retained[object];
+            work->all.items[from].retained += ga_sizes_get(&dominators->retained, object);
         }
     }
 }
@@ -141,12 +151,13 @@ bool ga_dominator_groups_compute(const struct ga_heap *heap, const struct ga_ana
     struct grouping work = {.heap = heap,
                             .chains = &analysis->groups,
                             .recent = ga_column_new(heap->types.count, sizeof *work.recent)};
-    uint32_t *group_of = ga_column_new(heap->object_count, sizeof *group_of);
-    bool ok = work.recent != NULL && group_of != NULL && ga_array_reserve(&work.all, 1);
+    struct ga_ids group_of;
+    bool ok = ga_ids_new(&group_of, heap->object_count, 0) && work.recent != NULL &&
+              ga_array_reserve(&work.all, 1);
     if (ok)
-        count_objects(&work, &analysis->paths, &analysis->dominators, group_of);
+        count_objects(&work, &analysis->paths, &analysis->dominators, &group_of);
     ok = ok && !work.failed && keep_heaviest(&work.all, most, groups);
-    free(group_of);
+    ga_ids_free(&group_of);
     free(work.recent);
     ga_map_free(&work.group_by_step);
     ga_map_free(&work.shares);

@@ -3,7 +3,9 @@
 #ifndef GA_ANALYSIS_SUMMARIES_DOMINATOR_GROUPS_H
 #define GA_ANALYSIS_SUMMARIES_DOMINATOR_GROUPS_H
 
-#include "analysis/analysis.h"
+#include "graph/heap.h"
+
+struct ga_analysis;
 
 struct ga_dominator_group {
     uint32_t parent; /* an earlier group; GA_NONE when only the roots dominate its objects */

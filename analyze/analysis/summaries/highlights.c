@@ -4,26 +4,27 @@
 
 static bool is_head(const struct ga_shares *shares, ga_object_id object) {
     ga_object_id parent = shares->tree->parent[object];
-    return parent == GA_NONE || shares->of_object[parent] != shares->of_object[object];
+    return parent == GA_NONE ||
+           ga_ids_get(&shares->of_object, parent) != ga_ids_get(&shares->of_object, object);
 }
 
 /* Heads are compared by type, so that a thousand small entries outweigh one table of buckets. */
 static bool find_heads(const struct ga_analysis_context *context, const struct ga_shares *shares,
-                       uint64_t *weight, struct ga_highlights *highlights) {
+                       struct ga_sizes *weight, struct ga_highlights *highlights) {
     const struct ga_heap *heap = context->heap;
     const struct ga_paths *tree = shares->tree;
     struct ga_tally heads = {0};
     for (uint32_t i = tree->live_count; i-- > 0;) {
         ga_object_id object = tree->order[i];
-        uint32_t share = shares->of_object[object];
+        uint32_t share = ga_ids_get(&shares->of_object, object);
         if (share == GA_NONE)
             continue;
-        weight[object] += heap->size[object];
+        ga_sizes_add(weight, object, ga_heap_size(heap, object));
         if (is_head(shares, object))
-            ga_tally_add(&heads, share, context->traits.types[heap->type[object]].namesake, object,
-                         weight[object]);
+            ga_tally_add(&heads, share, context->traits.types[ga_heap_type(heap, object)].namesake,
+                         object, ga_sizes_get(weight, object));
         else
-            weight[tree->parent[object]] += weight[object];
+            ga_sizes_add(weight, tree->parent[object], ga_sizes_get(weight, object));
     }
     uint64_t *best = calloc(shares->all.count + 1, sizeof *best);
     bool ok = best != NULL && !heads.failed;
@@ -60,14 +61,14 @@ static bool open_contests(const struct ga_holders *holders, const struct ga_shar
 /* Counts the user's objects that have none of the user's above them in their share. */
 static bool tally_subjects(const struct ga_analysis_context *context,
                            const struct ga_shares *shares, const struct contest *contests,
-                           const uint64_t *weight, struct ga_tally *subjects) {
+                           const struct ga_sizes *weight, struct ga_tally *subjects) {
     const struct ga_paths *tree = shares->tree;
     bool *covered = ga_column_new(context->heap->object_count, sizeof *covered);
     if (covered == NULL)
         return false;
     for (uint32_t i = 0; i < tree->live_count; i++) {
         ga_object_id object = tree->order[i];
-        uint32_t share = shares->of_object[object];
+        uint32_t share = ga_ids_get(&shares->of_object, object);
         if (share == GA_NONE || !contests[share].open)
             continue;
         covered[object] = !is_head(shares, object) && covered[tree->parent[object]];
@@ -78,7 +79,7 @@ static bool tally_subjects(const struct ga_analysis_context *context,
         if (name != NULL) {
             covered[object] = true;
             ga_tally_add(subjects, share, ga_tally_name_key(subjects, name), object,
-                         weight[object]);
+                         ga_sizes_get(weight, object));
         }
     }
     free(covered);
@@ -114,7 +115,7 @@ static void choose_subjects(const struct ga_analysis_context *context,
 }
 
 bool ga_highlights_find(const struct ga_holders *holders, const struct ga_shares *shares,
-                        uint64_t *weight, struct ga_highlights *highlights) {
+                        struct ga_sizes *weight, struct ga_highlights *highlights) {
     const struct ga_analysis_context *context = holders->context;
     struct contest *contests = calloc(shares->all.count + 1, sizeof *contests);
     struct ga_tally subjects = {0};

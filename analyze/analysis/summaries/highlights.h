@@ -18,6 +18,6 @@ static inline bool ga_highlights_prefers_method(uint64_t callbacks, uint64_t hea
 
 /* Fills `weight`, by object, and `highlights`, by share. Both come zeroed. */
 bool ga_highlights_find(const struct ga_holders *holders, const struct ga_shares *shares,
-                        uint64_t *weight, struct ga_highlights *highlights);
+                        struct ga_sizes *weight, struct ga_highlights *highlights);
 
 #endif

@@ -4,18 +4,18 @@ struct ga_largest *ga_largest_find(const struct ga_heap *heap, const struct ga_g
                                    const struct ga_dominators *dominators) {
     struct ga_largest *all = calloc(groups->tree.count + 1, sizeof *all);
     for (ga_object_id object = 0; all != NULL && object < heap->object_count; object++) {
-        uint32_t group = groups->of_object[object];
-        uint64_t retained = dominators->retained[object];
+        uint32_t group = ga_ids_get(&groups->of_object, object);
+        uint64_t retained = ga_sizes_get(&dominators->retained, object);
         size_t place = GA_DUMP_LARGEST_OF_A_GROUP - 1;
         if (group == GA_NONE || retained <= all[group].retained[place])
             continue;
         struct ga_largest *largest = &all[group];
-        for (; place > 0 && retained > largest->retained[place - 1]; place--) {
+        for (; place > 0 && retained > ga_sizes_get(&largest->retained, place - 1); place--) {
             largest->objects[place] = largest->objects[place - 1];
-            largest->retained[place] = largest->retained[place - 1];
+            ga_sizes_set(&largest->retained, place, ga_sizes_get(&largest->retained, place - 1));
         }
         largest->objects[place] = object;
-        largest->retained[place] = retained;
+        ga_sizes_set(&largest->retained, place, retained);
     }
     return all;
 }
@@ -32,7 +32,7 @@ bool ga_largest_find_duplicates(const struct ga_heap *heap, const struct ga_grou
     bool ok = true;
     for (size_t i = 0; ok && i < heap->charges.count; i++) {
         const struct ga_charge *charge = &heap->charges.items[i];
-        uint32_t group = groups->of_object[charge->object];
+        uint32_t group = ga_ids_get(&groups->of_object, charge->object);
         if (charge->kind != GA_CHARGE_DUPLICATE || group == GA_NONE)
             continue;
         struct ga_duplicate fresh = {groups->tree.items[group].holder, (ga_object_id)charge->key, 0,

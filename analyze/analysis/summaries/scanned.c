@@ -11,12 +11,13 @@ static int compare_rows(const void *left, const void *right) {
 
 /* Empty slots count: the collector reads them too. */
 static uint64_t count_slots(const struct ga_heap *heap, ga_object_id array) {
-    const struct ga_type *type = &heap->types.items[heap->type[array]];
+    const struct ga_type *type = &heap->types.items[ga_heap_type(heap, array)];
     if (!(type->flags & GA_TYPE_ARRAY))
         return 0;
-    if (type->element_size == 0 || heap->size[array] < type->header_size)
+    if (type->element_size == 0 || ga_heap_size(heap, array) < type->header_size)
         return heap->first_ref[array + 1] - heap->first_ref[array];
-    return (heap->size[array] - type->header_size) / type->element_size * type->element_refs;
+    return (ga_heap_size(heap, array) - type->header_size) / type->element_size *
+           type->element_refs;
 }
 
 static bool add_array(const struct ga_blame *blame, ga_object_id array, struct ga_map *index,
@@ -32,7 +33,7 @@ static bool add_array(const struct ga_blame *blame, ga_object_id array, struct g
         }
     }
     ga_holder_id holder = ga_blame_holder(blame, edge);
-    ga_type_id type = holders->context->traits.types[heap->type[array]].namesake;
+    ga_type_id type = holders->context->traits.types[ga_heap_type(heap, array)].namesake;
     uint32_t row = ga_map_get(index, ga_map_pair(holder, type));
     if (row == GA_NONE) {
         row = conclusions->scanned_arrays.count;

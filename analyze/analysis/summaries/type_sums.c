@@ -17,7 +17,6 @@ struct links {
 
 struct summer {
     const struct ga_heap *heap;
-    const struct ga_paths *paths;
     const struct ga_dominators *dominators;
     struct ga_type_sums *sums;
     struct type_state *types;
@@ -26,7 +25,7 @@ struct summer {
 
 static uint32_t *row_of(const struct summer *summer, ga_object_id object) {
     struct ga_age age = summer->heap->age[object];
-    return &summer->types[summer->heap->type[object]].row[age.gen][age.space];
+    return &summer->types[ga_heap_type(summer->heap, object)].row[age.gen][age.space];
 }
 
 static bool count_objects(const struct summer *summer) {
@@ -36,17 +35,17 @@ static bool count_objects(const struct summer *summer) {
         if (*row == 0) {
             struct ga_age age = heap->age[object];
             struct ga_type_sum sum = {
-                .type = heap->type[object], .gen = age.gen, .space = age.space};
+                .type = ga_heap_type(heap, object), .gen = age.gen, .space = age.space};
             if (!ga_array_push(&summer->sums->rows, sum))
                 return false;
             *row = summer->sums->rows.count;
         }
         struct ga_type_sum *sum = &summer->sums->rows.items[*row - 1];
         sum->objects++;
-        sum->bytes += heap->size[object];
-        if (ga_paths_is_live(summer->paths, object)) {
+        sum->bytes += ga_heap_size(heap, object);
+        if (ga_bits_get(summer->dominators->live, object)) {
             sum->live_objects++;
-            sum->live_bytes += heap->size[object];
+            sum->live_bytes += ga_heap_size(heap, object);
         }
     }
     return true;
@@ -66,7 +65,7 @@ static void link_children(const struct summer *summer) {
 /* Leaves an object, and those above it that have no more children. Returns the next to enter. */
 static ga_object_id leave(const struct summer *summer, ga_object_id object) {
     for (; object != GA_NONE; object = summer->dominators->dominator[object]) {
-        summer->types[summer->heap->type[object]].open--;
+        summer->types[ga_heap_type(summer->heap, object)].open--;
         if (summer->links[object].next_sibling != GA_NONE)
             return summer->links[object].next_sibling;
     }
@@ -75,19 +74,18 @@ static ga_object_id leave(const struct summer *summer, ga_object_id object) {
 
 static void add_retained_from(const struct summer *summer, ga_object_id top) {
     for (ga_object_id object = top; object != GA_NONE;) {
-        if (summer->types[summer->heap->type[object]].open++ == 0)
+        if (summer->types[ga_heap_type(summer->heap, object)].open++ == 0)
             summer->sums->rows.items[*row_of(summer, object) - 1].retained +=
-                summer->dominators->retained[object];
+                ga_sizes_get(&summer->dominators->retained, object);
         ga_object_id child = summer->links[object].first_child;
         object = child != GA_NONE ? child : leave(summer, object);
     }
 }
 
-bool ga_type_sums_compute(const struct ga_heap *heap, const struct ga_paths *paths,
-                          const struct ga_dominators *dominators, struct ga_type_sums *sums) {
+bool ga_type_sums_compute(const struct ga_heap *heap, const struct ga_dominators *dominators,
+                          struct ga_type_sums *sums) {
     struct summer summer = {
         .heap = heap,
-        .paths = paths,
         .dominators = dominators,
         .sums = sums,
         .types = ga_column_new(heap->types.count, sizeof *summer.types),
@@ -97,7 +95,7 @@ bool ga_type_sums_compute(const struct ga_heap *heap, const struct ga_paths *pat
     if (ok) {
         link_children(&summer);
         for (ga_object_id object = 0; object < heap->object_count; object++) {
-            if (dominators->dominator[object] == GA_NONE && ga_paths_is_live(paths, object))
+            if (dominators->dominator[object] == GA_NONE && ga_bits_get(dominators->live, object))
                 add_retained_from(&summer, object);
         }
     }

@@ -20,8 +20,8 @@ struct ga_type_sums {
 };
 
 /* False when memory runs out. */
-bool ga_type_sums_compute(const struct ga_heap *heap, const struct ga_paths *paths,
-                          const struct ga_dominators *dominators, struct ga_type_sums *sums);
+bool ga_type_sums_compute(const struct ga_heap *heap, const struct ga_dominators *dominators,
+                          struct ga_type_sums *sums);
 
 void ga_type_sums_free(struct ga_type_sums *sums);
 

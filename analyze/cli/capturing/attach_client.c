@@ -102,7 +102,7 @@ static int visit_target(struct ga_attach_client *client, const struct ga_attach_
 
 int ga_attach_client_run(const struct ga_arguments *arguments,
                          const struct ga_attach_client_plan *plan) {
-    struct ga_attach_client client = {0};
+    struct ga_attach_client client = {.shows_report = plan->shows_report};
     struct ga_error error;
     const char *operand = arguments->operands.items[0];
     uint64_t pid = 0;

@@ -20,6 +20,7 @@ struct ga_attach_client {
     GA_ARRAY(const char *) dumps;
     char stem[PATH_MAX]; /* "<out>/genaware.<pid>" of the censuses and the history; empty until
                             needed */
+    bool shows_report;   /* as in the plan */
     bool told_of_failed_census;
     const char *core; /* the path of the last core dump, or NULL */
     bool failed;      /* a capture was lost, or the hook refused */
@@ -29,6 +30,7 @@ struct ga_attach_client_plan {
     const char *verb;
     uint64_t duration_us;    /* after which the hook is called off; 0 for never */
     bool outlasts_interrupt; /* after the first, a capture under way still ends as a dump */
+    bool shows_report;       /* of each dump, on stdout, before it is whole */
     /* Called about ten times a second while the hook watches, and once more at the end. May be
      * NULL. */
     void (*follow)(struct ga_attach_client *client, const struct ga_history *history,

@@ -107,7 +107,11 @@ static bool make_dump(struct ga_attach_client *client, const char *staged, struc
     if (spool < 0)
         return ga_fail_errno(error, "cannot open %s in process %d", staged,
                              (int)client->target.pid);
-    bool ok = ga_import_file(ga_files_path_of(spool).text, dump.text, error);
+    struct ga_conversion conversion = {.summary = client->setup.settings.summary,
+                                       .jobs = client->setup.settings.jobs,
+                                       .beside_application = true,
+                                       .shows_report = client->shows_report};
+    bool ok = ga_import_file(ga_files_path_of(spool).text, dump.text, conversion, error);
     ga_files_close(&spool);
     if (!ok)
         return false;

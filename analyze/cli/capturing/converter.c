@@ -103,7 +103,10 @@ static bool write_dump(const struct ga_job *job, struct ga_error *error) {
     getrlimit(RLIMIT_FSIZE, &before);
     if (allowed < before.rlim_cur)
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){allowed, before.rlim_max});
-    bool ok = ga_import_file(ga_job_path(job, "spool").text, ga_job_path(job, "db").text, error);
+    struct ga_conversion conversion = {
+        .summary = job->setup->summary, .jobs = job->setup->jobs, .beside_application = true};
+    bool ok = ga_import_file(ga_job_path(job, "spool").text, ga_job_path(job, "db").text,
+                             conversion, error);
     setrlimit(RLIMIT_FSIZE, &before);
     return ok;
 }

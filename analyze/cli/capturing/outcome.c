@@ -26,6 +26,7 @@ struct outcome {
     GA_ARRAY(const char *) cores;
     GA_ARRAY(const char *) profiles;
     GA_ARRAY(struct ga_summary) summaries; /* of the processes that collected, or may have */
+    struct ga_conversion conversion;
     bool keeps_spools;
     bool takes_censuses;
     size_t watched;
@@ -65,7 +66,7 @@ static bool convert_spool(struct outcome *outcome, const char *spool) {
     const char *ending = strrchr(spool, '.');
     snprintf(dump, sizeof dump, "%.*s.db", ending ? (int)(ending - spool) : 0, spool);
     struct ga_error error;
-    if (!ga_import_file(spool, dump, &error)) {
+    if (!ga_import_file(spool, dump, outcome->conversion, &error)) {
         ga_output_message("%s", error.text);
         return ga_array_push(&outcome->spools, spool);
     }
@@ -259,6 +260,7 @@ static void tell(struct outcome *outcome, const struct ga_settings *settings) {
 void ga_outcome_tell(const struct ga_text *journal, const struct ga_settings *settings,
                      const struct ga_child *child) {
     struct outcome outcome = {.child = child,
+                              .conversion = {.summary = settings->summary, .jobs = settings->jobs},
                               .keeps_spools = settings->keep_spool,
                               .takes_censuses = ga_settings_take_censuses(settings)};
     struct ga_journal_entry entry;

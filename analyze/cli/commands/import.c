@@ -5,13 +5,10 @@
 #include "capture/clone/job_variable.h"
 #include "cli/capturing/census.h"
 #include "cli/capturing/converter.h"
-#include "cli/lines.h"
 #include "cli/operand.h"
 #include "cli/output.h"
-#include "cli/progress.h"
 #include "input/input.h"
 #include "query/folder.h"
-#include "store/write.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,39 +16,36 @@
 #include <sys/stat.h>
 
 static bool import(const char *input_path, struct ga_input_choice choice, const char *dump_path,
-                   struct ga_error *error) {
+                   struct ga_conversion conversion, struct ga_error *error) {
     /* The writer refuses too, but only after the long part of the work. */
     struct stat status;
     if (lstat(dump_path, &status) == 0)
         return ga_fail(error, "%s exists already, and is never overwritten", dump_path);
     signal(SIGXFSZ, SIG_IGN);
     struct ga_heap heap = {0};
-    struct ga_analysis analysis = {0};
+    struct ga_atomic_file file;
     struct ga_progress progress;
     ga_progress_begin(&progress);
     ga_progress_say(&progress, "step 1 of 3: reading the heap");
-    bool ok = ga_input_read(input_path, choice, &heap, error);
+    bool ok = ga_input_read(input_path, choice, &heap, error) &&
+              ga_atomic_file_open(&file, dump_path, error);
     if (ok) {
-        ga_progress_say(&progress, "step 2 of 3: analysing %s objects",
-                        ga_units_count(heap.object_count).text);
-        ok = ga_analysis_run(&heap, &analysis, error) &&
-             ga_lines_for_dump(&heap, &analysis, choice.symbols, error);
-    }
-    if (ok) {
-        ga_progress_say(&progress, "step 3 of 3: writing %s objects",
-                        ga_units_count(heap.object_count).text);
-        ok = ga_dump_write(dump_path, &heap, &analysis, error);
+        conversion.finds_lines = true;
+        conversion.symbols = choice.symbols;
+        ok = ga_conversion_run(conversion, &heap, &file, &progress, error) &&
+             ga_atomic_file_publish(&file, error);
+        ga_atomic_file_close(&file);
     }
     ga_progress_end(&progress);
     if (ok)
         ga_output_losses(&heap.warnings);
-    ga_analysis_free(&analysis);
     ga_heap_free(&heap);
     return ok;
 }
 
-bool ga_import_file(const char *input_path, const char *dump_path, struct ga_error *error) {
-    return import(input_path, (struct ga_input_choice){0}, dump_path, error);
+bool ga_import_file(const char *input_path, const char *dump_path, struct ga_conversion conversion,
+                    struct ga_error *error) {
+    return import(input_path, (struct ga_input_choice){0}, dump_path, conversion, error);
 }
 
 void ga_import_mark_completed(const char *dump_path) {
@@ -123,7 +117,9 @@ static int run_import(const struct ga_arguments *arguments) {
         return ga_output_usage(arguments->command, "--symbols: %s is not a folder", symbols);
     if (ga_arguments_has(arguments, "census"))
         return add_census(arguments);
-    if (!read_choice(arguments, &choice, &error))
+    struct ga_conversion conversion = {.summary = ga_arguments_has(arguments, "summary")};
+    if (!read_choice(arguments, &choice, &error) ||
+        !ga_arguments_number(arguments, "jobs", ga_units_parse_count, &conversion.jobs, &error))
         return ga_output_usage(arguments->command, "%s", error.text);
     if (chosen == NULL && strcmp(input, "-") == 0)
         return ga_output_usage(arguments->command, "name the dump with -o DUMP");
@@ -134,7 +130,7 @@ static int run_import(const struct ga_arguments *arguments) {
         name_dump(input, &dump);
 
     bool ok = (!dump.failed || ga_fail_memory(&error)) &&
-              import(input, choice, ga_text_string(&dump), &error);
+              import(input, choice, ga_text_string(&dump), conversion, &error);
     if (ok) {
         ga_output_message("wrote %s", ga_text_string(&dump));
         ga_operand_tell_of_values(ga_text_string(&dump));
@@ -164,6 +160,10 @@ const struct ga_command ga_command_import = {
             {.name = "census",
              .value = "FILE",
              .help = "add a spool's census to this file, in place of making a dump"},
+            {.name = "summary", .help = "leave out the objects, for a dump of under 5 MB"},
+            {.name = "jobs",
+             .value = "N",
+             .help = "the most threads to use (default: one for each core)"},
             {.name = "pid", .value = "N", .help = "which process, in a trace of several"},
             {.name = "walk",
              .value = "N",

@@ -47,6 +47,7 @@ static int run_inspect(const struct ga_arguments *arguments) {
     struct ga_value_summary values;
     int status = GA_EXIT_FAILED;
     bool ok = ga_operand_open(&file, arguments, 0, &error) &&
+              ga_dump_require_objects(&file.dump, "inspect", &error) &&
               ga_values_read_summary(&file.dump, &values, &error);
     if (ok)
         status = ga_subject_find(&file.dump, arguments->operands.items[1], true, &subject);

@@ -3,6 +3,8 @@
 #include "cli/output.h"
 #include "process/interrupts.h"
 
+#include <unistd.h>
+
 static int print_path(struct ga_attach_client *client, void *context) {
     (void)context;
     if (client->core != NULL && client->setup.settings.core_only) {
@@ -34,8 +36,9 @@ static int run_snapshot(const struct ga_arguments *arguments) {
         ga_output_message("warning: --sample is ignored; a snapshot has the samples of a `genaware "
                           "run` or `attach` that is sampling the process");
     return ga_attach_client_run(
-        arguments,
-        &(struct ga_attach_client_plan){.verb = GA_REQUEST_SNAPSHOT, .conclude = print_path});
+        arguments, &(struct ga_attach_client_plan){.verb = GA_REQUEST_SNAPSHOT,
+                                                   .shows_report = isatty(STDOUT_FILENO),
+                                                   .conclude = print_path});
 }
 
 const struct ga_command ga_command_snapshot = {
@@ -44,7 +47,8 @@ const struct ga_command ga_command_snapshot = {
     .summary = "capture a running process now",
     .description = "Forces a full collection in a running .NET process, captures it, and prints "
                    "the path of the dump once that is "
-                   "whole. The process is paused for that collection, which takes longer the more "
+                   "whole. On a terminal it first shows the report. The process is paused for that "
+                   "collection, which takes longer the more "
                    "objects are alive.",
     .example = "snapshot 4242 --out dumps",
     .least_operands = 1,

@@ -26,12 +26,7 @@ bool ga_foreign_allocate(const struct ga_input_file *file, uint64_t objects, uin
         return ga_fail(error, "%s is too large: the limit is %s objects, and as many references",
                        file->path, ga_units_count(MOST_ITEMS).text);
     if (!(heap->address = ga_column_new(objects, sizeof *heap->address)) ||
-        !(heap->size = ga_column_new(objects, sizeof *heap->size)) ||
-        !(heap->type = ga_column_new(objects, sizeof *heap->type)) ||
-        !(heap->age = ga_column_new(objects, sizeof *heap->age)) ||
-        !(heap->first_ref = ga_column_new(objects + 1, sizeof *heap->first_ref)) ||
-        !(heap->ref_target = ga_column_new(refs, sizeof *heap->ref_target)) ||
-        !(heap->ref_field = ga_column_new(refs, sizeof *heap->ref_field)))
+        !ga_heap_allocate(heap, objects, refs))
         return ga_fail_memory(error);
     struct ga_age *ages = heap->age;
     for (uint64_t i = 0; i < objects; i++)

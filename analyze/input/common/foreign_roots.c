@@ -54,7 +54,7 @@ static bool adopt(struct search *search, ga_object_id top) {
 /* An object with no size only stands for something in its file. */
 static inline bool is_stray(const struct search *search, ga_object_id object) {
     return !ga_bits_get(search->reached, object) && is_old(search, object) &&
-           search->heap->size[object] > 0;
+           ga_heap_size(search->heap, object) > 0;
 }
 
 /* Those that no other stray points at come first, so that a chain starts as high as it can. What is

@@ -22,7 +22,7 @@ static bool is_named_static(const struct ga_root *root) {
 }
 
 static const char *type_name_of(const struct ga_heap *heap, ga_object_id object) {
-    return heap->types.items[heap->type[object]].name;
+    return heap->types.items[ga_heap_type(heap, object)].name;
 }
 
 static bool qualify_namesakes(struct ga_heap *heap) {
@@ -32,7 +32,7 @@ static bool qualify_namesakes(struct ga_heap *heap) {
         const struct ga_root *root = &heap->roots.items[i];
         if (!is_named_static(root) || strchr(root->name, '.') != NULL)
             continue;
-        ga_type_id type = heap->type[root->object];
+        ga_type_id type = ga_heap_type(heap, root->object);
         ga_type_id known = ga_map_get(&type_by_name, (uintptr_t)root->name);
         ok = ga_map_put(&type_by_name, (uintptr_t)root->name,
                         known == GA_NONE || known == type ? type : AMBIGUOUS);
@@ -69,7 +69,7 @@ static bool mark_storage(struct ga_heap *heap, uint64_t *is_static, uint64_t *is
             if (field == GA_NONE &&
                 !ga_foreign_add_field(heap, "(static)", GA_FIELD_ROOTED, &field))
                 return false;
-            heap->ref_field[ref] = field;
+            ga_ids_set(&heap->ref_field, ref, field);
         }
     }
     return true;

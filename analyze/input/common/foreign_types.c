@@ -51,12 +51,12 @@ typedef GA_ARRAY(ga_object_id) object_list;
 static bool claim_parts(const struct ga_foreign_types *types, ga_object_id object,
                         struct kinship *kin, object_list *found) {
     const struct ga_heap *heap = types->heap;
-    ga_type_id outer = kin[heap->type[object]].outer;
+    ga_type_id outer = kin[ga_heap_type(heap, object)].outer;
     const struct ga_foreign_type *collection = &types->all.items[outer];
     ga_ref_id first = heap->first_ref[object];
     for (ga_ref_id ref = first; ref < heap->first_ref[object + 1] && ref - first < MOST_REFS;
          ref++) {
-        ga_type_id id = heap->type[heap->ref_target[ref]];
+        ga_type_id id = ga_heap_type(heap, heap->ref_target[ref]);
         const struct ga_foreign_type *part = &types->all.items[id];
         if (kin[id].samples == MOST_SAMPLES || part->module != collection->module ||
             !lacks_outer(part) || part->name[0] == '<' ||
@@ -77,7 +77,7 @@ static bool find_outers(const struct ga_foreign_types *types, struct kinship *ki
     object_list samples = {0};
     bool ok = true;
     for (ga_object_id object = 0; ok && object < heap->object_count; object++) {
-        struct kinship *of_type = &kin[heap->type[object]];
+        struct kinship *of_type = &kin[ga_heap_type(heap, object)];
         if (of_type->outer == GA_NONE || of_type->samples == MOST_SAMPLES)
             continue;
         /* An empty collection has no parts to show, and so does not count. */

@@ -70,8 +70,8 @@ static void fill(const struct ga_gcdump *dump, const ga_object_id *object_of,
             gaps->unreadable++;
         else if (has_undefined && node.type == 0 && heap->address[object] != 0)
             gaps->undefined++;
-        heap->size[object] = node.size;
-        heap->type[object] = node.type;
+        ga_sizes_set(&heap->size, object, node.size);
+        ga_ids_set(&heap->type, object, node.type);
         heap->first_ref[object] = heap->ref_count;
         uint32_t taken = node.child_count < room ? node.child_count : (uint32_t)room;
         room -= taken;
@@ -81,7 +81,7 @@ static void fill(const struct ga_gcdump *dump, const ga_object_id *object_of,
             gaps->unreadable += child == GA_NONE;
             if (child == GA_NONE)
                 continue;
-            heap->ref_field[heap->ref_count] = GA_NONE;
+            ga_ids_set(&heap->ref_field, heap->ref_count, GA_NONE);
             heap->ref_target[heap->ref_count++] = object_of[child];
         }
     }
@@ -109,7 +109,7 @@ static bool read_objects(const struct ga_gcdump *dump, struct ga_heap *heap, ga_
 
 static bool name_types(const struct ga_gcdump *dump, ga_object_id top, struct ga_heap *heap,
                        struct gaps *gaps) {
-    bool is_dotnet = strcmp(dump->types.items[heap->type[top]].name, "[JS Roots]") != 0;
+    bool is_dotnet = strcmp(dump->types.items[ga_heap_type(heap, top)].name, "[JS Roots]") != 0;
     struct ga_foreign_types types = {.heap = heap};
     struct ga_text name = {0};
     bool ok = true;
@@ -153,7 +153,7 @@ static bool merge_sizes(const struct ga_gcdump *dump, struct ga_heap *heap) {
         ok = ga_map_put(&first, name, merged[id]);
     }
     for (ga_object_id object = 0; ok && object < heap->object_count; object++)
-        heap->type[object] = merged[heap->type[object]];
+        ga_ids_set(&heap->type, object, merged[ga_heap_type(heap, object)]);
     free(merged);
     ga_map_free(&first);
     return ok;

@@ -22,11 +22,11 @@ struct rooter {
 };
 
 static const char *title_of(const struct rooter *rooter, ga_object_id object) {
-    return rooter->dump->types.items[rooter->heap->type[object]].name;
+    return rooter->dump->types.items[ga_heap_type(rooter->heap, object)].name;
 }
 
 static bool is_group(const struct rooter *rooter, ga_object_id object) {
-    return rooter->heap->size[object] == 0 && title_of(rooter, object)[0] == '[';
+    return ga_heap_size(rooter->heap, object) == 0 && title_of(rooter, object)[0] == '[';
 }
 
 /* A title that does not tell leaves the kind as that of the group above. */
@@ -124,8 +124,8 @@ static bool add_roots(const struct rooter *rooter, struct group group, ga_field_
     for (ga_ref_id ref = heap->first_ref[group.node]; ref < heap->first_ref[group.node + 1];
          ref++) {
         root.object = heap->ref_target[ref];
-        heap->ref_field[ref] = field;
-        bool is_null = heap->size[root.object] == 0 && heap->type[root.object] == 0;
+        ga_ids_set(&heap->ref_field, ref, field);
+        bool is_null = ga_heap_size(heap, root.object) == 0 && ga_heap_type(heap, root.object) == 0;
         if (!is_null && !is_group(rooter, root.object) && !ga_array_push(&heap->roots, root))
             return false;
     }

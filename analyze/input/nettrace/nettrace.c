@@ -77,15 +77,14 @@ static bool find_survivors(struct ga_input_choice choice, struct ga_heap *heap) 
 static bool read_walk(const struct ga_trace *trace, const struct ga_traced_walk *walk,
                       struct ga_input_choice choice, struct ga_heap *heap, struct ga_error *error) {
     struct ga_trace_types types = {0};
-    struct ga_addresses addresses = {0};
     struct ga_walk_gaps gaps = {0};
     bool has_generations = false;
     describe_walk(trace, walk, heap);
     bool ok = (ga_trace_types_read(trace, walk, heap, &types) || ga_fail_memory(error)) &&
-              ga_walk_objects(trace, walk, &types, &addresses, &gaps, error);
+              ga_walk_objects(trace, walk, &types, &gaps, error);
     if (ok) {
         ok = ga_foreign_types_name(&types.named) &&
-             ga_walk_roots(trace, walk, &addresses, heap, &gaps.dangling_refs) &&
+             ga_walk_roots(trace, walk, heap, &gaps.dangling_refs) &&
              ga_foreign_settle_statics(heap) &&
              ga_walk_generations(trace, walk, heap, &has_generations) &&
              (walk->by_analysis && has_generations ? find_survivors(choice, heap)
@@ -97,7 +96,8 @@ static bool read_walk(const struct ga_trace *trace, const struct ga_traced_walk 
              ga_foreign_warn_of_format(heap, ".nettrace", has_generations);
         ok = ok || ga_fail_memory(error);
     }
-    ga_addresses_free(&addresses);
+    free(heap->address);
+    heap->address = NULL;
     ga_trace_types_free(&types);
     return ok;
 }

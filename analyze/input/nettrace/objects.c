@@ -23,7 +23,6 @@ struct stretch {
 struct builder {
     const struct ga_trace *trace;
     struct ga_heap *heap;
-    struct ga_addresses *addresses;
     struct ga_walk_gaps *gaps;
     struct ga_walk_lists lists;
     GA_ARRAY(struct stretch) stretches;
@@ -67,12 +66,13 @@ static bool list_dependents(struct builder *builder, const struct ga_traced_walk
  * of edges wait in first_ref. Returns how many it took, or GA_NONE when memory runs out. */
 static uint32_t take_nodes(struct builder *builder, struct ga_trace_types *types,
                            struct ga_node_run run) {
-    const struct ga_heap heap = *builder->heap;
+    struct ga_heap *heap = builder->heap;
     unsigned pointer = builder->trace->pointer_size;
     size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
-    ga_object_id object = heap.object_count;
-    uint64_t end = object > 0 ? heap.address[object - 1] + heap.size[object - 1] : 0;
-    for (; object - heap.object_count < run.count; object++, run.nodes += item_size) {
+    ga_object_id first = heap->object_count;
+    ga_object_id object = first;
+    uint64_t end = object > 0 ? heap->address[object - 1] + ga_heap_size(heap, object - 1) : 0;
+    for (; object - first < run.count; object++, run.nodes += item_size) {
         struct ga_node node = ga_walk_node(run.nodes, pointer);
         if (node.address < end || node.size - 1 >= GA_FOREIGN_SIZE_LIMIT ||
             node.address >= GA_FOREIGN_ADDRESS_LIMIT)
@@ -81,15 +81,15 @@ static uint32_t take_nodes(struct builder *builder, struct ga_trace_types *types
         struct ga_map_entry *type = &builder->recent_types[(node.type >> 3) % RECENT_TYPES];
         if (type->key != node.type || node.type == 0)
             *type = (struct ga_map_entry){node.type, ga_trace_types_find(types, node.type)};
-        if (type->value == GA_NONE)
+        if (type->value == GA_NONE || !ga_addresses_add(&heap->addresses, node.address))
             return GA_NONE;
-        heap.address[object] = node.address;
-        heap.size[object] = node.size;
-        heap.type[object] = type->value;
-        heap.first_ref[object] = node.edge_count;
+        heap->address[object] = node.address;
+        ga_sizes_set(&heap->size, object, node.size);
+        ga_ids_set(&heap->type, object, type->value);
+        heap->first_ref[object] = node.edge_count;
     }
-    builder->heap->object_count = object;
-    return object - heap.object_count;
+    heap->object_count = object;
+    return object - first;
 }
 
 static bool add_objects(struct builder *builder, struct ga_trace_types *types,
@@ -114,7 +114,8 @@ static bool add_objects(struct builder *builder, struct ga_trace_types *types,
 
 static void resolve_targets(struct builder *builder) {
     ga_object_id objects[GA_ADDRESSES_BATCH];
-    ga_addresses_find_batch(builder->addresses, builder->targets, builder->target_count, objects);
+    ga_addresses_find_batch(&builder->heap->addresses, builder->targets, builder->target_count,
+                            objects);
     for (size_t i = 0; i < builder->target_count; i++)
         builder->heap->ref_target[builder->waiting[i]] = objects[i];
     builder->target_count = 0;
@@ -136,7 +137,7 @@ static inline void add_ref(struct builder *builder, struct ga_heap *heap, ga_obj
                            uint64_t target, ga_field_id field) {
     ga_object_id near = find_near(heap, source, target);
     ga_ref_id ref = heap->ref_count++;
-    heap->ref_field[ref] = field;
+    ga_ids_set(&heap->ref_field, ref, field);
     heap->ref_target[ref] = near;
     if (near != GA_NONE)
         return;
@@ -201,6 +202,7 @@ static void add_refs(struct builder *builder, struct stretch stretch) {
         }
     }
     builder->heap->ref_count = heap.ref_count;
+    builder->heap->ref_field = heap.ref_field;
 }
 
 static bool fill_objects(struct builder *builder, struct ga_trace_types *types) {
@@ -221,18 +223,16 @@ static void fill_refs(struct builder *builder) {
 }
 
 bool ga_walk_objects(const struct ga_trace *trace, const struct ga_traced_walk *walk,
-                     struct ga_trace_types *types, struct ga_addresses *addresses,
-                     struct ga_walk_gaps *gaps, struct ga_error *error) {
-    struct builder builder = {
-        .trace = trace, .heap = types->heap, .addresses = addresses, .gaps = gaps};
+                     struct ga_trace_types *types, struct ga_walk_gaps *gaps,
+                     struct ga_error *error) {
+    struct builder builder = {.trace = trace, .heap = types->heap, .gaps = gaps};
     bool ok =
         (ga_walk_lists_make(trace, walk, &builder.lists) && list_dependents(&builder, walk)) ||
         ga_fail_memory(error);
     ok = ok && ga_foreign_allocate(trace->file, walk->nodes,
                                    builder.lists.edge_count + builder.dependents.count,
                                    builder.heap, error);
-    ok = ok && ((fill_objects(&builder, types) && ga_addresses_index(addresses, builder.heap)) ||
-                ga_fail_memory(error));
+    ok = ok && (fill_objects(&builder, types) || ga_fail_memory(error));
     if (ok)
         fill_refs(&builder);
     gaps->is_uneven = builder.lists.is_uneven;

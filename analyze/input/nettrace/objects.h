@@ -6,7 +6,6 @@
 #ifndef GA_INPUT_NETTRACE_OBJECTS_H
 #define GA_INPUT_NETTRACE_OBJECTS_H
 
-#include "input/common/addresses.h"
 #include "input/nettrace/types.h"
 #include "input/nettrace/walks.h"
 
@@ -19,7 +18,7 @@ struct ga_walk_gaps {
 
 /* Fills the heap's columns, with unknown ages, and indexes the addresses. */
 bool ga_walk_objects(const struct ga_trace *trace, const struct ga_traced_walk *walk,
-                     struct ga_trace_types *types, struct ga_addresses *addresses,
-                     struct ga_walk_gaps *gaps, struct ga_error *error);
+                     struct ga_trace_types *types, struct ga_walk_gaps *gaps,
+                     struct ga_error *error);
 
 #endif

@@ -21,7 +21,6 @@ enum {
 
 struct rooter {
     const struct ga_trace *trace;
-    const struct ga_addresses *addresses;
     struct ga_heap *heap;
     struct ga_map methods; /* by id: the index of the event that names it */
     uint64_t dangling;
@@ -73,7 +72,7 @@ static enum ga_root_kind kind_of(uint64_t kind, uint64_t flags) {
 }
 
 static ga_object_id find(struct rooter *rooter, uint64_t address) {
-    ga_object_id object = ga_addresses_find_container(rooter->addresses, address);
+    ga_object_id object = ga_heap_find_container(rooter->heap, address);
     rooter->dangling += address != 0 && object == GA_NONE;
     return object;
 }
@@ -124,8 +123,8 @@ static bool add_statics(struct rooter *rooter, const struct ga_event *event) {
 }
 
 bool ga_walk_roots(const struct ga_trace *trace, const struct ga_traced_walk *walk,
-                   const struct ga_addresses *addresses, struct ga_heap *heap, uint64_t *dangling) {
-    struct rooter rooter = {.trace = trace, .addresses = addresses, .heap = heap};
+                   struct ga_heap *heap, uint64_t *dangling) {
+    struct rooter rooter = {.trace = trace, .heap = heap};
     bool ok = index_methods(&rooter);
     for (size_t i = walk->first; ok && i < walk->end; i++) {
         const struct ga_event *event = &trace->events.items[i];

@@ -2,12 +2,12 @@
 #ifndef GA_INPUT_NETTRACE_ROOTS_H
 #define GA_INPUT_NETTRACE_ROOTS_H
 
-#include "input/common/addresses.h"
+#include "graph/heap.h"
 #include "input/nettrace/walks.h"
 
 /* Adds to *dangling the roots that point at no node. */
 bool ga_walk_roots(const struct ga_trace *trace, const struct ga_traced_walk *walk,
-                   const struct ga_addresses *addresses, struct ga_heap *heap, uint64_t *dangling);
+                   struct ga_heap *heap, uint64_t *dangling);
 
 /* *found tells whether the walk has generations at all. */
 bool ga_walk_generations(const struct ga_trace *trace, const struct ga_traced_walk *walk,

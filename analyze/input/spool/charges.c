@@ -13,14 +13,14 @@ static const char *method_of(const struct ga_thread_record *thread,
     return NULL;
 }
 
-bool ga_spool_charges_make(struct ga_spool_records *records, const struct ga_addresses *addresses,
-                           const struct ga_spool_members *members, struct ga_heap *heap) {
+bool ga_spool_charges_make(struct ga_spool_records *records, const struct ga_spool_members *members,
+                           struct ga_heap *heap) {
     bool ok = ga_array_reserve(&heap->charges, records->charges.count + 1);
     for (size_t i = 0; ok && i < records->charges.count; i++) {
         struct ga_charge charge = records->charges.items[i].charge;
-        charge.object = ga_addresses_find(addresses, records->charges.items[i].address);
+        charge.object = ga_addresses_find(&heap->addresses, records->charges.items[i].address);
         if (charge.kind == GA_CHARGE_DUPLICATE)
-            charge.key = ga_addresses_find(addresses, charge.key);
+            charge.key = ga_addresses_find(&heap->addresses, charge.key);
         if (charge.kind == GA_CHARGE_COLLECTION)
             charge.key = charge.amount;
         if (charge.object != GA_NONE && charge.key != GA_NONE)

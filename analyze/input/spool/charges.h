@@ -2,11 +2,10 @@
 #ifndef GA_INPUT_SPOOL_CHARGES_H
 #define GA_INPUT_SPOOL_CHARGES_H
 
-#include "input/common/addresses.h"
 #include "input/spool/members.h"
 
 /* It frees the records' charges. False when memory runs out. */
-bool ga_spool_charges_make(struct ga_spool_records *records, const struct ga_addresses *addresses,
-                           const struct ga_spool_members *members, struct ga_heap *heap);
+bool ga_spool_charges_make(struct ga_spool_records *records, const struct ga_spool_members *members,
+                           struct ga_heap *heap);
 
 #endif

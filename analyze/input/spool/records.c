@@ -172,6 +172,14 @@ static void parse_loader(struct parser *parser) {
         parser->records->types.items[type].loader = address;
 }
 
+/* For what is rare in the loop below, which works on a copy of the reader. */
+static bool admit_object(struct parser *parser, bool is_possible, uint64_t type, uint64_t label) {
+    if (!is_possible)
+        ga_reader_fail(parser->reader, "an object has an impossible address or size");
+    return use_type(parser, type) != GA_NONE &&
+           (label == GA_UNKNOWN || use_label(parser, label) != GA_NONE) && parser->reader->problem == NULL;
+}
+
 static void parse_objects(struct parser *parser) {
     struct ga_spool_records *records = parser->records;
     if (parser->has_objects)
@@ -179,24 +187,26 @@ static void parse_objects(struct parser *parser) {
     parser->has_objects = true;
     records->objects = *parser->reader;
     struct ga_object_cursor cursor = ga_object_cursor_start(records);
-    struct ga_reader *whole = parser->reader;
-    parser->reader = &cursor.reader;
-    for (uint64_t end = 0; ga_object_cursor_next(&cursor); end = cursor.address + cursor.size) {
-        if (cursor.address < end || cursor.address >= ADDRESS_LIMIT || cursor.size == 0 ||
-            cursor.size >= ADDRESS_LIMIT)
-            ga_reader_fail(&cursor.reader, "an object has an impossible address or size");
-        if (use_type(parser, cursor.type) == GA_NONE ||
-            (cursor.label != GA_UNKNOWN && use_label(parser, cursor.label) == GA_NONE))
-            break;
+    bool is_too_large = false;
+    for (uint64_t end = 0; !is_too_large && ga_object_cursor_next(&cursor); end = cursor.address + cursor.size) {
+        bool is_possible = cursor.address >= end && (cursor.address | cursor.size) < ADDRESS_LIMIT && cursor.size > 0;
+        if (!is_possible || cursor.type >= records->types.count || cursor.label != GA_UNKNOWN) {
+            *parser->reader = cursor.reader;
+            if (!admit_object(parser, is_possible, cursor.type, cursor.label))
+                return;
+        }
+        if (!ga_addresses_add(&parser->heap->addresses, cursor.address)) {
+            parser->out_of_memory = true;
+            return;
+        }
         records->types.items[cursor.type].object_count++;
         records->object_count++;
-        while (ga_object_cursor_next_ref(&cursor))
-            records->ref_count++;
-        if (records->object_count > GA_SPOOL_COUNT_MAX || records->ref_count > GA_SPOOL_COUNT_MAX)
-            ga_reader_fail(&cursor.reader, ga_spool_too_large);
+        records->ref_count += ga_object_cursor_skip_refs(&cursor);
+        is_too_large = records->object_count > GA_SPOOL_COUNT_MAX || records->ref_count > GA_SPOOL_COUNT_MAX;
     }
-    *whole = cursor.reader;
-    parser->reader = whole;
+    *parser->reader = cursor.reader;
+    if (is_too_large)
+        ga_reader_fail(parser->reader, ga_spool_too_large);
 }
 
 static void parse_type(struct parser *parser) {

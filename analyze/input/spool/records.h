@@ -108,14 +108,15 @@ struct ga_spool_records {
 /* The reader's `problem` past GA_SPOOL_COUNT_MAX, which is no damage. */
 extern const char ga_spool_too_large[];
 
-/* Starts after the version. It also fills the heap's capture, collections and warnings. False if
- * memory ran out; damage is left in the reader. */
+/* Starts after the version. It also fills the heap's capture, addresses, collections and warnings.
+ * False if memory ran out; damage is left in the reader. */
 bool ga_spool_records_parse(struct ga_reader *reader, struct ga_spool_records *records,
                             struct ga_heap *heap);
 
 void ga_spool_records_free(struct ga_spool_records *records);
 
-/* Steps through the objects and their references. */
+/* Steps through the objects and their references. It stays in registers as long as its address
+ * goes to no other function than these. */
 struct ga_object_cursor {
     struct ga_reader reader;
     uint64_t type;
@@ -139,38 +140,45 @@ ga_object_cursor_start(const struct ga_spool_records *records) {
 /* Gives back the pages of a mapped file below this offset. */
 void ga_object_cursor_release(const uint8_t *bytes, size_t offset);
 
+/* Most have one byte. */
+__attribute__((always_inline)) static inline uint64_t ga_object_cursor_number(struct ga_object_cursor *cursor) {
+    struct ga_reader *reader = &cursor->reader;
+    if (__builtin_expect(reader->position < reader->length && reader->bytes[reader->position] < 0x80, 1))
+        return reader->bytes[reader->position++];
+    return ga_reader_varint(reader);
+}
+
 /* The references of the object before must all have been read. */
-static inline bool ga_object_cursor_next(struct ga_object_cursor *cursor) {
+__attribute__((always_inline)) static inline bool ga_object_cursor_next(struct ga_object_cursor *cursor) {
     if (cursor->releases && cursor->reader.position - cursor->released > GA_CURSOR_RELEASE_STEP)
         ga_object_cursor_release(cursor->reader.bytes, cursor->released = cursor->reader.position);
-    uint64_t head = ga_reader_varint(&cursor->reader);
+    uint64_t head = ga_object_cursor_number(cursor);
     if (head-- == 0)
         return false;
     cursor->type = head / 2;
-    cursor->address += cursor->size + ga_reader_varint(&cursor->reader);
-    cursor->size = ga_reader_varint(&cursor->reader);
-    cursor->label = head % 2 ? ga_reader_varint(&cursor->reader) : GA_UNKNOWN;
+    cursor->address += cursor->size + ga_object_cursor_number(cursor);
+    cursor->size = ga_object_cursor_number(cursor);
+    cursor->label = head % 2 ? ga_object_cursor_number(cursor) : GA_UNKNOWN;
     cursor->offset = 0;
     cursor->target = cursor->address;
     return true;
 }
 
-static inline bool ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
-    uint64_t step = ga_reader_varint(&cursor->reader);
+__attribute__((always_inline)) static inline bool ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
+    uint64_t step = ga_object_cursor_number(cursor);
     if (step-- == 0)
         return false;
     cursor->offset += ga_spool_unzigzag(step);
-    cursor->target += ga_spool_unzigzag(ga_reader_varint(&cursor->reader));
+    cursor->target += ga_spool_unzigzag(ga_object_cursor_number(cursor));
     return true;
 }
 
-/* The next object, without its references. */
-static inline bool ga_object_cursor_skip(struct ga_object_cursor *cursor) {
-    if (!ga_object_cursor_next(cursor))
-        return false;
-    while (ga_object_cursor_next_ref(cursor))
-        continue;
-    return true;
+/* Returns how many there were. */
+__attribute__((always_inline)) static inline uint64_t ga_object_cursor_skip_refs(struct ga_object_cursor *cursor) {
+    uint64_t count = 0;
+    for (; ga_object_cursor_number(cursor) != 0; count++)
+        ga_object_cursor_number(cursor);
+    return count;
 }
 
 #endif

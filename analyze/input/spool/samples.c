@@ -2,8 +2,7 @@
 
 #include "input/spool/profile.h"
 
-bool ga_spool_samples_make(const struct ga_spool_records *records,
-                           const struct ga_addresses *addresses, struct ga_heap *heap) {
+bool ga_spool_samples_make(const struct ga_spool_records *records, struct ga_heap *heap) {
     if (records->profile == NULL)
         return true;
     struct ga_input_file file = {
@@ -17,7 +16,7 @@ bool ga_spool_samples_make(const struct ga_spool_records *records,
     bool ok = true;
     for (size_t i = 0; ok && i < records->tracked.count; i++) {
         const struct ga_tracked_record *tracked = &records->tracked.items[i];
-        ga_object_id object = ga_addresses_find(addresses, tracked->address);
+        ga_object_id object = ga_addresses_find(&heap->addresses, tracked->address);
         ok = object == GA_NONE || ga_map_put(&object_of, tracked->id, object);
     }
     for (size_t i = 0; i < heap->profile.samples.count; i++) {

@@ -2,7 +2,6 @@
 
 #include "input/common/encoding.h"
 #include "input/spool/links.h"
-#include "input/spool/objects.h"
 #include "input/spool/types.h"
 
 static int compare_collections(const void *a, const void *b) {
@@ -43,8 +42,7 @@ static bool read_heap(const struct ga_input_file *file, struct ga_spool_records 
     if (!parse(file, records, heap, error))
         return false;
     order_collections(heap);
-    return (ga_spool_types_make(records, heap) && ga_spool_objects_make(records, heap) &&
-            ga_spool_links_make(records, heap)) ||
+    return (ga_spool_types_make(records, heap) && ga_spool_links_make(records, heap)) ||
            ga_fail_memory(error);
 }
 
@@ -58,8 +56,8 @@ bool ga_spool_read(const struct ga_input_file *file, struct ga_heap *heap, struc
 bool ga_spool_read_for_census(const struct ga_input_file *file, struct ga_heap *heap,
                               struct ga_error *error) {
     struct ga_spool_records records = {.for_census = true};
-    bool ok = read_heap(file, &records, heap, error) &&
-              (ga_spool_objects_replace_addresses(&records, heap) || ga_fail_memory(error));
+    bool ok = read_heap(file, &records, heap, error);
+    ga_addresses_free(&heap->addresses);
     ga_spool_records_free(&records);
     return ok;
 }

@@ -9,8 +9,8 @@
  * a reference to no object, is counted in the heap's warnings. */
 bool ga_spool_read(const struct ga_input_file *file, struct ga_heap *heap, struct ga_error *error);
 
-/* The same in the least memory, from a file that ga_input_file_open mapped: the heap has short
- * sizes, and no addresses or samples. */
+/* The same in the least memory, from a file that ga_input_file_open mapped: the heap has no
+ * addresses or samples. */
 bool ga_spool_read_for_census(const struct ga_input_file *file, struct ga_heap *heap,
                               struct ga_error *error);
 

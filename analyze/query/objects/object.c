@@ -111,6 +111,8 @@ void ga_object_read_primitives(struct ga_object_reader *reader, uint64_t id, ga_
 /* Addresses have no index, but ids are in their order. */
 bool ga_object_find(const struct ga_dump *dump, uint64_t address, uint64_t *id,
                     struct ga_error *error) {
+    if (!ga_dump_require_objects(dump, "an address", error))
+        return false;
     struct ga_rows rows =
         ga_rows_open(dump, NULL, "SELECT address, size FROM objects WHERE id = ?");
     uint64_t below = 0;

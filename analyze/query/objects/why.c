@@ -4,6 +4,8 @@
 #include "query/objects/chain_tree.h"
 #include "query/rows.h"
 
+#include <stdio.h>
+
 /* Strings come from one pool, so their addresses stand for them. */
 static uint64_t hash_chain(const ga_chain *chain) {
     uint64_t hash = 0;
@@ -75,11 +77,14 @@ bool ga_why_read_type(const struct ga_dump *dump, const struct ga_type_total *ty
 
     struct ga_chain_reader reader;
     ga_chain_reader_open(&reader, dump, &why->names);
-    struct ga_rows rows = ga_rows_open(
-        dump, &why->names,
-        "SELECT id, objects, bytes, (SELECT address FROM objects o WHERE o.id = example_id)"
+    char sql[256];
+    snprintf(
+        sql, sizeof sql,
+        "SELECT id, objects, bytes, (SELECT address FROM %s o WHERE o.id = example_id)"
         " FROM chain_groups WHERE objects > 0 AND type_id IN (SELECT id FROM types WHERE name = ?)"
-        " ORDER BY bytes DESC, id");
+        " ORDER BY bytes DESC, id",
+        ga_dump_is_summary(dump) ? "summary_examples" : "objects");
+    struct ga_rows rows = ga_rows_open(dump, &why->names, sql);
     if (!rows.failed)
         sqlite3_bind_text(rows.statement, 1, why->type, -1, SQLITE_STATIC);
     while (!reader.rows.failed && ga_rows_next(&rows)) {

@@ -3,18 +3,8 @@
 #include <endian.h>
 #include <string.h>
 
-#define LEAF_HEADER 8
 #define INTERIOR_HEADER 12
 #define CHILD_SIZE 4
-#define POINTER_SIZE 2
-
-enum serial_type {
-    SERIAL_NULL = 0,
-    SERIAL_INT8 = 1, /* then 16, 24 and 32 bits */
-    SERIAL_INT48 = 5,
-    SERIAL_INT64 = 6,
-    SERIAL_ZERO = 8, /* then one */
-};
 
 static void put16(uint8_t *at, uint16_t value) {
     value = htobe16(value);
@@ -32,59 +22,8 @@ static uint32_t get32(const uint8_t *at) {
     return be32toh(value);
 }
 
-static uint32_t put_varint(uint8_t *at, uint64_t value) {
-    uint32_t size = (70 - __builtin_clzll(value | 1)) / 7;
-    at[size - 1] = value & 0x7F;
-    for (uint32_t i = size - 1; i-- > 0;) {
-        value >>= 7;
-        at[i] = value | 0x80;
-    }
-    return size;
-}
-
-/* Writes 8 bytes, of which the first `size` are the value. */
-static uint8_t *put_integer(uint8_t *at, uint64_t value, unsigned size) {
-    value = htobe64(value << (64 - 8 * size));
-    memcpy(at, &value, sizeof value);
-    return at + size;
-}
-
-static bool fits(uint64_t value, unsigned size) {
-    return value < (uint64_t)1 << (8 * size - 1);
-}
-
-/* A record is the size of its header, a serial type for each value, and the values. This is most of
- * the cost of a dump; neighbouring rows are alike, so the branches are cheaper than arithmetic, and
- * more so when each column has branches of its own. */
-__attribute__((always_inline)) static inline uint32_t
-put_record(uint8_t *record, const uint64_t *values, size_t count) {
-    uint8_t *types = record + 1;
-    uint8_t *end = types + count;
-    record[0] = count + 1;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        uint64_t value = values[i];
-        if (value <= 1) {
-            types[i] = SERIAL_ZERO + value;
-        } else if (fits(value, 1)) {
-            types[i] = SERIAL_INT8;
-            end = put_integer(end, value, 1);
-        } else if (fits(value, 4)) {
-            unsigned size = 2 + !fits(value, 2) + !fits(value, 3);
-            types[i] = SERIAL_INT8 + size - 1;
-            end = put_integer(end, value, size);
-        } else if (value == GA_UNKNOWN) {
-            types[i] = SERIAL_NULL;
-        } else {
-            types[i] = fits(value, 6) ? SERIAL_INT48 : SERIAL_INT64;
-            end = put_integer(end, value, fits(value, 6) ? 6 : 8);
-        }
-    }
-    return end - record;
-}
-
 static uint32_t header_size(uint32_t level) {
-    return level == 0 ? LEAF_HEADER : INTERIOR_HEADER;
+    return level == 0 ? GA_BTREE_LEAF_HEADER : INTERIOR_HEADER;
 }
 
 static void clear_page(struct ga_btree_page *page) {
@@ -97,7 +36,7 @@ static uint8_t *next_cell(struct ga_btree_page *page) {
 }
 
 static bool has_room(const struct ga_btree_page *page, uint32_t level, uint32_t size) {
-    return header_size(level) + POINTER_SIZE * (page->cell_count + 1) + page->used + size <=
+    return header_size(level) + GA_BTREE_POINTER_SIZE * (page->cell_count + 1) + page->used + size <=
            GA_DUMP_PAGE_SIZE;
 }
 
@@ -118,16 +57,18 @@ static void lay_out(const struct ga_btree *tree, uint32_t level, uint32_t last_c
     put16(bytes + 3, page->cell_count);
     put16(bytes + 5, content);
     if (level > 0)
-        put32(bytes + LEAF_HEADER, last_child);
+        put32(bytes + GA_BTREE_LEAF_HEADER, last_child);
     uint8_t *pointers = bytes + header_size(level);
     for (size_t i = 0; i < page->cell_count; i++)
-        put16(pointers + POINTER_SIZE * i, content + page->starts[i]);
+        put16(pointers + GA_BTREE_POINTER_SIZE * i, content + page->starts[i]);
 }
 
 static uint32_t write_page(struct ga_btree *tree, uint32_t level, uint32_t last_child) {
-    uint8_t bytes[GA_DUMP_PAGE_SIZE];
-    lay_out(tree, level, last_child, bytes);
-    return ga_pager_append(tree->pages, bytes);
+    uint32_t number;
+    uint8_t *bytes = ga_pager_append(tree->pages, &number);
+    if (bytes != NULL)
+        lay_out(tree, level, last_child, bytes);
+    return number;
 }
 
 /* Writes out a full page, and makes the cell that points to it from the level above, whose size it
@@ -138,7 +79,7 @@ static uint32_t retire_page(struct ga_btree *tree, uint32_t level, uint8_t *divi
     uint32_t last_child = 0;
     uint32_t key_size = 0;
     if (level == 0 && tree->kind == GA_BTREE_TABLE) {
-        key_size = put_varint(divider + CHILD_SIZE, tree->last_rowid);
+        key_size = ga_record_put_varint(divider + CHILD_SIZE, tree->last_rowid) - divider - CHILD_SIZE;
     } else {
         const uint8_t *end = next_cell(page);
         page->used = page->starts[--page->cell_count];
@@ -155,7 +96,7 @@ static uint32_t retire_page(struct ga_btree *tree, uint32_t level, uint8_t *divi
     return CHILD_SIZE + key_size;
 }
 
-static void add_cell_to_full_leaf(struct ga_btree *tree, uint32_t size) {
+void ga_btree_add_to_full_leaf(struct ga_btree *tree, uint32_t size) {
     struct ga_btree_page *page = tree->levels;
     for (uint32_t level = 0; !has_room(page, level, size); level++, page++) {
         if (level + 1 == tree->height)
@@ -169,14 +110,6 @@ static void add_cell_to_full_leaf(struct ga_btree *tree, uint32_t size) {
     keep_cell(page, size);
 }
 
-/* Takes in the cell that has been encoded at the leaf's next_cell. */
-static inline void add_cell(struct ga_btree *tree, uint32_t size) {
-    if (has_room(tree->levels, 0, size))
-        keep_cell(tree->levels, size);
-    else
-        add_cell_to_full_leaf(tree, size);
-}
-
 void ga_btree_begin(struct ga_btree *tree, struct ga_pager *pages, enum ga_btree_kind kind,
                     uint32_t root) {
     tree->pages = pages;
@@ -185,22 +118,6 @@ void ga_btree_begin(struct ga_btree *tree, struct ga_pager *pages, enum ga_btree
     tree->height = 1;
     tree->last_rowid = 0;
     clear_page(&tree->levels[0]);
-}
-
-void ga_btree_add_row(struct ga_btree *tree, uint64_t rowid, const uint64_t *values, size_t count) {
-    uint8_t *cell = next_cell(tree->levels);
-    uint32_t start = 1 + put_varint(cell + 1, rowid);
-    uint32_t record_size = put_record(cell + start, values, count);
-    cell[0] = record_size;
-    add_cell(tree, start + record_size);
-    tree->last_rowid = rowid;
-}
-
-void ga_btree_add_entry(struct ga_btree *tree, const uint64_t *values, size_t count) {
-    uint8_t *cell = next_cell(tree->levels);
-    uint32_t record_size = put_record(cell + 1, values, count);
-    cell[0] = record_size;
-    add_cell(tree, 1 + record_size);
 }
 
 void ga_btree_finish(struct ga_btree *tree) {

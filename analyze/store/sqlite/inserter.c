@@ -46,6 +46,14 @@ static sqlite3_stmt *prepare(struct ga_inserter *inserter, const char *sql) {
     return statement;
 }
 
+void ga_inserter_execute_with(struct ga_inserter *inserter, const char *sql, int64_t number) {
+    sqlite3_stmt *statement = prepare(inserter, sql);
+    if (statement != NULL && (sqlite3_bind_parameter_count(statement) == 0 ||
+                              check(inserter, sqlite3_bind_int64(statement, 1, number))))
+        check(inserter, sqlite3_step(statement));
+    sqlite3_finalize(statement);
+}
+
 uint32_t ga_inserter_root_page(struct ga_inserter *inserter, const char *name) {
     sqlite3_stmt *query = prepare(inserter, "SELECT rootpage FROM sqlite_master WHERE name = ?");
     uint32_t page = 0;

@@ -59,6 +59,9 @@ void ga_inserter_open(struct ga_inserter *inserter, const struct ga_atomic_file 
 
 void ga_inserter_execute(struct ga_inserter *inserter, const char *sql);
 
+/* One statement, in which ?1 stands for the number. */
+void ga_inserter_execute_with(struct ga_inserter *inserter, const char *sql, int64_t number);
+
 /* The first page of a table or an index. */
 uint32_t ga_inserter_root_page(struct ga_inserter *inserter, const char *name);
 

@@ -60,7 +60,7 @@ static void a_struct_in_an_array_or_a_box_is_no_holder(void **state) {
                      "_lines | Shop.Line[] | Note | *System.String | x | *System.String");
     ga_object_id box = ga_build_old(b, "Shop.Round", 24);
     ga_type_id value_type = ga_build_type(b, "System.ValueType");
-    b->heap.types.items[b->heap.type[box]].base = value_type;
+    b->heap.types.items[ga_heap_type(&b->heap, box)].base = value_type;
     ga_build_static(b, "Shop.Game", "s_round", box);
     ga_analyzed_path(t, box, "Names | " LIST " | _items | *System.String[]");
     assert_findings(t, "held Shop.Cart._lines: 64 in 2\n"
@@ -75,7 +75,7 @@ static void variables_of_closures_and_async_methods_are_holders(void **state) {
                      "seen | *System.String | x | *System.String");
     ga_object_id task = ga_analyzed_rooted(t, "System.Runtime.CompilerServices.Box<T>");
     const char *method = ga_names_add(&b->heap.names, "Shop.Pump.RunAsync");
-    b->heap.types.items[b->heap.type[task]].method = method;
+    b->heap.types.items[ga_heap_type(&b->heap, task)].method = method;
     ga_analyzed_path(t, task, "StateMachine.batch | *System.String");
     ga_type_id machine = ga_build_type(b, "Shop.Pump.RunAsync (state machine)");
     b->heap.fields.items[b->heap.fields.count - 1].leaf_owner = machine;
@@ -106,8 +106,8 @@ static void a_link_that_derived_nodes_inherit_is_a_sibling(void **state) {
     ga_object_id old = ga_analyzed_path(t, ga_analyzed_rooted(t, "Shop.Log"), "_first | Shop.Add");
     ga_object_id young = ga_build_young(b, "Shop.Remove", 32);
     ga_type_id base = ga_build_type(b, "Shop.Edit");
-    b->heap.types.items[b->heap.type[old]].base = base;
-    b->heap.types.items[b->heap.type[young]].base = base;
+    b->heap.types.items[ga_heap_type(&b->heap, old)].base = base;
+    b->heap.types.items[ga_heap_type(&b->heap, young)].base = base;
     ga_build_ref_by(b, old, ga_build_field(b, "Shop.Edit", "Next", 0), young);
     assert_findings(t, "held Shop.Log._first: 32 in 1\n");
 }

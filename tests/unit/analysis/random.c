@@ -92,7 +92,7 @@ static bool lasts(const struct ga_analysis_context *context, ga_object_id garbag
 static int kind_below(const struct ga_analysis_context *context, ga_object_id source) {
     if (ga_paths_is_live(context->paths, source))
         return GA_FINDING_HELD;
-    const char *type = context->heap->types.items[context->heap->type[source]].name;
+    const char *type = context->heap->types.items[ga_heap_type(context->heap, source)].name;
     bool is_collection = strstr(type, "[]") != NULL || strstr(type, "List<") != NULL;
     return is_collection && !lasts(context, source) ? GA_FINDING_STACK : GA_FINDING_DEAD_HOLDER;
 }
@@ -127,7 +127,8 @@ static size_t count_holders(const bool *reached) {
 /* Returns the object's size if its share took it in as a fringe, else 0. */
 static uint64_t check_survivor(const struct naive *naive, const struct parts *parts,
                                ga_object_id object) {
-    const struct ga_share *share = &parts->shares.all.items[parts->shares.of_object[object]];
+    const struct ga_share *share =
+        &parts->shares.all.items[ga_ids_get(&parts->shares.of_object, object)];
     for (int kind = 0; kind < (int)share->kind; kind++)
         assert_int_equal(count_holders(naive->reached[object][kind]), 0);
     const bool *reached = naive->reached[object][share->kind];
@@ -141,7 +142,7 @@ static uint64_t check_survivor(const struct naive *naive, const struct parts *pa
     }
     assert_int_equal(share->crowded, expected > GA_HOLDER_SET_MAX);
     if (share->holders.count == 1 && listed == 1 && expected > 1)
-        return naive->heap->size[object];
+        return ga_heap_size(naive->heap, object);
     assert_int_equal(listed, expected);
     assert_true(share->crowded || share->holders.count == expected);
     return 0;
@@ -155,8 +156,8 @@ static void check_attribution(struct ga_heap *heap, const struct ga_analysis *an
     attribute_naively(&naive, &parts);
     uint64_t fringe[MAX_OBJECTS] = {0};
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint32_t index = analysis->finding_of[object];
-        assert_int_equal(index, parts.shares.of_object[object]);
+        uint32_t index = ga_ids_get(&analysis->finding_of, object);
+        assert_int_equal(index, ga_ids_get(&parts.shares.of_object, object));
         assert_int_equal(index != GA_NONE, heap->age[object].survivor);
         if (index != GA_NONE)
             fringe[index] += check_survivor(&naive, &parts, object);
@@ -198,19 +199,20 @@ static uint64_t check_list(const ga_finding_list *list, bool of_survivors) {
 static uint64_t check_groups(const struct ga_heap *heap, const struct ga_analysis *analysis) {
     uint64_t live_bytes = 0;
     for (ga_object_id object = 0; object < heap->object_count; object++) {
-        uint32_t index = analysis->groups.of_object[object];
+        uint32_t index = ga_ids_get(&analysis->groups.of_object, object);
         assert_int_equal(index != GA_NONE, ga_paths_is_live(&analysis->paths, object));
         if (index == GA_NONE)
             continue;
-        assert_int_equal(analysis->groups.examples.items[index].type, heap->type[object]);
-        live_bytes += heap->size[object];
+        assert_int_equal(analysis->groups.examples.items[index].type, ga_heap_type(heap, object));
+        live_bytes += ga_heap_size(heap, object);
     }
     uint64_t grouped = 0;
     for (size_t i = 0; i < analysis->groups.tree.count; i++) {
         const struct ga_group_example *example = &analysis->groups.examples.items[i];
         const struct ga_chain_node *group = &analysis->groups.tree.items[i];
         assert_true(example->type == GA_NONE ? group->parent == GA_NONE : group->parent < i);
-        assert_true(example->type == GA_NONE || analysis->groups.of_object[example->object] == i);
+        assert_true(example->type == GA_NONE ||
+                    ga_ids_get(&analysis->groups.of_object, example->object) == i);
         grouped += group->bytes;
     }
     assert_int_equal(grouped, live_bytes);
@@ -240,9 +242,9 @@ static ga_holder_id climb_naively(struct parts *parts, ga_object_id object) {
     struct ga_edge edge = ga_retention_paths_up(&parts->context.retention_paths, object);
     for (; edge.source != GA_NONE;
          edge = ga_retention_paths_up(&parts->context.retention_paths, edge.source)) {
-        const char *owner = heap->types.items[heap->type[edge.source]].name;
+        const char *owner = heap->types.items[ga_heap_type(heap, edge.source)].name;
         if (!ga_starts_with(owner, "System.") && !ga_ends_with(owner, "[]"))
-            return ga_holders_of_field(&parts->holders, edge.source, heap->ref_field[edge.via]);
+            return ga_holders_of_field(&parts->holders, edge.source, ga_heap_field(heap, edge.via));
     }
     return GA_NONE;
 }

@@ -119,7 +119,7 @@ static void groups_fold_lists_and_trees(void **state) {
                         "3 in 1 ._top: 11 Shop.Dir by Shop.Svc._top, .Dirs x5\n"
                         "4 in 3 .Dirs: 5 " LIST " by Shop.Svc._top\n"
                         "5 in 4 ._items: 5 Shop.Dir[] by Shop.Svc._top, internal as []\n");
-    assert_int_equal(t->analysis.groups.of_object[garbage], GA_NONE);
+    assert_int_equal(ga_ids_get(&t->analysis.groups.of_object, garbage), GA_NONE);
 }
 
 static void groups_go_by_the_field_and_not_by_a_stacks_pointer_past_it(void **state) {

@@ -1,4 +1,5 @@
 #include "graph/dominators.h"
+#include "graph/paths.h"
 #include "support/random_heap.h"
 
 #define MOST_OBJECTS 80
@@ -88,11 +89,11 @@ static void check_dominators(const struct ga_heap *heap, const struct ga_paths *
         for (ga_object_id object = 0; object < heap->object_count; object++) {
             bool lost =
                 ga_paths_is_live(paths, object) && (object == removed || cost[object] == GA_NONE);
-            retained += lost ? heap->size[object] : 0;
+            retained += lost ? ga_heap_size(heap, object) : 0;
             if (object != removed)
                 assert_int_equal(dominates(tree, removed, object), lost);
         }
-        assert_int_equal(tree->retained[removed], retained);
+        assert_int_equal(ga_sizes_get(&tree->retained, removed), retained);
     }
 }
 
@@ -105,7 +106,7 @@ struct graph {
 static void analyze(struct graph *graph, const struct ga_heap *heap) {
     struct ga_error error;
     assert_ok(ga_paths_compute(heap, &graph->paths, &error), error);
-    assert_ok(ga_dominators_compute(heap, &graph->paths, &graph->tree, &error), error);
+    assert_ok(ga_dominators_compute(heap, &graph->tree, &error), error);
 }
 
 static void graph_free(struct graph *graph) {
@@ -143,7 +144,7 @@ static void an_unneeded_inferred_root_changes_nothing(void **state) {
     analyze(&graph, ga_build_finish(b));
     assert_false(ga_paths_root_counts(&b->heap, &graph.paths, stale));
     assert_true(ga_paths_root_counts(&b->heap, &graph.paths, needed));
-    assert_int_equal(graph.tree.retained[cache], 64);
+    assert_int_equal(ga_sizes_get(&graph.tree.retained, cache), 64);
     graph_free(&graph);
 }
 
@@ -166,7 +167,7 @@ static void a_list_of_a_million_nodes(void **state) {
     analyze(&graph, ga_build_finish(&graph.builder));
     for (ga_object_id node = 1; node < LONG_LIST; node++) {
         require(graph.paths.parent[node] == node - 1 && graph.tree.dominator[node] == node - 1);
-        require(graph.tree.retained[node] == 32 * (uint64_t)(LONG_LIST - node));
+        require(ga_sizes_get(&graph.tree.retained, node) == 32 * (uint64_t)(LONG_LIST - node));
     }
     graph_free(&graph);
 }
@@ -184,7 +185,7 @@ static void an_lru_cache_of_a_million_nodes(void **state) {
     analyze(&graph, ga_build_finish(b));
     for (ga_object_id node = 2; node < LONG_LIST; node++)
         require(graph.paths.parent[node] != GA_NONE && graph.tree.dominator[node] == 0);
-    assert_int_equal(graph.tree.retained[table], 24);
+    assert_int_equal(ga_sizes_get(&graph.tree.retained, table), 24);
     graph_free(&graph);
 }
 

@@ -62,9 +62,9 @@ static void expect_model(const struct ga_heap *heap, const struct ga_model *mode
     for (uint32_t i = 0; i < model->count; i++) {
         const struct ga_model_object *object = &model->objects[i];
         ga_object_id id = first + i;
-        assert_int_equal(heap->address[id], object->address);
-        assert_int_equal(heap->size[id], object->size);
-        assert_string_equal(heap->types.items[heap->type[id]].name,
+        assert_int_equal(ga_heap_address(heap, id), object->address);
+        assert_int_equal(ga_heap_size(heap, id), object->size);
+        assert_string_equal(heap->types.items[ga_heap_type(heap, id)].name,
                             ga_model_type_names[object->type]);
         assert_int_equal(heap->age[id].gen, has_generations ? object->gen : GA_GEN_UNKNOWN);
         assert_int_equal(heap->first_ref[id + 1] - heap->first_ref[id], object->ref_count);
@@ -163,13 +163,13 @@ static uint32_t expect_only_true_refs(const struct ga_heap *heap, const struct g
         const struct ga_model_object *object = &model->objects[i];
         if (lost_nodes >> object->position / GA_FORM_ITEMS_IN_EVENT & 1)
             continue;
-        assert_int_equal(heap->address[id], object->address);
+        assert_int_equal(ga_heap_address(heap, id), object->address);
         ga_ref_id ref = heap->first_ref[id++];
         for (uint32_t slot = 0; slot < object->ref_count; slot++) {
             const struct ga_model_object *target = &model->objects[object->refs[slot]];
             possible += !(lost_nodes >> target->position / GA_FORM_ITEMS_IN_EVENT & 1);
             ref += ref < heap->first_ref[id] &&
-                   heap->address[heap->ref_target[ref]] == target->address;
+                   ga_heap_address(heap, heap->ref_target[ref]) == target->address;
         }
         assert_int_equal(ref, heap->first_ref[id]);
     }

@@ -202,7 +202,7 @@ static void what_is_missing_is_counted(void **state) {
     ga_spool_add_dependent(writer, 0x1000, 0x2000);
     struct ga_heap heap = finish_and_read(writer, 0x1000);
     assert_string_equal(heap.types.items[0].name, "(type 1)");
-    assert_string_equal(heap.fields.items[heap.ref_field[0]].name, "+0x8");
+    assert_string_equal(heap.fields.items[ga_heap_field(&heap, 0)].name, "+0x8");
     expect_warning(&heap, "no name for 1 types");
     expect_warning(&heap, "show as offsets: 1.");
     expect_warning(&heap, "Methods and statics that have no name: 1.");

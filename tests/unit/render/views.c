@@ -154,8 +154,9 @@ static void dominator_groups_at_the_top_retain_what_their_objects_do(void **stat
             const struct ga_dominator_group *group = &groups.items[i];
             uint64_t retained = 0;
             for (ga_object_id object = 0; object < heap->object_count; object++) {
-                if (dominators->dominator[object] == GA_NONE && heap->type[object] == group->type)
-                    retained += dominators->retained[object];
+                if (dominators->dominator[object] == GA_NONE &&
+                    ga_heap_type(heap, object) == group->type)
+                    retained += ga_sizes_get(&dominators->retained, object);
             }
             require(group->parent == GA_NONE ? group->retained == retained : group->parent < i);
             objects += group->objects;

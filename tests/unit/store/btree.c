@@ -39,7 +39,7 @@ static uint32_t fill(struct file *file, enum ga_btree_kind kind, uint32_t rows,
                      struct ga_random *random) {
     struct ga_pager pages;
     struct ga_btree tree;
-    ga_pager_open(&pages, &file->file);
+    ga_pager_open(&pages, &file->file, NULL);
     ga_btree_begin(&tree, &pages, kind, file->root);
     for (uint64_t row = 1; row <= rows; row++) {
         uint64_t values[GA_BTREE_MOST_COLUMNS];

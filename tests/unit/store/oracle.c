@@ -31,18 +31,18 @@ static void insert_objects(sqlite3 *oracle, const struct ga_heap *heap,
                 ", ?, nullif(?, 3), nullif(?, 3), ?, ?, " ID ", " ID ", ?, " ID ", " ID ")");
     for (ga_object_id id = 0; id < heap->object_count; id++) {
         uint64_t row[] = {id,
-                          heap->address[id],
-                          heap->type[id],
-                          heap->size[id],
+                          ga_heap_address(heap, id),
+                          ga_heap_type(heap, id),
+                          ga_heap_size(heap, id),
                           heap->age[id].gen,
                           heap->age[id].gen_before,
                           heap->age[id].space,
                           ga_paths_is_live(&analysis->paths, id),
                           analysis->paths.parent[id],
                           analysis->dominators.dominator[id],
-                          analysis->dominators.retained[id],
-                          analysis->finding_of[id],
-                          analysis->groups.of_object[id]};
+                          ga_sizes_get(&analysis->dominators.retained, id),
+                          ga_ids_get(&analysis->finding_of, id),
+                          ga_ids_get(&analysis->groups.of_object, id)};
         insert(statement, NULL, row, GA_COUNT_OF(row));
     }
     sqlite3_finalize(statement);
@@ -53,7 +53,7 @@ static void insert_refs(sqlite3 *oracle, const struct ga_heap *heap) {
     for (ga_ref_id ref = 0; ref < heap->ref_count; ref++) {
         ga_object_id source = ga_test_ref_source(heap, ref);
         uint64_t row[] = {source, ref - heap->first_ref[source], heap->ref_target[ref],
-                          heap->ref_field[ref]};
+                          ga_heap_field(heap, ref)};
         insert(statement, NULL, row, GA_COUNT_OF(row));
     }
     sqlite3_finalize(statement);
@@ -160,6 +160,12 @@ static void compare_and_free(struct ga_dump_fixture *fixture) {
 static void compare_random_heap(struct ga_random *random, uint32_t object_count) {
     struct ga_dump_fixture fixture = {0};
     struct ga_heap *heap = ga_random_heap(&fixture.builder, random, object_count);
+    for (ga_object_id object = 0; object < object_count; object++) {
+        if (ga_random_below(random, 40) == 0)
+            heap->age[object].gen_before = GA_GEN_UNKNOWN;
+        if (ga_random_below(random, 40) == 0)
+            heap->age[object].gen = GA_GEN_UNKNOWN;
+    }
     ga_dump_fixture_prepare(&fixture);
     struct ga_chain_node group = {.parent = GA_NONE, .type = "root", .holder = "root"};
     struct ga_group_example example = {.type = GA_NONE, .object = GA_NONE};
@@ -167,13 +173,9 @@ static void compare_random_heap(struct ga_random *random, uint32_t object_count)
         assert_true(ga_array_push(&fixture.analysis.groups.tree, group) &&
                     ga_array_push(&fixture.analysis.groups.examples, example));
     for (ga_object_id object = 0; object < object_count; object++) {
-        fixture.analysis.finding_of[object] = ga_random_below(random, 3) - 1;
-        fixture.analysis.groups.of_object[object] =
-            ga_random_below(random, fixture.analysis.groups.tree.count + 1) - 1;
-        if (ga_random_below(random, 40) == 0)
-            heap->age[object].gen_before = GA_GEN_UNKNOWN;
-        if (ga_random_below(random, 40) == 0)
-            heap->age[object].gen = GA_GEN_UNKNOWN;
+        ga_ids_set(&fixture.analysis.finding_of, object, ga_random_below(random, 3) - 1);
+        ga_ids_set(&fixture.analysis.groups.of_object, object,
+                   ga_random_below(random, fixture.analysis.groups.tree.count + 1) - 1);
     }
     compare_and_free(&fixture);
 }

@@ -59,7 +59,7 @@ static void add_conclusions(struct ga_analysis *analysis) {
     add_finding(&analysis->conclusions.findings);
     add_finding(&analysis->conclusions.retainers);
     analysis->conclusions.retainers.items[0].bytes = 88;
-    analysis->finding_of[1] = 0;
+    ga_ids_set(&analysis->finding_of, 1, 0);
     require(ga_array_push(&analysis->conclusions.scanned_arrays,
                           (struct ga_scanned_array){"A.b", "Row[]", 1, 2, 3}));
     struct ga_groups *groups = &analysis->groups;
