@@ -18,9 +18,11 @@ LEAK_HOLDER = "Bench.Cache.Leak"
 
 MOST_PAUSE_SHARE = 1 / 50
 MOST_OVER_BARE_CLONE = 1.5
-MOST_CPU_SECONDS = 5.0  # for TARGET_OBJECTS
+MOST_OVER_BUILT_IN_CPU = 2.5
+MOST_ELAPSED_SHARE = 0.65
 TARGET_OBJECTS = 10_000_000
-MOST_BYTES_AN_OBJECT = 100.0
+MOST_DISK_AN_OBJECT = 100.0
+MOST_MEMORY_AN_OBJECT = 48.0
 MOST_REPORT_SECONDS = 0.1
 
 
@@ -73,9 +75,9 @@ def measure_floor(application: Application) -> Run:
 
 
 @cache
-def hooked_run(setting: Setting, heap: Heap, _round: int) -> Run:
+def hooked_run(setting: Setting, heap: Heap, _round: int, *flags: str) -> Run:
     """One process and one capture. Groups of figures that ask for the same round share it."""
-    hook = tools.genaware(setting, heap.trigger)
+    hook = tools.genaware(setting, heap.trigger, *flags)
     with setting.scratch() as folder:
         converter = ConverterWatch(folder)
 
@@ -93,6 +95,8 @@ def hooked_run(setting: Setting, heap: Heap, _round: int) -> Run:
             "cpu_seconds_each": run["capture_cpu_seconds"] / objects,
             "seconds_each": run["capture_seconds"] / objects,
             "over_clone": run["pause_seconds"] / run["clone_seconds"],
+            "elapsed_share": run["capture_seconds"] / run["capture_cpu_seconds"],
+            "dump_bytes": dump.stat().st_size,
             "dump_bytes_each": dump.stat().st_size / objects,
             "report_seconds": cost_of([setting.genaware, "report", dump]).wall_seconds,
             "converter_cpu_seconds": converter.cpu_seconds,
@@ -102,11 +106,13 @@ def hooked_run(setting: Setting, heap: Heap, _round: int) -> Run:
 
 def cost(setting: Setting, heap: Heap) -> None:
     hooked: list[Run] = []
+    threaded: list[Run] = []
     built_in: list[Run] = []
     for round_number in range(setting.runs):
         with setting.scratch() as folder:
             built_in.append(heap.run(setting, tools.built_in(heap.trigger), folder, "idle"))
         hooked.append(hooked_run(setting, heap, round_number))
+        threaded.append(hooked_run(setting, heap, round_number, "--jobs=2"))
     ours = partial(table.column, hooked)
     theirs = partial(table.column, built_in)
 
@@ -125,23 +131,35 @@ def cost(setting: Setting, heap: Heap) -> None:
         ],
     )
 
-    most_cpu = MOST_CPU_SECONDS if heap.objects == TARGET_OBJECTS else None
+    cpu_ratios = table.ratios(hooked, built_in, "capture_cpu_seconds")
+    two_jobs = partial(table.column, threaded)
     table.show(
         f"From the trigger to .completed ({heap})",
         [
             Figure("built-in (a raw trace), CPU", theirs("capture_cpu_seconds"), table.seconds),
             Figure("built-in, elapsed", theirs("capture_seconds"), table.seconds),
-            Figure("genaware, CPU", ours("capture_cpu_seconds"), table.seconds, most_cpu),
+            Figure("genaware, CPU", ours("capture_cpu_seconds"), table.seconds),
+            Figure("genaware / built-in, CPU", cpu_ratios, table.fraction, MOST_OVER_BUILT_IN_CPU),
             Figure("genaware, CPU of the converter", ours("converter_cpu_seconds"), table.seconds),
             Figure("genaware, elapsed", ours("capture_seconds"), table.seconds),
+            Figure("with --jobs 2, CPU", two_jobs("capture_cpu_seconds"), table.seconds),
+            Figure("  elapsed", two_jobs("capture_seconds"), table.seconds),
+            Figure(
+                "  elapsed / CPU", two_jobs("elapsed_share"), table.fraction, MOST_ELAPSED_SHARE
+            ),
         ],
     )
-    each = partial(Figure, show=table.bytes_each, limit=MOST_BYTES_AN_OBJECT)
+    each = partial(Figure, show=table.bytes_each)
     table.show(
         f"The dump ({heap})",
         [
-            each("size, for each object", ours("dump_bytes_each")),
-            each("the converter's peak memory, for each object", ours("converter_bytes_each")),
+            each("size, for each object", ours("dump_bytes_each"), limit=MOST_DISK_AN_OBJECT),
+            each(
+                "the converter's peak memory, for each object",
+                ours("converter_bytes_each"),
+                limit=MOST_MEMORY_AN_OBJECT,
+            ),
+            each("  with --jobs 2", two_jobs("converter_bytes_each")),
             Figure("genaware report", ours("report_seconds"), table.seconds, MOST_REPORT_SECONDS),
         ],
     )

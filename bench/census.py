@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import table
 import tools
-from capture import TARGET_OBJECTS, Heap, hooked_run, with_totals
+from capture import Heap, hooked_run, with_totals
 from processes import BenchError, ConverterWatch, output_of, run_application
 from setting import Setting
 from table import Figure, Run
 
-MOST_CPU_SECONDS = 2.0  # for TARGET_OBJECTS
-MOST_BYTES_AN_OBJECT = 32.0
+MOST_CPU_SHARE = 1 / 5
+MOST_BYTES_AN_OBJECT = 16.0
 
 
 def census_run(setting: Setting, heap: Heap) -> Run:
@@ -44,16 +44,16 @@ def cost(setting: Setting, heap: Heap) -> None:
     for round_number in range(setting.runs):
         censuses.append(census_run(setting, heap))
         captures.append(hooked_run(setting, heap, round_number))
-    most_cpu = MOST_CPU_SECONDS if heap.objects == TARGET_OBJECTS else None
     figures = []
-    for name, key, show, limit in (
-        ("pause", "pause_seconds", table.seconds, None),
-        ("CPU", "capture_cpu_seconds", table.seconds, most_cpu),
-        ("CPU of the converter", "converter_cpu_seconds", table.seconds, None),
-        ("peak memory an object", "converter_bytes_each", table.bytes_each, MOST_BYTES_AN_OBJECT),
+    for name, key, show, limit, most_share in (
+        ("pause", "pause_seconds", table.seconds, None, None),
+        ("CPU", "capture_cpu_seconds", table.seconds, None, MOST_CPU_SHARE),
+        ("CPU of the converter", "converter_cpu_seconds", table.seconds, None, None),
+        ("memory an object", "converter_bytes_each", table.bytes_each, MOST_BYTES_AN_OBJECT, None),
     ):
+        shares = table.ratios(censuses, captures, key)
         figures += [
             Figure(name, table.column(censuses, key), show, limit),
-            Figure("  against a capture", table.ratios(censuses, captures, key), table.fraction),
+            Figure("  against a capture", shares, table.fraction, most_share),
         ]
     table.show(f"A census ({heap})", figures)

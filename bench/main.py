@@ -14,6 +14,7 @@ import cores
 import embedding
 import fleet
 import importing
+import loaded
 import peers
 import queries
 import sampling
@@ -25,7 +26,9 @@ from setting import ROOT, Setting
 
 ONCE = {
     "waiting": waiting.per_collection,
+    "regions": waiting.with_many_regions,
     "demo": waiting.on_the_demo,
+    "loaded": loaded.cost,
     "service": scaling.service,
     "embed": embedding.per_collection,
     "sampling": sampling.cost,
@@ -40,6 +43,7 @@ FOR_EACH_HEAP = {
     "queries": queries.cost,
     "peers": peers.compare,
     "shapes": scaling.shapes,
+    "summary": scaling.summaries,
     "sizes": scaling.sizes,
 }
 

@@ -13,11 +13,13 @@ from setting import Setting
 from table import Figure, Run
 
 MOST_GROWTH_AN_OBJECT = 1.5
+MOST_LRU_OVER_ORDERS = 1.5
+MOST_SUMMARY_BYTES = 5e6
 MOST_SECONDS_OVER_CLONE = 0.003
 SERVICE = Heap("service", 100_000)
 
 # The application and the converter together; the spool and the dump together.
-MEMORY_AN_OBJECT = 160
+MEMORY_AN_OBJECT = 120
 DISK_AN_OBJECT = 150
 
 # What makes the last two awkward is not their objects, so they get a tenth.
@@ -50,7 +52,26 @@ def rounds(setting: Setting, heap: Heap, count: int) -> list[Run]:
 def shapes(setting: Setting, heap: Heap) -> None:
     for shape, (title, divisor) in AWKWARD.items():
         awkward = Heap(shape, heap.objects // divisor)
-        table.show(f"{title} ({awkward})", summary(rounds(setting, awkward, setting.long_runs)))
+        runs = rounds(setting, awkward, setting.long_runs)
+        figures = summary(runs)
+        if shape == "lru":
+            orders = rounds(setting, Heap("orders", heap.objects), len(runs))
+            ratios = table.ratios(runs, orders, "capture_cpu_seconds")
+            figures.append(
+                Figure("CPU, against orders", ratios, table.fraction, MOST_LRU_OVER_ORDERS)
+            )
+        table.show(f"{title} ({awkward})", figures)
+
+
+def summaries(setting: Setting, heap: Heap) -> None:
+    """A summary grows with types and chains, not with objects, so `types` is its worst case."""
+    for each in (heap, Heap("types", heap.objects // AWKWARD["types"][1])):
+        run = hooked_run(setting, each, 0, "--summary")
+        figures = [
+            Figure("size", [run["dump_bytes"]], table.megabytes, MOST_SUMMARY_BYTES),
+            Figure("trigger to .completed, CPU", [run["capture_cpu_seconds"]], table.seconds),
+        ]
+        table.show(f"With --summary ({each})", figures)
 
 
 def check_room(setting: Setting, heap: Heap) -> None:

@@ -23,6 +23,10 @@ def bytes_each(value: float) -> str:
     return f"{value:.1f} B"
 
 
+def megabytes(value: float) -> str:
+    return f"{value / 1e6:.3g} MB"
+
+
 def percent(value: float) -> str:
     return f"{value * 100:+.1f}%"
 

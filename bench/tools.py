@@ -48,6 +48,6 @@ def genaware_with(setting: Setting, *flags: str) -> Tool:
     return Tool("genaware", {**variables, "GENAWARE_OUT": "."}, "genaware.*.db.completed")
 
 
-def genaware(setting: Setting, trigger: Trigger) -> Tool:
+def genaware(setting: Setting, trigger: Trigger, *flags: str) -> Tool:
     thresholds = ["--bytes", str(trigger.promoted_bytes), "--after", str(trigger.after)]
-    return genaware_with(setting, "--gen", "1", *thresholds, "--disk", "1000GB")
+    return genaware_with(setting, "--gen", "1", *thresholds, "--disk", "1000GB", *flags)

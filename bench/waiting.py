@@ -13,6 +13,7 @@ from setting import Setting
 from table import Figure, Run
 
 COLLECTIONS = 10_000
+MANY_REGIONS = 3_000
 MOST_SECONDS_A_COLLECTION = 30e-6
 MOST_EXTRA_CPU = 0.02
 PAIRS_A_RUN = 6
@@ -20,6 +21,7 @@ MOST_CORES = 4
 
 # 256 KiB, so that the collections are a large part of what is timed.
 TINY_GEN0 = {"DOTNET_GCgen0size": "40000", "DOTNET_GCgen0MaxBudget": "40000"}
+SMALL_REGIONS = {"DOTNET_GCRegionSize": "100000"}
 
 
 def take_turns(
@@ -37,14 +39,16 @@ def take_turns(
     return runs
 
 
-def per_collection(setting: Setting) -> None:
+def time_collections(
+    setting: Setting, title: str, command: Command, extra: Mapping[str, str]
+) -> None:
     armed = {
         "no hook": tools.NO_TOOL,
         "built-in": tools.built_in(tools.NEVER),
         "genaware --bytes": tools.genaware(setting, tools.NEVER),
         "genaware, automatic with no censuses": tools.genaware_with(setting, "--census-cpu=0"),
     }
-    runs = take_turns(setting, setting.program("many-collections", COLLECTIONS), armed, TINY_GEN0)
+    runs = take_turns(setting, command, armed, extra)
     baselines = runs.pop("no hook")
     cycles = table.column(baselines, "cycle_seconds")
     figures = [Figure("no hook, from one collection to the next", cycles, table.seconds)]
@@ -52,7 +56,18 @@ def per_collection(setting: Setting) -> None:
         added = table.differences(its_runs, baselines, "cycle_seconds")
         limit = MOST_SECONDS_A_COLLECTION if armed[name].name == "genaware" else None
         figures.append(Figure(f"added by {name}", added, table.seconds, limit, noisy=True))
-    table.show("Waiting: time for each collection", figures)
+    table.show(f"Waiting: time for each collection{title}", figures)
+
+
+def per_collection(setting: Setting) -> None:
+    time_collections(setting, "", setting.program("many-collections", COLLECTIONS), TINY_GEN0)
+
+
+def with_many_regions(setting: Setting) -> None:
+    command = setting.program("many-collections", COLLECTIONS // 10, MANY_REGIONS)
+    time_collections(
+        setting, f", with {MANY_REGIONS:,} regions", command, TINY_GEN0 | SMALL_REGIONS
+    )
 
 
 def share_a_core(

@@ -1,8 +1,11 @@
 // framework: aspnetcore
 // "serve" is a web service that answers with a page of JSON, and prints its port. "load PORT..." sends
-// each service as many requests as each line of its input says, side by side. "idle N" has N threads
-// that wait some frames deep. All end when their input does.
+// each service as many requests as each line of its input says, side by side. "drive PORT" sends
+// requests for as many seconds as each line says, and for the line "tell" prints their rate and p99
+// latency since the last one. "idle N" has N threads that wait some frames deep. All end when their
+// input does.
 
+using System.Diagnostics;
 using System.Net;
 using System.Net.Http;
 using System.Runtime.CompilerServices;
@@ -61,6 +64,43 @@ internal static class Program
         }
     }
 
+    private static async Task<List<double>> TimeRequestsAsync(HttpClient client, string port, int seconds)
+    {
+        var latencies = new List<double>();
+        for (var clock = Stopwatch.StartNew(); clock.Elapsed.TotalSeconds < seconds;)
+        {
+            long start = Stopwatch.GetTimestamp();
+            await client.GetByteArrayAsync($"http://127.0.0.1:{port}/products?from={latencies.Count}");
+            latencies.Add(Stopwatch.GetElapsedTime(start).TotalSeconds);
+        }
+        return latencies;
+    }
+
+    private static async Task DriveAsync(string port)
+    {
+        using var client = new HttpClient(new SocketsHttpHandler { UseProxy = false });
+        var latencies = new List<double>();
+        var driven = new Stopwatch();
+        while (Console.ReadLine() is string line)
+        {
+            if (line == "tell")
+            {
+                latencies.Sort();
+                double rate = latencies.Count / driven.Elapsed.TotalSeconds;
+                Console.WriteLine($"rate={rate} p99_seconds={latencies[latencies.Count * 99 / 100]}");
+                latencies.Clear();
+                driven.Reset();
+                continue;
+            }
+            driven.Start();
+            var each = await Task.WhenAll(
+                Enumerable.Range(0, Connections).Select(_ => TimeRequestsAsync(client, port, int.Parse(line))));
+            driven.Stop();
+            latencies.AddRange(each.SelectMany(list => list));
+            Console.WriteLine($"requests={latencies.Count}");
+        }
+    }
+
     [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
     private static void WaitDeep(int depth)
     {
@@ -86,6 +126,7 @@ internal static class Program
     {
         "serve" => ServeAsync(),
         "load" => LoadAsync(args[1..]),
+        "drive" => DriveAsync(args[1]),
         _ => Idle(int.Parse(args[1])),
     };
 }

@@ -1,6 +1,9 @@
 // Makes garbage through a number of collections, and prints the mean time from one to the next.
 //
-//   many-collections COUNT
+//   many-collections COUNT [ARRAYS]
+//
+// It first makes that many arrays, each so large that it has a region to itself where regions are
+// 1 MiB. They are never written to, and so take no memory.
 
 using System.Diagnostics;
 
@@ -9,6 +12,7 @@ namespace Bench;
 internal static class Program
 {
     private static byte[] s_garbage;
+    private static byte[][] s_ballast;
 
     private static void AllocateThrough(int collections)
     {
@@ -22,6 +26,8 @@ internal static class Program
     private static void Main(string[] args)
     {
         int count = int.Parse(args[0]);
+        int arrays = args.Length > 1 ? int.Parse(args[1]) : 0;
+        s_ballast = [.. Enumerable.Range(0, arrays).Select(_ => GC.AllocateUninitializedArray<byte>(4_200_000))];
         AllocateThrough(count / 10);
         long start = Stopwatch.GetTimestamp();
         AllocateThrough(count);
