@@ -91,12 +91,12 @@ static bool add_names(struct ga_heap *heap) {
 static bool build(struct ga_heap *heap, const struct shape *shape, uint32_t count) {
     size_t most_refs = (size_t)count * shape->most_refs + 8;
     heap->object_count = count;
-    heap->address = ga_column_new(count, sizeof *heap->address);
-    if (heap->address == NULL || !ga_heap_allocate(heap, count, most_refs))
+    heap->plain_addresses = ga_column_new(count, sizeof *heap->plain_addresses);
+    if (heap->plain_addresses == NULL || !ga_heap_allocate(heap, count, most_refs))
         return false;
     ga_object_id first_young = count - count / 100 * YOUNG_PERCENT;
     for (ga_object_id object = 0; object < count; object++) {
-        heap->address[object] = 0x7F0000000000 + 40 * (uint64_t)object;
+        heap->plain_addresses[object] = 0x7F0000000000 + 40 * (uint64_t)object;
         ga_sizes_set(&heap->size, object, 40);
         uint32_t kinds = shape->add_refs == refs_of_mixed ? 5 : 1;
         ga_ids_set(&heap->type, object, object > 0 ? 1 + (object - 1) % kinds : 0);

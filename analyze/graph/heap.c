@@ -20,8 +20,8 @@ bool ga_heap_allocate(struct ga_heap *heap, size_t objects, size_t refs) {
 
 void ga_heap_list_addresses(const struct ga_heap *heap, ga_object_id first, size_t count,
                             uint64_t *list) {
-    if (heap->address != NULL)
-        memcpy(list, heap->address + first, count * sizeof *list);
+    if (heap->plain_addresses != NULL)
+        memcpy(list, heap->plain_addresses + first, count * sizeof *list);
     else
         ga_addresses_list(&heap->addresses, first, count, list);
 }
@@ -151,7 +151,7 @@ bool ga_heap_check(const struct ga_heap *heap, struct ga_error *error) {
 }
 
 void ga_heap_free(struct ga_heap *heap) {
-    free(heap->address);
+    free(heap->plain_addresses);
     ga_addresses_free(&heap->addresses);
     ga_sizes_free(&heap->size);
     ga_ids_free(&heap->type);

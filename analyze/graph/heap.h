@@ -176,7 +176,7 @@ struct ga_heap {
     /* By object, in order of address. The functions below read those that are not plain arrays. */
     uint32_t object_count;
     struct ga_addresses addresses;
-    uint64_t *address; /* while it is not NULL, it stands in for `addresses` */
+    uint64_t *plain_addresses; /* in their place, where objects may overlap; else NULL once read */
     struct ga_sizes size;
     struct ga_ids type;
     struct ga_age *age;

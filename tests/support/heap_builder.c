@@ -83,7 +83,8 @@ ga_object_id ga_build_object(struct ga_builder *builder, const char *type, uint6
     struct ga_heap *heap = &builder->heap;
     if (heap->object_count == builder->object_capacity) {
         size_t capacity = builder->object_capacity * 2 + 16;
-        heap->address = resized(heap->address, capacity, sizeof *heap->address);
+        heap->plain_addresses =
+            resized(heap->plain_addresses, capacity, sizeof *heap->plain_addresses);
         heap->size.small = resized(heap->size.small, capacity, sizeof *heap->size.small);
         heap->size.large = resized(heap->size.large, capacity, sizeof *heap->size.large);
         heap->type.items = resized(heap->type.items, capacity, sizeof(uint32_t));
@@ -91,8 +92,8 @@ ga_object_id ga_build_object(struct ga_builder *builder, const char *type, uint6
         builder->object_capacity = capacity;
     }
     ga_object_id id = heap->object_count++;
-    heap->address[id] =
-        id ? heap->address[id - 1] + (ga_heap_size(heap, id - 1) | 7) + 1 : 0x7F0000000000;
+    heap->plain_addresses[id] =
+        id ? heap->plain_addresses[id - 1] + (ga_heap_size(heap, id - 1) | 7) + 1 : 0x7F0000000000;
     heap->type.count = id;
     ga_sizes_set(&heap->size, id, size);
     ga_ids_set(&heap->type, id, ga_build_type(builder, type));

@@ -25,7 +25,7 @@ bool ga_foreign_allocate(const struct ga_input_file *file, uint64_t objects, uin
     if (objects > MOST_ITEMS || refs > MOST_ITEMS)
         return ga_fail(error, "%s is too large: the limit is %s objects, and as many references",
                        file->path, ga_units_count(MOST_ITEMS).text);
-    if (!(heap->address = ga_column_new(objects, sizeof *heap->address)) ||
+    if (!(heap->plain_addresses = ga_column_new(objects, sizeof *heap->plain_addresses)) ||
         !ga_heap_allocate(heap, objects, refs))
         return ga_fail_memory(error);
     struct ga_age *ages = heap->age;
@@ -54,7 +54,7 @@ static struct ga_age age_of(unsigned generation) {
 
 bool ga_foreign_set_ages(struct ga_heap *heap, ga_foreign_range_list *ranges) {
     ga_array_sort(ranges, compare_ranges);
-    const uint64_t *addresses = heap->address;
+    const uint64_t *addresses = heap->plain_addresses;
     struct ga_age *ages = heap->age;
     uint32_t count = heap->object_count;
     bool any = false;

@@ -53,7 +53,7 @@ static bool order_nodes(const struct ga_gcdump *dump, struct ga_heap *heap, ga_o
         places[node] = (struct place){ga_gcdump_address(dump, node), node};
     qsort(places, dump->node_count, sizeof *places, compare_places);
     for (ga_object_id object = 0; object < dump->node_count; object++) {
-        heap->address[object] = places[object].address;
+        heap->plain_addresses[object] = places[object].address;
         node_of[object] = places[object].node;
         object_of[places[object].node] = object;
     }
@@ -68,7 +68,7 @@ static void fill(const struct ga_gcdump *dump, const ga_object_id *object_of,
         struct ga_gcdump_node node;
         if (!ga_gcdump_node(dump, node_of[object], &node))
             gaps->unreadable++;
-        else if (has_undefined && node.type == 0 && heap->address[object] != 0)
+        else if (has_undefined && node.type == 0 && heap->plain_addresses[object] != 0)
             gaps->undefined++;
         ga_sizes_set(&heap->size, object, node.size);
         ga_ids_set(&heap->type, object, node.type);

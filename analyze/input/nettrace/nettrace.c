@@ -96,8 +96,8 @@ static bool read_walk(const struct ga_trace *trace, const struct ga_traced_walk 
              ga_foreign_warn_of_format(heap, ".nettrace", has_generations);
         ok = ok || ga_fail_memory(error);
     }
-    free(heap->address);
-    heap->address = NULL;
+    free(heap->plain_addresses);
+    heap->plain_addresses = NULL;
     ga_trace_types_free(&types);
     return ok;
 }

@@ -71,7 +71,8 @@ static uint32_t take_nodes(struct builder *builder, struct ga_trace_types *types
     size_t item_size = ga_trace_item_size(builder->trace, GA_EVENT_NODES);
     ga_object_id first = heap->object_count;
     ga_object_id object = first;
-    uint64_t end = object > 0 ? heap->address[object - 1] + ga_heap_size(heap, object - 1) : 0;
+    uint64_t end =
+        object > 0 ? heap->plain_addresses[object - 1] + ga_heap_size(heap, object - 1) : 0;
     for (; object - first < run.count; object++, run.nodes += item_size) {
         struct ga_node node = ga_walk_node(run.nodes, pointer);
         if (node.address < end || node.size - 1 >= GA_FOREIGN_SIZE_LIMIT ||
@@ -83,7 +84,7 @@ static uint32_t take_nodes(struct builder *builder, struct ga_trace_types *types
             *type = (struct ga_map_entry){node.type, ga_trace_types_find(types, node.type)};
         if (type->value == GA_NONE || !ga_addresses_add(&heap->addresses, node.address))
             return GA_NONE;
-        heap->address[object] = node.address;
+        heap->plain_addresses[object] = node.address;
         ga_sizes_set(&heap->size, object, node.size);
         ga_ids_set(&heap->type, object, type->value);
         heap->first_ref[object] = node.edge_count;
@@ -123,7 +124,7 @@ static void resolve_targets(struct builder *builder) {
 
 static inline ga_object_id find_near(const struct ga_heap *heap, ga_object_id from,
                                      uint64_t target) {
-    const uint64_t *addresses = heap->address;
+    const uint64_t *addresses = heap->plain_addresses;
     if (target - addresses[from] + NEAR_BYTES > (uint64_t)2 * NEAR_BYTES)
         return GA_NONE;
     while (addresses[from] < target && from + 1 < heap->object_count)
@@ -195,9 +196,10 @@ static void add_refs(struct builder *builder, struct stretch stretch) {
             }
         }
         for (size_t *next = &builder->next_dependent;
-             *next < builder->dependents.count && dependents[*next].key <= heap.address[object];
+             *next < builder->dependents.count &&
+             dependents[*next].key <= heap.plain_addresses[object];
              ++*next) {
-            if (dependents[*next].key == heap.address[object])
+            if (dependents[*next].key == heap.plain_addresses[object])
                 add_ref(builder, &heap, object, dependents[*next].value, builder->dependent_field);
         }
     }

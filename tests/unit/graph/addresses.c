@@ -5,7 +5,7 @@
 
 static ga_object_id find_naively(const struct ga_heap *heap, uint64_t address, bool inside) {
     for (ga_object_id id = 0; id < heap->object_count; id++) {
-        if (address - heap->address[id] < (inside ? ga_heap_size(heap, id) : 1))
+        if (address - heap->plain_addresses[id] < (inside ? ga_heap_size(heap, id) : 1))
             return id;
     }
     return GA_NONE;
@@ -48,7 +48,7 @@ static void agrees_with_a_naive_search(void **state) {
             sizes[id] = 1 + random_length(&random);
             end = starts[id] + sizes[id];
         }
-        struct ga_heap heap = {.object_count = count, .address = starts};
+        struct ga_heap heap = {.object_count = count, .plain_addresses = starts};
         require(ga_sizes_new(&heap.size, count));
         for (uint32_t id = 0; id < count; id++) {
             ga_sizes_set(&heap.size, id, sizes[id]);

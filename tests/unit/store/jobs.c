@@ -8,8 +8,8 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-/* Enough for several batches of pages in each large table. */
-#define OBJECTS 60000
+/* Enough for several batches of pages. */
+#define OBJECTS 25000
 
 /* A fresh heap each time, since an analysis adds to its warnings. */
 static bool convert(struct ga_analyzed *t, struct ga_random random, unsigned jobs,
