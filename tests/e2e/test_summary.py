@@ -46,7 +46,7 @@ def test_what_needs_the_objects_says_so(genaware, folders):
 
 def test_a_redacted_summary_is_still_one(genaware, folders, tmp_path):
     copy = tmp_path / "a.db"
-    genaware("redact", folders["--summary"] / "a.db", "-o", copy).expect(0)
+    genaware("redact", folders["--summary"] / "a.db", copy).expect(0)
     assert genaware("why", copy, "Quotes.Quote", "--json").json()["groups"][0]["objects"] == 600
 
 
