@@ -10,12 +10,12 @@ struct ga_largest *ga_largest_find(const struct ga_heap *heap, const struct ga_g
         if (group == GA_NONE || retained <= all[group].retained[place])
             continue;
         struct ga_largest *largest = &all[group];
-        for (; place > 0 && retained > ga_sizes_get(&largest->retained, place - 1); place--) {
+        for (; place > 0 && retained > largest->retained[place - 1]; place--) {
             largest->objects[place] = largest->objects[place - 1];
-            ga_sizes_set(&largest->retained, place, ga_sizes_get(&largest->retained, place - 1));
+            largest->retained[place] = largest->retained[place - 1];
         }
         largest->objects[place] = object;
-        ga_sizes_set(&largest->retained, place, retained);
+        largest->retained[place] = retained;
     }
     return all;
 }
