@@ -56,6 +56,9 @@ static bool analyse(struct ga_conversion conversion, const char *path, struct ga
     if (!ga_analysis_run(heap, analysis, error) ||
         (conversion.finds_lines && !ga_lines_for_dump(heap, analysis, conversion.symbols, error)))
         return false;
+    /* No table needs it, and sorting the references needs the room. */
+    free(analysis->paths.order);
+    analysis->paths.order = NULL;
     if (conversion.shows_report) {
         ga_progress_end(progress);
         show_report(path, heap, analysis);

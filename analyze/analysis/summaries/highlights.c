@@ -63,7 +63,7 @@ static bool tally_subjects(const struct ga_analysis_context *context,
                            const struct ga_shares *shares, const struct contest *contests,
                            const struct ga_sizes *weight, struct ga_tally *subjects) {
     const struct ga_paths *tree = shares->tree;
-    bool *covered = ga_column_new(context->heap->object_count, sizeof *covered);
+    uint64_t *covered = ga_bits_new(context->heap->object_count);
     if (covered == NULL)
         return false;
     for (uint32_t i = 0; i < tree->live_count; i++) {
@@ -71,13 +71,14 @@ static bool tally_subjects(const struct ga_analysis_context *context,
         uint32_t share = ga_ids_get(&shares->of_object, object);
         if (share == GA_NONE || !contests[share].open)
             continue;
-        covered[object] = !is_head(shares, object) && covered[tree->parent[object]];
-        if (covered[object])
+        if (!is_head(shares, object) && ga_bits_get(covered, tree->parent[object])) {
+            ga_bits_set(covered, object);
             continue;
+        }
         bool is_method;
         const char *name = ga_traits_user_name(context->heap, &context->traits, object, &is_method);
         if (name != NULL) {
-            covered[object] = true;
+            ga_bits_set(covered, object);
             ga_tally_add(subjects, share, ga_tally_name_key(subjects, name), object,
                          ga_sizes_get(weight, object));
         }
