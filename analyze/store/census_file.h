@@ -1,4 +1,4 @@
-/* Writes the file genaware.<pid>.census. docs/formats.md has its layout. */
+/* Writes the file genaware.<pid>.census. src/spool/format.h has its layout. */
 #ifndef GA_STORE_CENSUS_FILE_H
 #define GA_STORE_CENSUS_FILE_H
 

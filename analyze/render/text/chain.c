@@ -9,7 +9,8 @@ enum {
     FIELD_COLUMN = 7,
     FIRST_NOTE_COLUMN = 39,
     LAST_NOTE_COLUMN = 64,
-    STEPS_AT_EACH_END = 6
+    STEPS_AT_EACH_END = 6,
+    LEAST_SKIPPED = 3
 };
 
 static void add_generations(struct ga_page *page, const struct ga_step *step, size_t column) {
@@ -94,11 +95,23 @@ size_t ga_chain_skippable(const ga_chain *chain, size_t index, size_t kept_at_en
     return end - index;
 }
 
+/* The way down to a holder that is far from its root says little, as when a container of services
+ * has it. */
+static size_t skippable(const ga_chain *chain, size_t index) {
+    size_t run =
+        ga_chain_skippable(chain, index == 1 ? STEPS_AT_EACH_END : index, STEPS_AT_EACH_END);
+    for (size_t i = 1; index == 1 && i < STEPS_AT_EACH_END && run > 0; i++)
+        run = chain->items[i].flags & GA_STEP_MARKS ? 0 : run;
+    if (run < LEAST_SKIPPED)
+        return 0;
+    return index == 1 ? run + STEPS_AT_EACH_END - 1 : run;
+}
+
 void ga_render_chain(struct ga_page *page, const ga_chain *chain, bool full) {
     size_t column = note_column(chain);
     for (size_t i = 0; i < chain->count;) {
-        size_t run = full ? 0 : ga_chain_skippable(chain, i, STEPS_AT_EACH_END);
-        if (run < 3) {
+        size_t run = full ? 0 : skippable(chain, i);
+        if (run == 0) {
             add_step(page, &chain->items[i++], column);
             continue;
         }

@@ -73,7 +73,7 @@ static void add_doubt(struct ga_page *page, const struct ga_leaks *leaks) {
         return;
     case GA_DOUBT_RECENT_GROWTH:
         ga_render_judged_name(page, leaks, first_with(leaks, GA_HOLDER_UNDECIDED));
-        ga_page_add(page, " began to grow too recently to tell. Watch it for longer.");
+        ga_page_add(page, " began to grow too recently to tell. %s", collect);
         return;
     default:
         break;

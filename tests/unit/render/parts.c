@@ -1,6 +1,7 @@
 /* Short names, escapes, percentages and tables. */
 #include "format/escape.h"
 #include "render/short_name.h"
+#include "render/text/chain.h"
 #include "render/text/finding.h"
 #include "render/text/table.h"
 #include "support/test.h"
@@ -127,10 +128,29 @@ static void a_headline_fits_on_two_lines_whatever_its_holders(void **state) {
     }
 }
 
+static void the_long_way_to_a_holder_is_left_out_unless_a_mark_is_on_it(void **state) {
+    (void)state;
+    struct ga_step steps[20];
+    for (size_t i = 0; i < GA_COUNT_OF(steps); i++)
+        steps[i] = (struct ga_step){
+            .type = "Plumbing", .gen = GA_GEN_UNKNOWN, .gen_before = GA_GEN_UNKNOWN};
+    steps[0].type = "Root";
+    steps[16].flags = GA_STEP_HOLDER;
+    ga_chain chain = {steps, GA_COUNT_OF(steps), 0};
+    struct ga_page page = {0};
+    ga_render_chain(&page, &chain, false);
+    assert_contains(ga_text_string(&page.text), "Root\n     ... 13 more steps");
+    steps[3].flags = GA_STEP_CROSSES;
+    ga_render_chain(&page, &chain, false);
+    assert_contains(ga_text_string(&page.text), "Plumbing\n     ... 8 more steps");
+    ga_page_free(&page);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_holder_loses_what_tells_least_until_it_fits),
         cmocka_unit_test(a_headline_fits_on_two_lines_whatever_its_holders),
+        cmocka_unit_test(the_long_way_to_a_holder_is_left_out_unless_a_mark_is_on_it),
         cmocka_unit_test(names_lose_their_namespaces),
         cmocka_unit_test(direction_overrides_and_broken_utf8_are_shown),
         cmocka_unit_test(csv_cells_are_never_formulas),
