@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/src/embed -I$(srcdir)/analyze -I$(srcdir)/tests \
 	$(SQLITE_CFLAGS) $(ZLIB_CFLAGS) $(LIBDW_CFLAGS) $(MICROHTTPD_CFLAGS) $(CMOCKA_CFLAGS)
-AM_CFLAGS = $(GA_CFLAGS) -fPIC -pthread
+AM_CFLAGS = $(GA_CFLAGS) -fPIC -pthread -include $(srcdir)/src/arch/libc.h
 
 # libcore.a is what the hook shares with the program, and needs libc only.
 noinst_LIBRARIES = libcore.a libanalyze.a

@@ -6,7 +6,9 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*-linux*], [], [AC_MSG_ERROR([genaware runs on Linux on x86-64, not $host])])
+AS_CASE([$host], [x86_64-*-linux* | aarch64-*-linux*], [],
+        [AC_MSG_ERROR([genaware runs on Linux on x86-64 and arm64, not $host])])
+AM_CONDITIONAL([MUSL], [test "$host_os" = linux-musl])
 
 : "${AR_FLAGS=cr}"
 AC_SUBST([AR_FLAGS])
@@ -21,7 +23,7 @@ PKG_CHECK_MODULES([ZLIB], [zlib >= 1.2.11])
 PKG_CHECK_MODULES([MICROHTTPD], [libmicrohttpd >= 0.9.71])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([cmocka is missing: make check needs it])])
 
-GA_CFLAGS="-std=c11 -fvisibility=hidden -Wall -Wextra -Wshadow -Wformat=2 -Wvla"
+GA_CFLAGS="-std=c11 -fsigned-char -fvisibility=hidden -Wall -Wextra -Wshadow -Wformat=2 -Wvla"
 GA_CFLAGS="$GA_CFLAGS -Wstrict-prototypes -Wmissing-prototypes -Wno-format-truncation"
 # GCC packs the position of a reader into a vector register, which slows every varint.
 GA_CFLAGS="$GA_CFLAGS -fno-tree-slp-vectorize"

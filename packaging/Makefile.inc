@@ -1,4 +1,4 @@
-# Completion, the source tarball, the relocatable tarball and the Debian packages: docs/install.md.
+# Completion, the tarballs, the .NET tool and the Debian packages: docs/install.md.
 
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
@@ -33,7 +33,7 @@ packaging_relocatable_LDADD = $(PROGRAM_LIBS)
 packaging_relocatable_LDFLAGS = -Wl,--disable-new-dtags \
 	-Wl,-rpath,'$$ORIGIN'/"$$(realpath -ms --relative-to='$(bindir)' '$(bundleddir)')"
 
-TARBALL = $(distdir)-linux-x86_64.tar.gz
+TARBALL = $(distdir)-linux-$(host_cpu).tar.gz
 CLEANFILES += packaging/relocatable $(TARBALL)
 
 .PHONY: tarball deb
@@ -55,5 +55,13 @@ deb: dist
 	cd deb/$(distdir) && env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL dpkg-buildpackage --no-sign
 	rm -rf deb/$(distdir)
 
+# Portable binaries for every platform, or for those in PLATFORMS, and the long tests of them.
+.PHONY: packages musl machines
+packages:
+	$(srcdir)/scripts/packages --build $(abs_builddir) $(PLATFORMS)
+
+musl machines:
+	GA_TEST_BUILD=$(abs_builddir) $(srcdir)/scripts/check $@
+
 clean-local:
-	rm -rf deb packaging/stage
+	rm -rf deb packages portable packaging/stage

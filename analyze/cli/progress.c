@@ -1,6 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/clock.h"
+#include "capture/thread.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -39,8 +40,8 @@ static void *tick(void *argument) {
     pthread_mutex_lock(&progress->lock);
     while (!progress->ending) {
         uint64_t seconds = (ga_clock_us() - progress->start_us) / SECOND_US + 1;
-        struct timespec next = ga_clock_timespec(progress->start_us + seconds * SECOND_US);
-        if (pthread_cond_clockwait(&progress->ended, &progress->lock, CLOCK_MONOTONIC, &next) != 0)
+        if (!ga_thread_wait_until(&progress->ended, &progress->lock,
+                                  progress->start_us + seconds * SECOND_US))
             draw(progress);
     }
     pthread_mutex_unlock(&progress->lock);
@@ -48,9 +49,8 @@ static void *tick(void *argument) {
 }
 
 bool ga_progress_begin(struct ga_progress *progress) {
-    *progress = (struct ga_progress){.start_us = ga_clock_us(),
-                                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                                     .ended = PTHREAD_COND_INITIALIZER};
+    *progress = (struct ga_progress){.start_us = ga_clock_us(), .lock = PTHREAD_MUTEX_INITIALIZER};
+    ga_thread_init_condition(&progress->ended);
     const char *terminal = getenv("TERM");
     if (!isatty(STDERR_FILENO) || (terminal != NULL && strcmp(terminal, "dumb") == 0))
         return false;

@@ -1,22 +1,21 @@
 #include "process/staging.h"
 
-#include "arch/arch.h"
+#include "arch/kernel.h"
 #include "base/files.h"
 #include "capture/journal.h"
 #include "capture/locate.h"
 #include "capture/request.h"
 #include "process/diagnostics.h"
+#include "process/platform.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#define HOOK_NAME "libgenaware-clr.so"
 #define JOURNAL_SIZE_MAX ((size_t)16 * 1024 * 1024)
 
 static bool hand_over(const struct ga_staging *staging, const char *name) {
@@ -49,7 +48,7 @@ bool ga_staging_create(struct ga_staging *staging, const struct ga_target *targe
     *staging = (struct ga_staging){
         .target = target, .folder_fd = -1, .journal_fd = -1, .listener_fd = -1, .leash_fd = -1};
     uint64_t random = 0;
-    bool ok = getrandom(&random, sizeof random, 0) == sizeof random;
+    bool ok = ga_kernel_random(&random);
     snprintf(staging->name, sizeof staging->name, "genaware-%016" PRIx64, random);
     snprintf(staging->path, sizeof staging->path, "%s/%s", target->temporary, staging->name);
     if (ok && mkdirat(target->temporary_fd, staging->name, 0700) == 0)
@@ -111,7 +110,7 @@ static enum answer try_path(struct ga_staging *staging, const char *path,
         return FAILED;
     ga_error_set(error,
                  "process %d could not load the hook (0x%08" PRIX32
-                 "). It needs .NET 8 or later, with glibc, on " GA_ARCH_NAME ". If %s is mounted "
+                 "). It needs .NET 8 or later. If %s is mounted "
                  "noexec, install genaware at one path inside and outside its container",
                  (int)target->pid, (uint32_t)status, target->temporary);
     return NOT_LOADED;
@@ -120,7 +119,7 @@ static enum answer try_path(struct ga_staging *staging, const char *path,
 static bool copy_hook(const struct ga_staging *staging, const char *hook_path,
                       struct ga_error *error) {
     int source = open(hook_path, O_RDONLY | O_CLOEXEC);
-    int copy = source >= 0 ? create_file(staging, HOOK_NAME) : -1;
+    int copy = source >= 0 ? create_file(staging, GA_HOOK_FILE) : -1;
     bool ok = (copy >= 0 && ga_files_copy(source, copy)) ||
               ga_fail_errno(error, "cannot copy the hook to %s of process %d",
                             staging->target->temporary, (int)staging->target->pid);
@@ -129,26 +128,46 @@ static bool copy_hook(const struct ga_staging *staging, const char *hook_path,
     return ok;
 }
 
-/* A hook that is loaded already must get the request itself. The dynamic linker knows it by its
- * soname, even if its file has been deleted or replaced since. Only trying tells whether an opaque
- * process has one. */
-static bool deliver(struct ga_staging *staging, const char *hook_path,
-                    const struct ga_text *request, struct ga_error *error) {
+/* From the installation if the process can load that, and else from a copy. */
+static enum answer try_platform(struct ga_staging *staging, bool is_musl,
+                                const struct ga_text *request, struct ga_error *error) {
     const struct ga_target *target = staging->target;
-    enum answer answer = target->has_hook || target->is_opaque
-                             ? try_path(staging, HOOK_NAME, request, error)
-                             : NOT_LOADED;
-    if (answer == NOT_LOADED && !target->has_hook && ga_target_shares_file(target, hook_path))
-        answer = try_path(staging, hook_path, request, error);
-    if (answer != NOT_LOADED || target->has_hook)
-        return answer == ACCEPTED;
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s/" HOOK_NAME, staging->path);
-    return copy_hook(staging, hook_path, error) &&
-           try_path(staging, copy, request, error) == ACCEPTED;
+    const struct ga_platform *platform = ga_platform_find(target->elf_machine, is_musl);
+    char path[PATH_MAX];
+    if (platform == NULL) {
+        ga_error_set(error, "process %d is neither for x86-64 nor for Arm64", (int)target->pid);
+        return FAILED;
+    }
+    if (!ga_platform_locate_hook(platform, path, error))
+        return NOT_LOADED;
+    enum answer answer =
+        ga_target_shares_file(target, path) ? try_path(staging, path, request, error) : NOT_LOADED;
+    if (answer != NOT_LOADED)
+        return answer;
+    unlinkat(staging->folder_fd, GA_HOOK_FILE, 0);
+    if (!copy_hook(staging, path, error))
+        return FAILED;
+    snprintf(path, sizeof path, "%s/" GA_HOOK_FILE, staging->path);
+    return try_path(staging, path, request, error);
 }
 
-bool ga_staging_request(struct ga_staging *staging, const char *hook_path, const char *verb,
+/* A hook that is loaded already must get the request itself. The dynamic linker knows it by its
+ * name, even if its file has been deleted or replaced since. Only trying tells whether an opaque
+ * process has one, and which C library it has: glibc never loads the hook for musl. */
+static bool deliver(struct ga_staging *staging, const struct ga_text *request,
+                    struct ga_error *error) {
+    const struct ga_target *target = staging->target;
+    enum answer answer = target->has_hook || target->is_opaque
+                             ? try_path(staging, GA_HOOK_FILE, request, error)
+                             : NOT_LOADED;
+    if (answer == NOT_LOADED && !target->has_hook && (target->is_musl || target->is_opaque))
+        answer = try_platform(staging, true, request, error);
+    if (answer == NOT_LOADED && !target->has_hook && !target->is_musl)
+        answer = try_platform(staging, false, request, error);
+    return answer == ACCEPTED;
+}
+
+bool ga_staging_request(struct ga_staging *staging, const char *verb,
                         const struct ga_text *settings, struct ga_error *error) {
     struct ga_text request = {0};
     ga_text_add_bytes(&request, verb, strlen(verb) + 1);
@@ -157,7 +176,7 @@ bool ga_staging_request(struct ga_staging *staging, const char *hook_path, const
     bool ok = (!request.failed || ga_fail_memory(error)) &&
               (request.bytes.count < GA_REQUEST_SIZE_MAX ||
                ga_fail(error, "the settings are too long")) &&
-              deliver(staging, hook_path, &request, error);
+              deliver(staging, &request, error);
     ga_text_free(&request);
     return ok;
 }

@@ -20,9 +20,9 @@ struct ga_staging {
 bool ga_staging_create(struct ga_staging *staging, const struct ga_target *target,
                        struct ga_error *error);
 
-/* Loads the hook if need be, and hands it a request: a verb, and settings that each end in a NUL.
- */
-bool ga_staging_request(struct ga_staging *staging, const char *hook_path, const char *verb,
+/* Loads the hook for the process's platform if need be, and hands it a request: a verb, and
+ * settings that each end in a NUL. */
+bool ga_staging_request(struct ga_staging *staging, const char *verb,
                         const struct ga_text *settings, struct ga_error *error);
 
 /* Appends what the journal has gained. */

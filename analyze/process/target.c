@@ -1,5 +1,6 @@
 #include "process/target.h"
 
+#include "arch/arch.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -79,6 +80,8 @@ static void take_mapping(struct ga_target *target, char *line) {
     if (ga_ends_with(path, deleted))
         path[strlen(path) - strlen(deleted)] = '\0';
     target->has_hook |= ga_ends_with(path, "/libgenaware-clr.so");
+    target->is_musl |=
+        ga_starts_with(basename(path), "ld-musl-") || ga_ends_with(path, "-musl/libc.so");
     /* A single-file application has the runtime built in, but maps its code in the same way. */
     target->is_dotnet |=
         ga_ends_with(path, "/libcoreclr.so") || strcmp(path, "/memfd:doublemapper") == 0;
@@ -88,6 +91,14 @@ static void take_mapping(struct ga_target *target, char *line) {
         snprintf(target->runtime, sizeof target->runtime, "%.*s", (int)strcspn(version, "/"),
                  version);
     }
+}
+
+static unsigned read_machine(pid_t pid) {
+    char bytes[sizeof(Elf64_Ehdr) + 1];
+    Elf64_Ehdr header = {.e_machine = GA_ARCH_ELF_MACHINE};
+    if (ga_files_read_small(proc_path(pid, "exe").text, bytes, sizeof bytes) == sizeof header)
+        memcpy(&header, bytes, sizeof header);
+    return header.e_machine;
 }
 
 /* A link in a container must resolve against the container's root, not ours. */
@@ -174,6 +185,7 @@ bool ga_target_open(pid_t pid, struct ga_target *target, struct ga_error *error)
     read_parts(target, "cmdline", '\0', take_argument);
     read_parts(target, "environ", '\0', take_variable);
     read_parts(target, "maps", '\n', take_mapping);
+    target->elf_machine = read_machine(pid);
     find_socket(target);
     target->is_dotnet |= target->socket[0] != '\0';
     return target->is_dotnet || !target->is_opaque ||

@@ -17,6 +17,8 @@ struct ga_target {
     char command[1024];
     bool is_dotnet;
     char runtime[32]; /* its version, where the path of the runtime tells; else empty */
+    unsigned elf_machine;
+    bool is_musl;
     bool has_hook;
     bool is_opaque; /* its mappings, variables and root folder cannot be read, so ours stands in */
     bool has_threads;

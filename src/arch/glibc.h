@@ -1,9 +1,8 @@
-/* The private layouts of the GNU C library, as facts to check against: its allocator's headers, and
- * what it keeps at the top of a thread's stack. */
+/* The private layouts of the GNU C library, as facts to check against: its allocator's headers. */
 #ifndef GA_ARCH_GLIBC_H
 #define GA_ARCH_GLIBC_H
 
-#include "arch/arch.h"
+#include <stdint.h>
 
 /* A chunk starts with the size of the one before, if that is free, and with its own size, whose low
  * bits are these. Its user gets the address after the two. */
@@ -26,14 +25,5 @@ struct ga_glibc_heap {
 #define GA_GLIBC_HEAP_HEADER_MAX 64
 #define GA_GLIBC_ARENA_MIN 2048
 #define GA_GLIBC_ARENA_MAX 2400
-
-/* Whether a thread's control block, which points at itself twice, is on this page. */
-static inline bool ga_glibc_has_thread_block(const uint64_t *page) {
-    for (const uint64_t *at = page; at < page + GA_PAGE_SIZE / sizeof *at; at += 8) {
-        if (at[0] == (uint64_t)at && at[2] == (uint64_t)at)
-            return true;
-    }
-    return false;
-}
 
 #endif

@@ -17,6 +17,10 @@ static inline bool ga_kernel_close_range(unsigned first, unsigned last) {
     return syscall(SYS_close_range, first, last, 0) == 0;
 }
 
+static inline bool ga_kernel_random(uint64_t *number) {
+    return syscall(SYS_getrandom, number, sizeof *number, 0) == sizeof *number;
+}
+
 /* Fills the buffer with struct dirent, and returns how many bytes. */
 static inline long ga_kernel_read_folder(int fd, void *entries, size_t size) {
     return syscall(SYS_getdents64, fd, entries, size);

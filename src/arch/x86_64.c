@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#if defined(__x86_64__)
+
 /* Word positions in a CONTEXT. */
 enum {
     RBX = 18,
@@ -54,3 +56,25 @@ uint64_t ga_arch_precode_slot(const uint8_t *bytes, uint64_t address) {
     memcpy(&displacement, bytes + 9, sizeof displacement);
     return address + GA_ARCH_PRECODE_SIZE + (uint64_t)(int64_t)displacement;
 }
+
+__asm__(".pushsection .text\n"
+        ".globl ga_arch_call_on_stack\n"
+        ".hidden ga_arch_call_on_stack\n"
+        ".type ga_arch_call_on_stack, @function\n"
+        "ga_arch_call_on_stack:\n"
+        ".cfi_startproc\n"
+        "    push %rbp\n"
+        ".cfi_def_cfa_offset 16\n"
+        ".cfi_offset %rbp, -16\n"
+        "    mov %rsp, %rbp\n"
+        ".cfi_def_cfa_register %rbp\n"
+        "    mov %rdx, %rsp\n"
+        "    call *%rsi\n"
+        "    leave\n"
+        ".cfi_def_cfa %rsp, 8\n"
+        "    ret\n"
+        ".cfi_endproc\n"
+        ".size ga_arch_call_on_stack, . - ga_arch_call_on_stack\n"
+        ".popsection");
+
+#endif

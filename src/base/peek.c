@@ -11,10 +11,10 @@
 const void *ga_peek_at(struct ga_peek *peek, uint64_t address, size_t size) {
     if (address < LOWEST_ADDRESS || address >= HIGHEST_ADDRESS || size >= HIGHEST_ADDRESS)
         return NULL;
-    for (uint64_t page = address / GA_PAGE_SIZE;
-         peek->memory == GA_OWN_MEMORY && page * GA_PAGE_SIZE < address + size; page++) {
+    for (uint64_t page = address / GA_SMALLEST_PAGE_SIZE;
+         peek->memory == GA_OWN_MEMORY && page * GA_SMALLEST_PAGE_SIZE < address + size; page++) {
         uint64_t *known = &peek->readable[page % GA_COUNT_OF(peek->readable)];
-        if (*known != page && !ga_kernel_can_read(page * GA_PAGE_SIZE))
+        if (*known != page && !ga_kernel_can_read(page * GA_SMALLEST_PAGE_SIZE))
             return NULL;
         *known = page;
     }

@@ -26,7 +26,7 @@ static bool find_near(const char *self, const char *relative, const char *name, 
 }
 
 bool ga_locate_hook(char path[PATH_MAX], struct ga_error *error) {
-    return find_near("/proc/self/exe", GA_PROGRAM_TO_HOOK, "libgenaware-clr.so", path, error);
+    return find_near("/proc/self/exe", GA_PROGRAM_TO_HOOK, GA_HOOK_FILE, path, error);
 }
 
 bool ga_locate_program(char path[PATH_MAX], struct ga_error *error) {

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdint.h>
 
+#define GA_HOOK_FILE "libgenaware-clr.so"
 #define GA_HOOK_CLSID "{6B1E5A0C-7D43-4F29-9C8E-3A52D0F7B914}"
 
 /* To attach, the first part of the class id is one of these: for the main profiler's slot, or for a

@@ -9,7 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
+
+#define PAGES_AT_ONCE 512
+
+/* A seccomp filter may kill a process for calling mincore, and systemd's @system-service does. So
+ * under any filter, this file is asked instead. */
+static int pagemap = -1;
 
 static bool read_text(const char *path, struct ga_pages *text) {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -58,6 +65,8 @@ bool ga_mappings_read(struct ga_mappings *mappings) {
 }
 
 bool ga_mappings_measure(struct ga_mappings *mappings) {
+    if (pagemap < 0 && prctl(PR_GET_SECCOMP) > 0)
+        pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
     return read_list("/proc/self/smaps", mappings);
 }
 
@@ -74,12 +83,27 @@ const struct ga_mapping *ga_mappings_find(const struct ga_mappings *mappings, ui
                  : NULL;
 }
 
+/* Sets the low bit of a byte for each page that is resident. */
+static bool ask_kernel(uint64_t start, uint64_t length, unsigned char pages[PAGES_AT_ONCE]) {
+    if (pagemap < 0)
+        return mincore((void *)start, length, pages) == 0;
+    uint64_t entries[PAGES_AT_ONCE];
+    size_t count = (length + GA_PAGE_SIZE - 1) / GA_PAGE_SIZE;
+    if (pread(pagemap, entries, count * sizeof *entries,
+              (off_t)(start / GA_PAGE_SIZE * sizeof *entries)) !=
+        (ssize_t)(count * sizeof *entries))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        pages[i] = (unsigned char)(entries[i] >> 63);
+    return true;
+}
+
 uint64_t ga_mappings_resident(uint64_t start, uint64_t length) {
-    unsigned char pages[4096];
+    unsigned char pages[PAGES_AT_ONCE] = {0};
     uint64_t end = start + length;
     uint64_t bytes = 0;
     for (uint64_t page = start & ~(GA_PAGE_SIZE - 1); page < end;) {
-        if (mincore((void *)page, ga_least(end - page, sizeof pages * GA_PAGE_SIZE), pages) != 0)
+        if (!ask_kernel(page, ga_least(end - page, sizeof pages * GA_PAGE_SIZE), pages))
             break;
         for (size_t i = 0; i < sizeof pages && page < end; i++, page += GA_PAGE_SIZE)
             bytes += pages[i] & 1
@@ -87,6 +111,11 @@ uint64_t ga_mappings_resident(uint64_t start, uint64_t length) {
                          : 0;
     }
     return bytes;
+}
+
+uint64_t ga_mappings_resident_shared(const struct ga_mapping *mapping) {
+    uint64_t size = mapping->end - mapping->start;
+    return pagemap < 0 ? ga_mappings_resident(mapping->start, size) : size;
 }
 
 void ga_mappings_free(struct ga_mappings *mappings) {

@@ -24,14 +24,18 @@ struct ga_mappings {
 /* On failure errno says why. Free them either way. */
 bool ga_mappings_read(struct ga_mappings *mappings);
 
-/* The same, with `anonymous`, for which the kernel reads every page table. */
+/* The same, with `anonymous`, for which the kernel reads every page table. Only a clone may
+ * call it, as it can leave a descriptor open. */
 bool ga_mappings_measure(struct ga_mappings *mappings);
 
 /* The one that has this address, or NULL. */
 const struct ga_mapping *ga_mappings_find(const struct ga_mappings *mappings, uint64_t address);
 
-/* How many of these bytes are on resident pages. */
+/* After ga_mappings_measure: how many of these bytes are on private pages that are resident. */
 uint64_t ga_mappings_resident(uint64_t start, uint64_t length);
+
+/* The same for a shared mapping. Under a seccomp filter only its size is known. */
+uint64_t ga_mappings_resident_shared(const struct ga_mapping *mapping);
 
 void ga_mappings_free(struct ga_mappings *mappings);
 

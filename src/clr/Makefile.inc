@@ -29,6 +29,22 @@ libgenaware_clr_so_LDADD = libcore.a -ldl
 # its threads outlive the runtime's last call.
 libgenaware_clr_so_LDFLAGS = -shared -Wl,-soname,libgenaware-clr.so,-z,now,-z,nodelete,-z,defs
 
+# A second attach asks for the loaded hook by its name. musl knows a library by that only once a
+# search has led to it, so the hook needs itself, from its own folder.
+if MUSL
+libgenaware_clr_so_LDFLAGS += -Wl,--no-as-needed,-rpath,'$$ORIGIN'
+libgenaware_clr_so_LDADD += hook-name.so
+CLEANFILES += hook-name.so
+hook-name.so:
+	$(AM_V_CCLD)$(CC) -shared -Wl,-soname,libgenaware-clr.so -o $@ -x c /dev/null
+endif
+
+EXTRA_PROGRAMS += loader.so
+loader_so_SOURCES = src/clr/loader.c
+loader_so_CFLAGS = $(AM_CFLAGS) -fno-stack-protector
+loader_so_LDADD = -ldl
+loader_so_LDFLAGS = -shared -Wl,-z,defs
+
 # The adapter's own objects, for tests. Those may replace a function by defining it first.
 check_LIBRARIES += libclr.a
 libclr_a_SOURCES = $(libgenaware_clr_so_SOURCES)

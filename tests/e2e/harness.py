@@ -1,6 +1,7 @@
 """Finds the build and the runtimes, and runs programs in a clean environment with a time limit.
 
 GA_TEST_BUILD     the build folder (default: build/)
+GA_TEST_DOTNET    the default dotnet executable (default: the one on PATH)
 GA_TEST_DOTNETS   further dotnet executables to test on, separated by colons
 """
 
@@ -72,9 +73,10 @@ DOTNET_ENV = {
 
 @functools.cache
 def runtimes():
-    """One runtime of each version found. The first is the default: the dotnet on PATH."""
+    """One runtime of each version found. The first is the default."""
     found = {}
-    for host in [shutil.which("dotnet"), *os.environ.get("GA_TEST_DOTNETS", "").split(":")]:
+    default = os.environ.get("GA_TEST_DOTNET") or shutil.which("dotnet")
+    for host in [default, *os.environ.get("GA_TEST_DOTNETS", "").split(":")]:
         if not host:
             continue
         path = Path(host).resolve()

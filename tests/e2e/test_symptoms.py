@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 import harness
+import service
+import subject
 from test_core import analyze
 
 CASES = {
@@ -138,6 +140,18 @@ def test_duplicate_strings_agree_with_dumpheap(genaware, snapshot, dotnet):
     assert copies > 10_000, output[-2000:]
     assert sum(row["count"] for row in ours) == pytest.approx(copies, rel=0.05)
     assert sum(row["bytes"] for row in ours) == pytest.approx(size, rel=0.05)
+
+
+def test_the_parts_are_the_same_under_a_filter_that_forbids_mincore(genaware, dotnet, tmp_path):
+    strict, parts = [subject.NATIVE / "refuse-clone", "mincore"], []
+    subject.require(*strict, "true")
+    for before in ([], strict):
+        with service.running(dotnet, before=before) as running:
+            running.do("pile 10", "native 20")
+            dump = genaware("snapshot", running.pid, "--out", tmp_path).expect(0).stdout.strip()
+        memory = genaware("memory", "--json", dump).json()
+        parts.append({part["part"]: part["bytes"] for part in memory["parts"]})
+    assert parts[1] == pytest.approx(parts[0], abs=1e6)
 
 
 def test_another_allocator_has_a_total_and_a_reason(genaware, snapshot, dotnet):

@@ -3,7 +3,7 @@
 #include "support/clr_heap.h"
 
 #define TABLES_SIZE 1024
-#define CAPACITY GA_PAGE_SIZE
+#define CAPACITY GA_SMALLEST_PAGE_SIZE
 
 static void add_delegate(struct ga_clr_heap *heap) {
     static const uint32_t sizes[] = {48, 64, 64};

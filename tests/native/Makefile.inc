@@ -4,6 +4,8 @@ noinst_PROGRAMS += \
 	tests/native/witness.so
 
 tests_native_faults_so_SOURCES = tests/native/faults.c
+# Without arch/libc.h, since it undefines some macros before its first header.
+tests_native_faults_so_CFLAGS = $(GA_CFLAGS) -fPIC -pthread
 tests_native_faults_so_LDADD = -ldl
 tests_native_faults_so_LDFLAGS = -shared
 

@@ -101,6 +101,8 @@ static void gate(bool applies, const char *call) {
         usleep(2000);
 }
 
+/* musl has no second names for these, so a build that it has to load too leaves them alone. */
+#ifndef FOR_ANY_LIBC
 EXPORT void *malloc(size_t size) {
     return fails(FROM_HOOK) ? NULL : libc_malloc(size);
 }
@@ -119,6 +121,7 @@ EXPORT void *reallocarray(void *old, size_t count, size_t size) {
         return NULL;
     return libc_realloc(old, total);
 }
+#endif
 
 EXPORT void *mmap(void *address, size_t size, int protection, int flags, int fd, off_t offset) {
     if (fails(FROM_HOOK))

@@ -35,7 +35,8 @@ static size_t put_notes(struct ga_pages *bytes, const char *path) {
     struct {
         uint64_t numbers[5];
         char path[256];
-    } files = {{1, GA_PAGE_SIZE, GA_BUILT_CORE_IMAGE, GA_BUILT_CORE_IMAGE + 3 * GA_PAGE_SIZE, 0},
+    } files = {{1, GA_SMALLEST_PAGE_SIZE, GA_BUILT_CORE_IMAGE,
+                GA_BUILT_CORE_IMAGE + 3 * GA_SMALLEST_PAGE_SIZE, 0},
                ""};
     strncpy(files.path, path, sizeof files.path - 1);
     put_note(bytes, &at, "CORE", NT_PRPSINFO,
@@ -56,28 +57,31 @@ static void put_image(struct ga_pages *bytes) {
     Elf64_Ehdr header = header_of(ET_DYN, 2);
     const Elf64_Phdr parts[] = {
         {.p_type = PT_NOTE, .p_vaddr = sizeof header + 2 * sizeof(Elf64_Phdr), .p_filesz = 36},
-        {.p_type = PT_LOAD, .p_flags = PF_W, .p_vaddr = GA_PAGE_SIZE, .p_memsz = GA_PAGE_SIZE + 8}};
+        {.p_type = PT_LOAD,
+         .p_flags = PF_W,
+         .p_vaddr = GA_SMALLEST_PAGE_SIZE,
+         .p_memsz = GA_SMALLEST_PAGE_SIZE + 8}};
     put(bytes, &at, &header, sizeof header);
     put(bytes, &at, parts, sizeof parts);
     put_note(bytes, &at, "GNU", NT_GNU_BUILD_ID, GA_BUILT_CORE_BUILD_ID,
              strlen(GA_BUILT_CORE_BUILD_ID));
-    at = IMAGE_AT + GA_PAGE_SIZE;
+    at = IMAGE_AT + GA_SMALLEST_PAGE_SIZE;
     put(bytes, &at, variables, sizeof variables);
 }
 
 void ga_core_build(const char *path, bool has_long_count, struct ga_pages *bytes) {
-    if (ga_pages_extend(bytes, IMAGE_AT + 2 * GA_PAGE_SIZE) == NULL)
+    if (ga_pages_extend(bytes, IMAGE_AT + 2 * GA_SMALLEST_PAGE_SIZE) == NULL)
         abort();
     const Elf64_Phdr parts[] = {
         {.p_type = PT_NOTE, .p_offset = NOTES_AT, .p_filesz = put_notes(bytes, path)},
         {.p_type = PT_LOAD,
-         .p_offset = IMAGE_AT + GA_PAGE_SIZE,
-         .p_vaddr = GA_BUILT_CORE_IMAGE + GA_PAGE_SIZE,
-         .p_filesz = GA_PAGE_SIZE},
+         .p_offset = IMAGE_AT + GA_SMALLEST_PAGE_SIZE,
+         .p_vaddr = GA_BUILT_CORE_IMAGE + GA_SMALLEST_PAGE_SIZE,
+         .p_filesz = GA_SMALLEST_PAGE_SIZE},
         {.p_type = PT_LOAD,
          .p_offset = IMAGE_AT,
          .p_vaddr = GA_BUILT_CORE_IMAGE,
-         .p_filesz = GA_PAGE_SIZE}};
+         .p_filesz = GA_SMALLEST_PAGE_SIZE}};
     Elf64_Ehdr header = header_of(ET_CORE, has_long_count ? PN_XNUM : 3);
     header.e_shoff = sizeof header + sizeof parts;
     size_t at = 0;

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/units.h"
-#include "capture/locate.h"
 #include "cli/output.h"
 #include "process/interrupts.h"
 
@@ -67,15 +66,14 @@ static bool prepare_folder(const char *out, struct ga_error *error) {
 
 static bool send_request(struct ga_attach_client *client, const char *verb,
                          struct ga_error *error) {
-    char hook[PATH_MAX];
     struct ga_text settings = {0};
     for (size_t i = 0; i < client->setup.variables.count; i++) {
         const struct ga_variable *variable = &client->setup.variables.items[i];
         ga_text_format(&settings, "%s=%s", variable->name, variable->value);
         ga_text_add_bytes(&settings, "", 1);
     }
-    bool ok = (!settings.failed || ga_fail_memory(error)) && ga_locate_hook(hook, error) &&
-              ga_staging_request(&client->staging, hook, verb, &settings, error);
+    bool ok = (!settings.failed || ga_fail_memory(error)) &&
+              ga_staging_request(&client->staging, verb, &settings, error);
     ga_text_free(&settings);
     return ok;
 }

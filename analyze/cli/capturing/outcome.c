@@ -156,9 +156,11 @@ static void tell_of_no_capture(struct outcome *outcome, const struct ga_settings
     else if (outcome->first_ignored != NULL)
         ga_output_message("no process was watched: %s", outcome->first_ignored);
     else
-        ga_output_message("no .NET runtime loaded the hook. It needs .NET 8 or later, not Native "
-                          "AOT, with diagnostics on, and a command that passes its environment on. "
-                          "Another runtime has to call genaware_start");
+        ga_output_message(
+            "no .NET runtime loaded the hook. It needs .NET 8 or later, not Native "
+            "AOT, with diagnostics on, and a command that passes its environment on. "
+            "A genaware that was built from source serves only its own C library and processor. "
+            "Another runtime has to call genaware_start");
 }
 
 static bool saw_only_start_up(const struct outcome *outcome) {

@@ -90,12 +90,14 @@ bool ga_setup_read(const struct ga_arguments *arguments, struct ga_setup *setup,
 /* The spellings of a profiler's variable. Every runtime reads the first, and any of the others that
  * it knows takes precedence, so those that are set have to be replaced too. */
 enum {
-    SPELLING_COUNT = 4
+    FIRST_FOR_ARM64 = 4,
+    SPELLING_COUNT = 6
 };
 
 static const char *spelling(const char *suffix, int index, char name[64]) {
+    static const char *const endings[] = {"", "_64", "_ARM64"};
     snprintf(name, 64, "%s_%s%s", index % 2 == 0 ? "CORECLR" : "DOTNET", suffix,
-             index >= 2 ? "_64" : "");
+             endings[index / 2]);
     return name;
 }
 
@@ -105,6 +107,21 @@ static bool set_every_spelling(struct ga_setup *setup, const char *suffix, const
         char name[64];
         if (getenv(spelling(suffix, i, name)) != NULL || i == 0)
             ok = ga_setup_set(setup, name, value);
+    }
+    return ok;
+}
+
+/* Calls `set` with each spelling that has to name the hook, and with the path for it. */
+static bool name_hook(struct ga_setup *setup, const char *suffix,
+                      const struct ga_profiler_paths *hook,
+                      bool (*set)(struct ga_setup *setup, const char *name, const char *path)) {
+    bool has_two = strcmp(hook->usual, hook->arm64) != 0;
+    bool ok = true;
+    for (int i = 0; ok && i < SPELLING_COUNT; i++) {
+        char name[64];
+        if (getenv(spelling(suffix, i, name)) != NULL || i == 0 ||
+            (i == FIRST_FOR_ARM64 && has_two))
+            ok = set(setup, name, i < FIRST_FOR_ARM64 ? hook->usual : hook->arm64);
     }
     return ok;
 }
@@ -122,10 +139,15 @@ static bool has_other_profiler(void) {
     return enabled && other;
 }
 
+/* On arm64 a list for that processor hides the plain one, so a new one starts from that. */
+static const char *list_so_far(const char *name) {
+    return getenv(name) != NULL ? getenv(name) : getenv("CORECLR_NOTIFICATION_PROFILERS");
+}
+
 /* The list is "PATH={CLSID};" for each. .NET 9 and 10 drop an entry that lacks its semicolon. */
 static bool join_list(struct ga_setup *setup, const char *name, const char *hook_path) {
     struct ga_text list = {0};
-    for (const char *rest = getenv(name); rest != NULL && *rest != '\0';) {
+    for (const char *rest = list_so_far(name); rest != NULL && *rest != '\0';) {
         size_t length = strcspn(rest, ";");
         if (length > 0 && memmem(rest, length, GA_HOOK_CLSID, strlen(GA_HOOK_CLSID)) == NULL)
             ga_text_format(&list, "%.*s;", (int)length, rest);
@@ -137,31 +159,28 @@ static bool join_list(struct ga_setup *setup, const char *name, const char *hook
     return ok;
 }
 
-static bool use_notification_slot(struct ga_setup *setup, const char *hook_path,
+static bool use_notification_slot(struct ga_setup *setup, const struct ga_profiler_paths *hook,
                                   struct ga_error *error) {
-    if (strpbrk(hook_path, "=;") != NULL)
+    if (strpbrk(hook->usual, "=;") != NULL)
         return ga_fail(error,
                        "beside another profiler, the hook's path cannot hold '=' or ';': move %s",
-                       hook_path);
-    bool ok = set_every_spelling(setup, "ENABLE_NOTIFICATION_PROFILERS", "1");
-    for (int i = 0; ok && i < SPELLING_COUNT; i++) {
-        char name[64];
-        if (getenv(spelling("NOTIFICATION_PROFILERS", i, name)) != NULL || i == 0)
-            ok = join_list(setup, name, hook_path);
-    }
-    return ok || ga_fail_memory(error);
+                       hook->usual);
+    return (set_every_spelling(setup, "ENABLE_NOTIFICATION_PROFILERS", "1") &&
+            name_hook(setup, "NOTIFICATION_PROFILERS", hook, join_list)) ||
+           ga_fail_memory(error);
 }
 
-bool ga_setup_load_hook(struct ga_setup *setup, const char *hook_path, struct ga_error *error) {
+bool ga_setup_load_hook(struct ga_setup *setup, const struct ga_profiler_paths *hook,
+                        struct ga_error *error) {
     if (has_other_profiler())
-        return use_notification_slot(setup, hook_path, error);
+        return use_notification_slot(setup, hook, error);
     /* A coverage collector takes the main slot of a test host, and leaves the others. */
-    if ((setup->runs_tests || setup->settings.collect) && strpbrk(hook_path, "=;") == NULL &&
-        !use_notification_slot(setup, hook_path, error))
+    if ((setup->runs_tests || setup->settings.collect) && strpbrk(hook->usual, "=;") == NULL &&
+        !use_notification_slot(setup, hook, error))
         return false;
     return (set_every_spelling(setup, "ENABLE_PROFILING", "1") &&
             set_every_spelling(setup, "PROFILER", GA_HOOK_CLSID) &&
-            set_every_spelling(setup, "PROFILER_PATH", hook_path)) ||
+            name_hook(setup, "PROFILER_PATH", hook, ga_setup_set)) ||
            ga_fail_memory(error);
 }
 

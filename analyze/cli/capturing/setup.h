@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "capture/settings.h"
 #include "cli/command.h"
+#include "process/platform.h"
 #include "render/variables.h"
 
 struct ga_setup {
@@ -20,7 +21,8 @@ bool ga_setup_read(const struct ga_arguments *arguments, struct ga_setup *setup,
                    struct ga_error *error);
 
 /* Adds the variables that load the hook: beside another profiler, if one is configured. */
-bool ga_setup_load_hook(struct ga_setup *setup, const char *hook_path, struct ga_error *error);
+bool ga_setup_load_hook(struct ga_setup *setup, const struct ga_profiler_paths *hook,
+                        struct ga_error *error);
 
 /* Warns, and is true, if the environment keeps the runtime from loading any profiler. */
 bool ga_setup_warn_if_disabled(void);

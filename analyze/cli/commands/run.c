@@ -1,6 +1,5 @@
 #include "base/files.h"
 #include "capture/journal.h"
-#include "capture/locate.h"
 #include "cli/capturing/child.h"
 #include "cli/capturing/outcome.h"
 #include "cli/capturing/setup.h"
@@ -159,12 +158,13 @@ static int launch(const char *const *words, struct ga_setup *setup) {
 
 static int run_run(const struct ga_arguments *arguments) {
     struct ga_setup setup = {.runs_tests = runs_tests(arguments->operands.items)};
-    char hook[PATH_MAX];
+    struct ga_profiler_paths hook;
     struct ga_error error;
     int status;
     if (!ga_setup_read(arguments, &setup, &error))
         status = ga_output_usage(arguments->command, "%s", error.text);
-    else if (!ga_locate_hook(hook, &error) || !ga_setup_load_hook(&setup, hook, &error))
+    else if (!ga_platform_locate_profilers(NULL, &hook, &error) ||
+             !ga_setup_load_hook(&setup, &hook, &error))
         status = ga_output_failure(&error);
     else
         status = launch(arguments->operands.items, &setup);

@@ -141,6 +141,7 @@ static bool fail_truncated(const struct ga_input_file *file, uint64_t whole,
 static const char *name_processor(const Elf64_Ehdr *header) {
     static const char *const names[] = {[EM_386] = "32-bit x86",
                                         [EM_ARM] = "32-bit Arm",
+                                        [EM_X86_64] = "x86-64",
                                         [EM_AARCH64] = "Arm64",
                                         [EM_RISCV] = "RISC-V"};
     const char *name = header->e_machine < GA_COUNT_OF(names) ? names[header->e_machine] : NULL;

@@ -172,10 +172,11 @@ static void add_malloc(const struct view *view) {
     uint64_t unread = ga_accounts_value(view->accounts, GA_ACCOUNT_MALLOC, GA_MALLOC_UNREAD);
     ga_page_styled(view->page, GA_STYLE_STRONG, "malloc");
     if (foreign != NULL) {
-        ga_page_wrap(view->page, INDENT,
-                     ": about %s in all. It is replaced by %s, and only glibc's headers can be "
-                     "read, so there is no more to tell.",
-                     ga_units_size(foreign->value).text, foreign->name);
+        ga_page_wrap(
+            view->page, INDENT,
+            ": about %s in all. It is replaced by %s, and only the C library's headers can be "
+            "read, so there is no more to tell.",
+            ga_units_size(foreign->value).text, foreign->name);
         return;
     }
     ga_page_add(

@@ -133,8 +133,10 @@ static uint64_t add_headers(struct writer *writer) {
                         .p_align = 4};
     add(writer, &writer->headers, &notes, sizeof notes);
     uint64_t offset = (notes.p_offset + notes.p_filesz + GA_PAGE_SIZE - 1) & ~(GA_PAGE_SIZE - 1);
+    bool is_free = true;
     for (size_t i = 0; i < writer->mapping_count; i++) {
         const struct ga_mapping *mapping = &writer->mappings[i];
+        is_free &= mapping->end <= MARKER_ADDRESS || mapping->start > MARKER_ADDRESS;
         Elf64_Phdr load = {.p_type = PT_LOAD,
                            .p_flags = PF_R | (mapping->permissions[1] == 'w' ? PF_W : 0) |
                                       (mapping->permissions[2] == 'x' ? PF_X : 0),
@@ -146,7 +148,6 @@ static uint64_t add_headers(struct writer *writer) {
         add(writer, &writer->headers, &load, sizeof load);
         offset += load.p_filesz;
     }
-    bool is_free = writer->mappings[writer->mapping_count - 1].end <= MARKER_ADDRESS;
     Elf64_Phdr last = {is_free ? PT_LOAD : PT_NULL,
                        PF_R,
                        offset,

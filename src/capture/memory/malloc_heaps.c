@@ -1,6 +1,10 @@
 #include "capture/memory/malloc_heaps.h"
 
+#include "arch/arch.h"
 #include "arch/glibc.h"
+#include "arch/kernel.h"
+#include "arch/libc.h"
+#include "arch/musl.h"
 #include "base/array.h"
 #include "capture/keys.h"
 #include "capture/mappings.h"
@@ -15,13 +19,51 @@ static uint64_t head_of(uint64_t chunk) {
     return ((const uint64_t *)chunk)[1];
 }
 
-static void add_used(struct ga_malloc_heaps *heaps, uint64_t chunk, uint64_t size) {
-    struct ga_malloc_block block = {chunk + GA_GLIBC_HEADER, size & INT64_MAX, false};
+static void add_used(struct ga_malloc_heaps *heaps, uint64_t address, uint64_t size) {
+    struct ga_malloc_block block = {address, size & INT64_MAX, false};
     heaps->used += size;
     if (size < GA_MALLOC_LEAST_BLOCK)
         heaps->small_counts[size / GA_GLIBC_HEADER]++;
     else if (GA_PAGES_COUNT(&heaps->blocks, block) < MOST_BLOCKS)
         ga_pages_append(&heaps->blocks, &block, sizeof block);
+}
+
+static void add_free(struct ga_malloc_heaps *heaps, uint64_t start, uint64_t size) {
+    heaps->free += size;
+    heaps->resident_free += size < LEAST_MEASURED ? size : ga_mappings_resident(start, size);
+}
+
+/* The record of musl's group at this address, or NULL. */
+static const struct ga_musl_record *record_of(uint64_t group, uint64_t end) {
+    uint64_t address = *(const uint64_t *)group;
+    const struct ga_musl_record *record = (const struct ga_musl_record *)address;
+    if (!ga_musl_may_be_record(address) || !ga_kernel_can_read(address) || record->group != group)
+        return NULL;
+    uint64_t size = ga_musl_slot_size(record);
+    return size > 0 && size <= (end - group - GA_MUSL_UNIT) / (record->last_slot + 1U) ? record
+                                                                                       : NULL;
+}
+
+/* The slots of an inner group are at most half as large, so this stays shallow. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void add_group(struct ga_malloc_heaps *heaps, const struct ga_musl_record *record) {
+    uint64_t size = ga_musl_slot_size(record);
+    for (unsigned i = 0; i <= record->last_slot; i++) {
+        uint64_t slot = record->group + GA_MUSL_UNIT + i * size;
+        if ((record->unused_slots | record->freed_slots) >> i & 1) {
+            add_free(heaps, slot, size);
+            continue;
+        }
+        uint64_t block = ga_musl_block_in(slot);
+        const struct ga_musl_record *inner =
+            block < slot + size && ga_musl_mark(block) == GA_MUSL_HOLDS_GROUP
+                ? record_of(block, slot + size)
+                : NULL;
+        if (inner != NULL && inner->last_slot > 0)
+            add_group(heaps, inner);
+        else
+            add_used(heaps, block < slot + size ? block : slot, size);
+    }
 }
 
 /* The last chunk is free space, or in a heap that is full, a header of size 0. */
@@ -31,11 +73,10 @@ static bool add_chunks(struct ga_malloc_heaps *heaps, uint64_t chunk, uint64_t e
         if (size == 0 || size % GA_GLIBC_HEADER != 0 || size > end - chunk)
             return size == 0 && chunk + GA_GLIBC_HEADER == end;
         if (chunk + size < end && head_of(chunk + size) & GA_GLIBC_PREVIOUS_IS_USED) {
-            add_used(heaps, chunk, size);
+            add_used(heaps, chunk + GA_GLIBC_HEADER, size);
             continue;
         }
-        heaps->free += size;
-        heaps->resident_free += size < LEAST_MEASURED ? size : ga_mappings_resident(chunk, size);
+        add_free(heaps, chunk, size);
     }
     return true;
 }
@@ -72,7 +113,11 @@ static bool is_heap(uint64_t start) {
 
 uint64_t ga_malloc_heaps_size_at(uint64_t start, uint64_t end) {
     uint64_t size = 0;
-    if (is_heap(start))
+    if (GA_LIBC_IS_MUSL) {
+        const struct ga_musl_record *record = record_of(start, end);
+        size = record ? record->pages * GA_MUSL_PAGE : 0;
+        size = (size + GA_PAGE_SIZE - 1) & ~(GA_PAGE_SIZE - 1);
+    } else if (is_heap(start))
         size = ((const struct ga_glibc_heap *)start)->size;
     else if (*(const uint64_t *)start == 0)
         size = head_of(start) ^ GA_GLIBC_IS_MAPPED;
@@ -84,9 +129,13 @@ uint64_t ga_malloc_heaps_read_at(struct ga_malloc_heaps *heaps, uint64_t start, 
     uint64_t size = ga_malloc_heaps_size_at(start, end);
     if (size == 0)
         return 0;
-    if (!is_heap(start)) {
+    if (GA_LIBC_IS_MUSL) {
+        heaps->arenas = 1;
         heaps->resident += ga_mappings_resident(start, size);
-        add_used(heaps, start, size);
+        add_group(heaps, *(const struct ga_musl_record *const *)start);
+    } else if (!is_heap(start)) {
+        heaps->resident += ga_mappings_resident(start, size);
+        add_used(heaps, start + GA_GLIBC_HEADER, size);
     } else if (heap->previous == 0) {
         heaps->arenas++;
         read_heap(heaps, start, start + GA_GLIBC_ARENA_MIN, start + GA_GLIBC_ARENA_MAX,

@@ -1,5 +1,5 @@
-/* Reads the headers of glibc's allocator, in a clone. It takes no lock, so a thread may have been
- * halfway through a change: a heap counts only if its chunks add up to its size. */
+/* Reads the headers of glibc's or musl's allocator, in a clone. It takes no lock, so a thread may
+ * have been halfway through a change: a heap counts only if its chunks add up to its size. */
 #ifndef GA_CAPTURE_MEMORY_MALLOC_HEAPS_H
 #define GA_CAPTURE_MEMORY_MALLOC_HEAPS_H
 
@@ -27,9 +27,9 @@ struct ga_malloc_heaps {
     struct ga_pages blocks; /* struct ga_malloc_block of those in use, in order of address */
 };
 
-/* Each takes readable memory, in order of address. The first is for the main arena. The second
- * reads a further heap or a chunk with a mapping of its own, if one starts at this page, and
- * returns its size, or else 0. */
+/* Each takes readable memory, in order of address. The first is for glibc's main arena. The second
+ * reads a further heap, or a chunk or a group with a mapping of its own, if one starts at this
+ * page, and returns its size, or else 0. */
 void ga_malloc_heaps_read_main(struct ga_malloc_heaps *heaps, uint64_t start, uint64_t end);
 uint64_t ga_malloc_heaps_read_at(struct ga_malloc_heaps *heaps, uint64_t start, uint64_t end);
 

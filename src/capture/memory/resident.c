@@ -1,6 +1,7 @@
 #include "capture/memory/resident.h"
 
-#include "arch/glibc.h"
+#include "arch/arch.h"
+#include "arch/libc.h"
 #include "base/files.h"
 #include "base/numbers.h"
 #include "base/text.h"
@@ -11,6 +12,9 @@
 
 /* The runtime's code and its loader heaps, unless W^X is off. */
 #define CODE_FILE "/memfd:doublemapper"
+
+#define THREAD_BLOCK_SPAN ((uint64_t)16 * 1024)
+#define GUARD_SIZE_MAX ((uint64_t)64 * 1024)
 
 static uint64_t figure_in(const char *status, const char *key) {
     const char *line = strstr(status, key);
@@ -40,14 +44,28 @@ static bool is_data(const struct ga_mapping *mapping) {
 
 /* The list has this code's own buffers too, which move as they grow. */
 static bool is_there(uint64_t page) {
-    return ga_mappings_resident(page, GA_PAGE_SIZE) > 0;
+    return ga_mappings_resident(page, GA_SMALLEST_PAGE_SIZE) > 0;
+}
+
+/* glibc and musl both keep a thread's control block near the top of its stack, and in it the start
+ * and the size of the whole mapping, which begins with a guard. */
+static bool has_thread_block(const struct ga_mapping *mapping) {
+    uint64_t lowest = mapping->end - ga_least(THREAD_BLOCK_SPAN, mapping->end - mapping->start);
+    for (uint64_t top = mapping->end; top > lowest && is_there(top - GA_SMALLEST_PAGE_SIZE);
+         top -= GA_SMALLEST_PAGE_SIZE) {
+        for (const uint64_t *at = (const uint64_t *)(top - GA_SMALLEST_PAGE_SIZE);
+             (uint64_t)at < top && (uint64_t)(at + 1) < mapping->end; at++) {
+            if (mapping->start - at[0] <= GUARD_SIZE_MAX && at[0] + at[1] == mapping->end)
+                return true;
+        }
+    }
+    return false;
 }
 
 static bool is_stack(const struct ga_mapping *mapping) {
     if (!is_unnamed(mapping) || !is_data(mapping) || mapping->anonymous == 0)
         return strcmp(mapping->name, "[stack]") == 0;
-    uint64_t top = mapping->end - GA_PAGE_SIZE;
-    return is_there(top) && ga_glibc_has_thread_block((const uint64_t *)top);
+    return has_thread_block(mapping);
 }
 
 /* The kernel may list one piece of memory as several mappings. */
@@ -87,7 +105,7 @@ static const struct ga_mapping *skip_collectors(const struct ga_mapping *first,
 static uint64_t read_malloc(struct ga_malloc_heaps *heaps, const struct ga_mapping *mapping,
                             uint64_t from, uint64_t end) {
     const uint64_t step = 64 * GA_PAGE_SIZE;
-    if (strcmp(mapping->name, "[heap]") == 0 && from <= mapping->start) {
+    if (!GA_LIBC_IS_MUSL && strcmp(mapping->name, "[heap]") == 0 && from <= mapping->start) {
         ga_malloc_heaps_read_main(heaps, mapping->start, end);
         return end;
     }
@@ -107,7 +125,6 @@ static uint64_t read_malloc(struct ga_malloc_heaps *heaps, const struct ga_mappi
 
 static enum ga_part_kind part_of(const struct ga_resident *resident,
                                  const struct ga_mapping *mapping) {
-    /* The first thread's block is not on its stack, and has no guard below it. */
     bool has_guard = mapping != resident->mappings.list.bytes &&
                      mapping[-1].end == mapping->start && mapping[-1].permissions[0] == '-';
     if (is_stack(mapping) && (has_guard || !is_unnamed(mapping)))
@@ -122,7 +139,10 @@ static enum ga_part_kind part_of(const struct ga_resident *resident,
 static const char *find_allocator(const struct ga_mappings *mappings) {
     const struct ga_mapping *library = ga_mappings_find(mappings, (uint64_t)malloc);
     const char *name = library ? basename(library->name) : "libc.";
-    return ga_starts_with(name, "libc.") || ga_starts_with(name, "libc-") ? NULL : name;
+    return ga_starts_with(name, "libc.") || ga_starts_with(name, "libc-") ||
+                   ga_starts_with(name, "ld-musl-")
+               ? NULL
+               : name;
 }
 
 static struct ga_mapping span_of(const struct ga_spool_region *regions, size_t count) {
@@ -168,8 +188,7 @@ void ga_resident_measure(struct ga_resident *resident, const struct ga_spool_reg
         counted += of_malloc;
         parts[part] += mapping->anonymous - of_malloc;
         if (ga_starts_with(mapping->name, CODE_FILE) && mapping->permissions[0] == 'r') {
-            uint64_t code = ga_least(
-                shared, ga_mappings_resident(mapping->start, mapping->end - mapping->start));
+            uint64_t code = ga_least(shared, ga_mappings_resident_shared(mapping));
             shared -= code;
             parts[GA_PART_FILES] -= code;
             parts[GA_PART_CODE] += code;

@@ -1,5 +1,6 @@
 #include "clr/sampler/event_sampler.h"
 
+#include "arch/libc.h"
 #include "base/clock.h"
 #include "base/reader.h"
 #include "base/unicode.h"
@@ -30,13 +31,12 @@ enum {
     STRING_UNITS = 12
 };
 
-/* Another profiler's session can make the same event arrive twice in a row. In the default TLS
- * model the loader allocates at a thread's first use, and ends the process if it cannot. */
-static _Thread_local struct {
+/* Another profiler's session can make the same event arrive twice in a row. */
+static GA_THREAD_LOCAL struct {
     uint64_t last_allocation;
     bool is_waiting;
     uint64_t lock_owner;
-} thread_state __attribute__((tls_model("initial-exec")));
+} thread_state;
 
 static bool wants(const struct ga_clr_event_sampler *event_sampler, enum ga_sample_kind kind) {
     return event_sampler->kinds >> kind & 1;

@@ -1,5 +1,6 @@
 #include "dotnet/walk/stacks.h"
 
+#include "arch/libc.h"
 #include "base/array.h"
 #include "dotnet/layouts.h"
 #include "dotnet/walk/threads.h"
@@ -7,6 +8,9 @@
 #define STACK_SIZE_MAX ((uint64_t)1 << 30)
 #define THREAD_SPAN 512
 #define FRAME_SIZE_MAX ((uint64_t)1 << 16)
+
+/* musl does not count a thread's own variables, at the top, as part of its stack. */
+#define TOP_ALIGNMENT (GA_LIBC_IS_MUSL ? GA_CLR_WORD : GA_SMALLEST_PAGE_SIZE)
 
 struct span {
     uint64_t start;
@@ -26,7 +30,7 @@ static uint64_t find_stack_top(struct ga_clr_scan *scan, ga_clr_thread thread, u
         uint64_t bottom = ga_clr_scan_word(
             scan, thread + (stated == GA_CLR_UNSTATED ? at + GA_CLR_WORD : stated));
         if (bottom != 0 && bottom < inside && inside < top && top - bottom <= STACK_SIZE_MAX &&
-            (top | bottom) % GA_PAGE_SIZE == 0)
+            bottom % GA_SMALLEST_PAGE_SIZE == 0 && top % TOP_ALIGNMENT == 0)
             return top;
     }
     return 0;

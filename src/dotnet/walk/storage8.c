@@ -3,8 +3,8 @@
 
 /* Byte offsets in a Module, its DomainLocalModule, a Thread, and a ThreadLocalModule. */
 enum {
-    MODULE_LOCALS = 1224,
-    MODULE_INDEX = 1232
+    MODULE_LOCALS = GA_ARCH_NET8_MODULE_LOCALS,
+    MODULE_INDEX = MODULE_LOCALS + 8
 };
 enum {
     LOCALS_CLASSES = 8,
@@ -12,7 +12,7 @@ enum {
     LOCALS_INDEX = 40
 };
 enum {
-    THREAD_MODULES = 1080
+    THREAD_MODULES = GA_ARCH_NET8_THREAD_MODULES
 };
 enum {
     THREAD_LOCALS_CLASSES = 0,

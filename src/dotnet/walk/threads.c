@@ -17,7 +17,7 @@ static bool follow(struct ga_clr_scan *scan, uint64_t frame, uint64_t end,
     callers->count = 0;
     for (uint64_t next; (next = ga_clr_scan_word(scan, frame)) > frame && next < end;
          frame = next) {
-        uint64_t caller = ga_clr_scan_word(scan, frame + GA_CLR_WORD);
+        uint64_t caller = ga_clr_scan_word(scan, frame + GA_CLR_WORD) & GA_ARCH_RETURN_ADDRESS_MASK;
         const struct ga_mapping *code = ga_mappings_find(&scan->resident.mappings, caller);
         if (code == NULL || code->permissions[2] != 'x')
             break;

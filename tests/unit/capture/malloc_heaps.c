@@ -1,10 +1,11 @@
 /* glibc's headers, built by hand. */
 #include "capture/memory/malloc_heaps.h"
+#include "arch/arch.h"
 #include "arch/glibc.h"
 #include "base/array.h"
 #include "support/test.h"
 
-#define WORDS (2 * GA_PAGE_SIZE / sizeof(uint64_t))
+#define WORDS (2 * GA_SMALLEST_PAGE_SIZE / sizeof(uint64_t))
 
 static _Alignas(4096) uint64_t memory[WORDS];
 
