@@ -22,6 +22,7 @@ RESULTS = {
     "report-many": "report quotes.db missing.db",
     "check": "check quotes.db growth.db missing.db --max-bytes=1",
     "leaks": "leaks quotes.db missing.db",
+    "memory": "memory quotes.db",
     "edges": "edges quotes.db",
     "types": "types quotes.db",
     "why": "why quotes.db Quote",
@@ -33,6 +34,9 @@ RESULTS = {
 }
 MORE_RESULTS = [
     ("report", "report collector.db"),
+    ("leaks", "leaks services.census"),
+    ("inspect", "inspect contents.db Sessions --depth=2"),
+    ("memory", "memory contents.db"),
     ("report-many", "report collector.db collector.db"),
     ("check", "check collector.db --max-bytes=1"),
 ]
@@ -145,6 +149,12 @@ def symbols():
         yield from (f"symbol {library} {line.split()[-1]}" for line in listing.stdout.splitlines())
 
 
+def series():
+    """test_metrics.py holds that page to what the program prints."""
+    page = (harness.ROOT / "docs/fleet.md").read_text(encoding="utf-8")
+    return (f"series {name}" for name in re.findall(r"`(genaware_\w+)", page))
+
+
 @pytest.fixture(scope="module")
 def offered(genaware, dotnet, tmp_path_factory):
     folder = stored.unpack(stored.RELEASES[-1], tmp_path_factory.mktemp("stored"))
@@ -163,6 +173,7 @@ def offered(genaware, dotnet, tmp_path_factory):
         *tables(there, folder),
         *declarations(),
         *symbols(),
+        *series(),
     }
 
 
@@ -172,7 +183,7 @@ def test_nothing_that_was_promised_is_gone(offered):
         promised |= offered
         LIST.write_text("".join(f"{line}\n" for line in sorted(promised)), encoding="utf-8")
     kinds = {"command", "flag", "choice", "variable", "status", "json", "sql", "header", "symbol"}
-    assert {line.split()[0] for line in promised} == kinds
+    assert {line.split()[0] for line in promised} == kinds | {"series"}
     assert sorted(promised - offered) == []
 
 

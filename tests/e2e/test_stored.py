@@ -78,6 +78,26 @@ def test_the_dumps_of_a_runtime_in_c(read):
     assert "has no debug information" in read("report", "unnamed.db")["warnings"][0]
 
 
+@pytest.mark.parametrize("release", stored.RELEASES[1:])
+def test_censuses_values_and_a_summary(genaware, release, tmp_path):
+    """The first release had none of these."""
+    stored.unpack(release, tmp_path)
+
+    def read(*words):
+        return genaware(*words, "--json", cwd=tmp_path).json()
+
+    leaks = read("leaks", "services.census")
+    assert leaks["verdict"] == "leaking"
+    assert leaks["holders"][0]["holder"] == "Services.Stock.WarehouseClient._inFlight"
+    assert leaks["holders"][0]["added_at"][0]["line"] == 18
+    assert len(leaks["parts"]) == 10
+    genaware("import", "contents.spool", "-o", "imported.db", cwd=tmp_path).expect(0)
+    for dump in ("contents.db", "imported.db"):
+        assert read("report", dump)["findings"][0]["first_keys"][0] == "hunter2-0"
+        assert read("memory", dump)["duplicate_strings"][0]["value"] == "r" * 100
+    assert read("types", "contents.summary") == read("types", "contents.db")
+
+
 @pytest.mark.parametrize("release", stored.RELEASES)
 def test_every_table_has_rows_in_some_dump(release, tmp_path):
     dumps = list(stored.unpack(release, tmp_path).glob("*.db"))
