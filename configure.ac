@@ -1,4 +1,4 @@
-AC_INIT([genaware], [0.1.0])
+AC_INIT([genaware], [0.2.0])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_SRCDIR([src/base/error.h])
 AC_CONFIG_HEADERS([config.h])

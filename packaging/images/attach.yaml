@@ -4,7 +4,7 @@
 spec:
   ephemeralContainers:
     - name: genaware-attach
-      image: genaware:0.1.0
+      image: genaware:0.2.0
       # It shares the processes of that container, in which the service has pid 1.
       targetContainerName: shop
       args: [attach, "1", --for, 10m, --out, /tmp/captures]

@@ -9,7 +9,7 @@ spec:
     runAsUser: 1654
   initContainers:
     - name: genaware
-      image: genaware:0.1.0
+      image: genaware:0.2.0
       args: [env, --copy, /genaware]
       volumeMounts:
         - {name: genaware, mountPath: /genaware}

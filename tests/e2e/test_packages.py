@@ -136,7 +136,7 @@ def test_the_checksums_the_notices_and_the_sources(packages):
 def test_a_service_with_genaware_in_its_image(genaware, image, tmp_path, system):
     root = SYSTEMS[system](tmp_path / "service")
     publish("endless-service", tmp_path / "publish")
-    entry_point = build_image("service.Dockerfile", root, tmp_path, {"genaware:0.1.0": image})
+    entry_point = build_image("service.Dockerfile", root, tmp_path, {"genaware:0.2.0": image})
     root.mounts["/captures"] = volume(tmp_path / "captures")
     assert_finds_the_leak(genaware, root, entry_point, tmp_path / "captures")
 
@@ -183,7 +183,7 @@ def test_an_ephemeral_container_attaches_and_then_another(genaware, image, tmp_p
 def test_a_hook_that_cannot_load_says_so(image, tmp_path):
     root = roots.musl_runtime(tmp_path / "service")
     publish("demo", tmp_path / "publish")
-    entry_point = build_image("service.Dockerfile", root, tmp_path, {"genaware:0.1.0": image})
+    entry_point = build_image("service.Dockerfile", root, tmp_path, {"genaware:0.2.0": image})
     shutil.rmtree(root.outside("/opt/genaware/linux-musl-x64"))
     stderr = harness.run(root.command(*entry_point)).expect(0).stderr
     assert re.fullmatch(r"genaware: cannot load the hook: .*linux-musl-x64.*unwatched\n", stderr)
