@@ -4,7 +4,8 @@ void ga_tally_add(struct ga_tally *tally, uint32_t share, uint32_t key, ga_objec
                   uint64_t weight) {
     uint32_t *recent = &tally->recent[key % GA_COUNT_OF(tally->recent)];
     uint32_t index = *recent;
-    if (index >= tally->rows.count || tally->rows.items[index].key != key || tally->rows.items[index].share != share)
+    if (index >= tally->rows.count || tally->rows.items[index].key != key ||
+        tally->rows.items[index].share != share)
         index = *recent = ga_map_get(&tally->index, ga_map_pair(share, key));
     if (index == GA_NONE) {
         index = tally->rows.count;

@@ -115,7 +115,8 @@ static bool fill_cross_gen_edges(struct writer *writer) {
         if (heap->age[target].gen_before >= GA_GEN_OLDEST)
             continue;
         source = ga_inbound_source(heap, source, ref);
-        uint64_t row[] = {ga_stored_id(source), ga_stored_id(target), ga_stored_id(ga_heap_field(heap, ref))};
+        uint64_t row[] = {ga_stored_id(source), ga_stored_id(target),
+                          ga_stored_id(ga_heap_field(heap, ref))};
         if (ga_crosses(heap, source, target))
             ga_btree_add_row(&writer->tree, ++rowid, row, GA_COUNT_OF(row));
     }

@@ -156,7 +156,8 @@ static inline void ga_spool_put(struct ga_spool_writer *writer, uint64_t value) 
 /* The object must start at or after writer->object_end. */
 static inline void ga_spool_begin_object(struct ga_spool_writer *writer, uint64_t address,
                                          uint64_t size, uint32_t type, uint32_t label) {
-    uint8_t *out = ga_spool_encode(ga_spool_room(writer), 1 + 2 * (uint64_t)type + (label != GA_NONE));
+    uint8_t *out =
+        ga_spool_encode(ga_spool_room(writer), 1 + 2 * (uint64_t)type + (label != GA_NONE));
     out = ga_spool_encode(ga_spool_encode(out, address - writer->object_end), size);
     if (label != GA_NONE)
         out = ga_spool_encode(out, label);
@@ -169,7 +170,8 @@ static inline void ga_spool_begin_object(struct ga_spool_writer *writer, uint64_
 
 static inline void ga_spool_add_ref(struct ga_spool_writer *writer, uint64_t offset,
                                     uint64_t target) {
-    uint8_t *out = ga_spool_encode(ga_spool_room(writer), 1 + ga_spool_zigzag(offset - writer->last_offset));
+    uint8_t *out =
+        ga_spool_encode(ga_spool_room(writer), 1 + ga_spool_zigzag(offset - writer->last_offset));
     out = ga_spool_encode(out, ga_spool_zigzag(target - writer->last_target));
     writer->used = (size_t)(out - writer->buffer);
     writer->last_offset = offset;

@@ -144,7 +144,8 @@ static ga_field_id make_missing_field(struct ga_spool_members *members, ga_type_
     return place(members, type, offset, intern_plain_field(members, type, flags));
 }
 
-ga_field_id ga_spool_members_find_field(struct ga_spool_members *members, ga_type_id type, uint64_t offset) {
+ga_field_id ga_spool_members_find_field(struct ga_spool_members *members, ga_type_id type,
+                                        uint64_t offset) {
     ga_field_id field = ga_map_get(&members->by_place, place_key(type, offset));
     if (field == GA_NONE && offset > UNNAMED_OFFSET_MAX) {
         offset = UNNAMED_OFFSET_MAX;

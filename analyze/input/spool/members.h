@@ -33,21 +33,25 @@ struct ga_spool_members {
 void ga_spool_members_start(struct ga_spool_members *members);
 
 /* For the function below. The offset in an array is that within an element. */
-ga_field_id ga_spool_members_find_field(struct ga_spool_members *members, ga_type_id type, uint64_t offset);
+ga_field_id ga_spool_members_find_field(struct ga_spool_members *members, ga_type_id type,
+                                        uint64_t offset);
 
 /* The field at an offset of an object of this type. */
-static inline ga_field_id ga_spool_members_field(struct ga_spool_members *members, ga_type_id type, uint64_t offset) {
+static inline ga_field_id ga_spool_members_field(struct ga_spool_members *members, ga_type_id type,
+                                                 uint64_t offset) {
     const struct ga_spool_type *facts = &members->records->types.items[type].facts;
     if (facts->rank > 0 && facts->element_size > 0 && offset >= facts->data_offset) {
         offset -= facts->data_offset;
         /* Dividing 64 bits takes several times as long. */
         offset = facts->element_size == sizeof(uint64_t) ? 0
-                 : offset <= UINT32_MAX ? (uint32_t)offset % facts->element_size
-                                        : offset % facts->element_size;
+                 : offset <= UINT32_MAX                  ? (uint32_t)offset % facts->element_size
+                                                         : offset % facts->element_size;
     }
-    struct ga_recent_field *recent = &members->recent[(9 * (uint64_t)type + offset / 8) % GA_RECENT_FIELDS];
+    struct ga_recent_field *recent =
+        &members->recent[(9 * (uint64_t)type + offset / 8) % GA_RECENT_FIELDS];
     if (recent->offset != offset || recent->type != type + 1)
-        *recent = (struct ga_recent_field){offset, type + 1, ga_spool_members_find_field(members, type, offset)};
+        *recent = (struct ga_recent_field){offset, type + 1,
+                                           ga_spool_members_find_field(members, type, offset)};
     return recent->field;
 }
 

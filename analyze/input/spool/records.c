@@ -177,7 +177,8 @@ static bool admit_object(struct parser *parser, bool is_possible, uint64_t type,
     if (!is_possible)
         ga_reader_fail(parser->reader, "an object has an impossible address or size");
     return use_type(parser, type) != GA_NONE &&
-           (label == GA_UNKNOWN || use_label(parser, label) != GA_NONE) && parser->reader->problem == NULL;
+           (label == GA_UNKNOWN || use_label(parser, label) != GA_NONE) &&
+           parser->reader->problem == NULL;
 }
 
 static void parse_objects(struct parser *parser) {
@@ -188,8 +189,10 @@ static void parse_objects(struct parser *parser) {
     records->objects = *parser->reader;
     struct ga_object_cursor cursor = ga_object_cursor_start(records);
     bool is_too_large = false;
-    for (uint64_t end = 0; !is_too_large && ga_object_cursor_next(&cursor); end = cursor.address + cursor.size) {
-        bool is_possible = cursor.address >= end && (cursor.address | cursor.size) < ADDRESS_LIMIT && cursor.size > 0;
+    for (uint64_t end = 0; !is_too_large && ga_object_cursor_next(&cursor);
+         end = cursor.address + cursor.size) {
+        bool is_possible = cursor.address >= end &&
+                           (cursor.address | cursor.size) < ADDRESS_LIMIT && cursor.size > 0;
         if (!is_possible || cursor.type >= records->types.count || cursor.label != GA_UNKNOWN) {
             *parser->reader = cursor.reader;
             if (!admit_object(parser, is_possible, cursor.type, cursor.label))
@@ -202,7 +205,8 @@ static void parse_objects(struct parser *parser) {
         records->types.items[cursor.type].object_count++;
         records->object_count++;
         records->ref_count += ga_object_cursor_skip_refs(&cursor);
-        is_too_large = records->object_count > GA_SPOOL_COUNT_MAX || records->ref_count > GA_SPOOL_COUNT_MAX;
+        is_too_large =
+            records->object_count > GA_SPOOL_COUNT_MAX || records->ref_count > GA_SPOOL_COUNT_MAX;
     }
     *parser->reader = cursor.reader;
     if (is_too_large)

@@ -141,15 +141,18 @@ ga_object_cursor_start(const struct ga_spool_records *records) {
 void ga_object_cursor_release(const uint8_t *bytes, size_t offset);
 
 /* Most have one byte. */
-__attribute__((always_inline)) static inline uint64_t ga_object_cursor_number(struct ga_object_cursor *cursor) {
+__attribute__((always_inline)) static inline uint64_t
+ga_object_cursor_number(struct ga_object_cursor *cursor) {
     struct ga_reader *reader = &cursor->reader;
-    if (__builtin_expect(reader->position < reader->length && reader->bytes[reader->position] < 0x80, 1))
+    if (__builtin_expect(
+            reader->position < reader->length && reader->bytes[reader->position] < 0x80, 1))
         return reader->bytes[reader->position++];
     return ga_reader_varint(reader);
 }
 
 /* The references of the object before must all have been read. */
-__attribute__((always_inline)) static inline bool ga_object_cursor_next(struct ga_object_cursor *cursor) {
+__attribute__((always_inline)) static inline bool
+ga_object_cursor_next(struct ga_object_cursor *cursor) {
     if (cursor->releases && cursor->reader.position - cursor->released > GA_CURSOR_RELEASE_STEP)
         ga_object_cursor_release(cursor->reader.bytes, cursor->released = cursor->reader.position);
     uint64_t head = ga_object_cursor_number(cursor);
@@ -164,7 +167,8 @@ __attribute__((always_inline)) static inline bool ga_object_cursor_next(struct g
     return true;
 }
 
-__attribute__((always_inline)) static inline bool ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
+__attribute__((always_inline)) static inline bool
+ga_object_cursor_next_ref(struct ga_object_cursor *cursor) {
     uint64_t step = ga_object_cursor_number(cursor);
     if (step-- == 0)
         return false;
@@ -174,7 +178,8 @@ __attribute__((always_inline)) static inline bool ga_object_cursor_next_ref(stru
 }
 
 /* Returns how many there were. */
-__attribute__((always_inline)) static inline uint64_t ga_object_cursor_skip_refs(struct ga_object_cursor *cursor) {
+__attribute__((always_inline)) static inline uint64_t
+ga_object_cursor_skip_refs(struct ga_object_cursor *cursor) {
     uint64_t count = 0;
     for (; ga_object_cursor_number(cursor) != 0; count++)
         ga_object_cursor_number(cursor);

@@ -1,10 +1,10 @@
 #include "render/html/data.h"
 
-#include "render/text/values.h"
 #include "base/unicode.h"
 #include "base/units.h"
 #include "render/html/template.h"
 #include "render/text/chain.h"
+#include "render/text/values.h"
 
 enum {
     LONGEST_TEXT = 1000,

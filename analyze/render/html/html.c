@@ -114,7 +114,7 @@ static void add_ranking(struct ga_html *html, const struct ga_report_set *set,
         ga_render_lines_sentence(&html->line, ga_finding_lines(finding), finding->holders.count > 1,
                                  false);
         ga_html_line(html, "lines");
-ga_html_examples(html, &finding->examples);
+        ga_html_examples(html, &finding->examples);
         ga_html_chain(html, &finding->chain);
         add_shares(html, finding);
         add_origins(html, finding);
@@ -226,7 +226,7 @@ static bool add_holder(struct ga_html *html, const struct ga_diff *diff,
     ga_html_text(html, "advice", holder->side == GA_NEW ? holder->advice : NULL);
     ga_render_lines_sentence(&html->line, ga_diff_lines(diff, holder), false, false);
     ga_html_line(html, "lines");
-ga_html_examples(html, &holder->examples);
+    ga_html_examples(html, &holder->examples);
     ga_html_chain(html, &holder->chain);
     ga_json_number(&html->json, "type_count", types->count);
     ga_json_open(&html->json, "types", '[');

@@ -76,7 +76,7 @@ static void add_cards(struct ga_html *html, const struct ga_leaks *leaks) {
         ga_html_text(html, "advice", is_advised ? holder->advice : NULL);
         ga_render_lines_sentence(&html->line, ga_judged_lines(holder), false, false);
         ga_html_line(html, "lines");
-ga_html_examples(html, &holder->examples);
+        ga_html_examples(html, &holder->examples);
         ga_html_chain(html, &holder->chain);
         shown += ga_html_close_item(html);
     }

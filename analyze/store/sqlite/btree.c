@@ -36,7 +36,8 @@ static uint8_t *next_cell(struct ga_btree_page *page) {
 }
 
 static bool has_room(const struct ga_btree_page *page, uint32_t level, uint32_t size) {
-    return header_size(level) + GA_BTREE_POINTER_SIZE * (page->cell_count + 1) + page->used + size <=
+    return header_size(level) + GA_BTREE_POINTER_SIZE * (page->cell_count + 1) + page->used +
+               size <=
            GA_DUMP_PAGE_SIZE;
 }
 
@@ -79,7 +80,8 @@ static uint32_t retire_page(struct ga_btree *tree, uint32_t level, uint8_t *divi
     uint32_t last_child = 0;
     uint32_t key_size = 0;
     if (level == 0 && tree->kind == GA_BTREE_TABLE) {
-        key_size = ga_record_put_varint(divider + CHILD_SIZE, tree->last_rowid) - divider - CHILD_SIZE;
+        key_size =
+            ga_record_put_varint(divider + CHILD_SIZE, tree->last_rowid) - divider - CHILD_SIZE;
     } else {
         const uint8_t *end = next_cell(page);
         page->used = page->starts[--page->cell_count];

@@ -3,8 +3,8 @@
 #ifndef GA_STORE_SQLITE_BTREE_H
 #define GA_STORE_SQLITE_BTREE_H
 
-#include "store/sqlite/record.h"
 #include "store/sqlite/pager.h"
+#include "store/sqlite/record.h"
 
 /* So few that a row's size and that of its header are one byte each, and no row overflows. */
 #define GA_BTREE_MOST_COLUMNS 14
@@ -49,7 +49,8 @@ void ga_btree_add_to_full_leaf(struct ga_btree *tree, uint32_t size);
 
 GA_ALWAYS_INLINE void ga_btree_add_cell(struct ga_btree *tree, uint32_t size) {
     struct ga_btree_page *leaf = tree->levels;
-    if (GA_BTREE_LEAF_HEADER + GA_BTREE_POINTER_SIZE * (leaf->cell_count + 1) + leaf->used + size > GA_DUMP_PAGE_SIZE) {
+    if (GA_BTREE_LEAF_HEADER + GA_BTREE_POINTER_SIZE * (leaf->cell_count + 1) + leaf->used + size >
+        GA_DUMP_PAGE_SIZE) {
         ga_btree_add_to_full_leaf(tree, size);
         return;
     }
@@ -59,7 +60,8 @@ GA_ALWAYS_INLINE void ga_btree_add_cell(struct ga_btree *tree, uint32_t size) {
 
 /* Values are stored as int64_t, and GA_UNKNOWN as NULL. A column that is the rowid is given as
  * NULL. Columns that are left off at the end read as their defaults. Rowids are below 2^56. */
-GA_ALWAYS_INLINE void ga_btree_add_row(struct ga_btree *tree, uint64_t rowid, const uint64_t *values, size_t count) {
+GA_ALWAYS_INLINE void ga_btree_add_row(struct ga_btree *tree, uint64_t rowid,
+                                       const uint64_t *values, size_t count) {
     uint8_t *cell = tree->levels->cells + tree->levels->used;
     uint8_t *record = ga_record_put_varint(cell + 1, rowid);
     uint8_t *end = ga_record_put(record, values, count);
@@ -70,7 +72,8 @@ GA_ALWAYS_INLINE void ga_btree_add_row(struct ga_btree *tree, uint64_t rowid, co
 
 /* The values are the key's columns, then the rowid or the other columns of the primary key; for a
  * table WITHOUT ROWID, the primary key and then the rest. */
-GA_ALWAYS_INLINE void ga_btree_add_entry(struct ga_btree *tree, const uint64_t *values, size_t count) {
+GA_ALWAYS_INLINE void ga_btree_add_entry(struct ga_btree *tree, const uint64_t *values,
+                                         size_t count) {
     uint8_t *cell = tree->levels->cells + tree->levels->used;
     uint8_t *end = ga_record_put(cell + 1, values, count);
     cell[0] = (uint8_t)(end - cell - 1);

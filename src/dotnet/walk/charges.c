@@ -92,7 +92,8 @@ static void look_up_next_string(struct ga_clr_charges *charges) {
         struct string *known = &strings[(hash + probe) & (slots - 1)];
         if (known->address != 0 && known->hash == hash) {
             known->has_copies = true;
-            ga_clr_charges_add(charges, GA_CHARGE_DUPLICATE, address, known->address, charges->next_string.size);
+            ga_clr_charges_add(charges, GA_CHARGE_DUPLICATE, address, known->address,
+                               charges->next_string.size);
             return;
         }
         room = known->has_copies ? room : known;

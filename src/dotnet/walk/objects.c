@@ -146,7 +146,7 @@ static bool write_region(struct walker *walker, const struct ga_spool_region *re
     for (uint64_t object = region->start, size; object < end; object += size) {
         const uint8_t *bytes = first + (object - region->start);
         if (end - object > PREFETCH_BYTES)
- __builtin_prefetch(bytes + PREFETCH_BYTES);
+            __builtin_prefetch(bytes + PREFETCH_BYTES);
         /* A background collection may have left mark bits in the pointer. */
         ga_clr_class class = *(const uint64_t *)bytes & ~(GA_CLR_WORD - 1);
         const struct known_class *known = look_up(walker, class);

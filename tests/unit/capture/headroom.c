@@ -182,7 +182,8 @@ int main(void) {
                                         remove_root),
         cmocka_unit_test_setup_teardown(strict_overcommit_needs_room_for_a_copy, make_root,
                                         remove_root),
-        cmocka_unit_test_setup_teardown(cores_are_limited_by_the_smallest_quota_above, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(cores_are_limited_by_the_smallest_quota_above, make_root,
+                                        remove_root),
         cmocka_unit_test(less_memory_is_watched_more_often),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

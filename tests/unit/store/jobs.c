@@ -79,7 +79,9 @@ static void a_failed_analysis_keeps_its_error(void **state) {
     struct ga_dump_writer writer;
     struct ga_error error;
     assert_ok(ga_atomic_file_open(&file, scratch.path, &error), error);
-    assert_ok(ga_dump_begin(&writer, &file, ga_random_heap(&t->builder, &random, OBJECTS), 2, &error), error);
+    assert_ok(
+        ga_dump_begin(&writer, &file, ga_random_heap(&t->builder, &random, OBJECTS), 2, &error),
+        error);
     ga_error_set(&error, "no analysis");
     assert_false(ga_dump_finish(&writer, NULL, &error));
     assert_string_equal(error.text, "no analysis");

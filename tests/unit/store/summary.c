@@ -16,14 +16,16 @@ static void write_summary(struct ga_analyzed *t, const char *path, uint64_t most
     for (int i = 1; i <= TYPES; i++) {
         char name[200];
         snprintf(name, sizeof name, "Shop.Row%d_%0100d", i, 0);
-        ga_build_static(&t->builder, name, "Only", ga_build_young(&t->builder, name, 8 * (uint64_t)i));
+        ga_build_static(&t->builder, name, "Only",
+                        ga_build_young(&t->builder, name, 8 * (uint64_t)i));
     }
     ga_analyzed_run(t);
     struct ga_atomic_file file;
     struct ga_error error;
     assert_ok(ga_atomic_file_open(&file, path, &error) &&
                   ga_dump_fill_summary(&file, &t->builder.heap, &t->analysis, &error) &&
-                  ga_summary_trim(&file, most_bytes, &error) && ga_atomic_file_publish(&file, &error),
+                  ga_summary_trim(&file, most_bytes, &error) &&
+                  ga_atomic_file_publish(&file, &error),
               error);
     ga_atomic_file_close(&file);
 }
@@ -37,7 +39,9 @@ static void assert_readable(const char *path) {
     struct ga_names names = {0};
     ga_chain_tree tree = {0};
     struct ga_error error;
-    assert_ok(ga_dump_open(GA_SOURCE_AT(path), &dump, &error) && ga_chain_tree_read(&dump, &names, &tree, &error), error);
+    assert_ok(ga_dump_open(GA_SOURCE_AT(path), &dump, &error) &&
+                  ga_chain_tree_read(&dump, &names, &tree, &error),
+              error);
     assert_false(ga_dump_require_objects(&dump, "this", &error));
     assert_contains(error.text, "is a summary");
     ga_array_free(&tree);
@@ -65,7 +69,8 @@ static void a_large_one_keeps_its_totals_and_what_weighs_most(void **state) {
     assert_intact(dump);
     assert_rows(dump, "SELECT sum(objects), sum(bytes) FROM type_stats", "2000|16008000\n");
     assert_rows(dump, "SELECT max(bytes) FROM findings", "16000\n");
-    assert_rows(dump, "SELECT max(bytes) FROM chain_groups JOIN types t ON t.id = type_id", "16000\n");
+    assert_rows(dump, "SELECT max(bytes) FROM chain_groups JOIN types t ON t.id = type_id",
+                "16000\n");
     assert_rows(dump, "SELECT substr(text, 1, 13) FROM warnings", "'To stay small'\n");
     sqlite3_close(dump);
     assert_readable(scratch.path);
