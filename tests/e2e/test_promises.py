@@ -86,7 +86,7 @@ def variables(genaware):
         found = genaware("env", "--json", "--hook=/hook.so", *words, env=env).json()["variables"]
         return {name for name in found if name.startswith("GENAWARE_")}
 
-    own = {"--format", "--hook", "--json", "--help"}
+    own = {"--copy", "--format", "--hook", "--json", "--help"}
     for flag, value in re.findall(r"^  (--[\w-]+)( [A-Z]+\b)?", genaware("env", "-h").stdout, re.M):
         if flag not in own:
             example = [{"--sample": "cpu", "--stacks": "100"}.get(flag, "0")] if value else []

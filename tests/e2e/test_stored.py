@@ -37,7 +37,11 @@ def test_a_dump_and_a_spool_name_the_leak(read, dump):
     assert report["retainers"][0]["holders"] == [HOLDER]
     assert [array["holder"] for array in report["scanned_arrays"]] == [HOLDER]
     assert {row["kind"] for row in report["before_trigger"]} >= {"cpu", "exceptions", "locks"}
-    assert report["warnings"] == []
+    # A spool names the program's assembly, which is not stored with it.
+    lacks_assembly = dump == "imported.db" and read("report", "quotes.db")["findings"][0]["added_at"]
+    assert ["Source lines are missing" in line for line in report["warnings"]] == (
+        [True] if lacks_assembly else []
+    )
     (group,) = read("why", dump, "Quotes.Quote")["groups"]
     assert (group["holder"], group["objects"]) == (HOLDER, 600)
     assert read("edges", dump)["edges"][0]["refs"] == 500
@@ -95,6 +99,7 @@ def test_censuses_values_and_a_summary(genaware, release, tmp_path):
     for dump in ("contents.db", "imported.db"):
         assert read("report", dump)["findings"][0]["first_keys"][0] == "hunter2-0"
         assert read("memory", dump)["duplicate_strings"][0]["value"] == "r" * 100
+    assert read("inspect", "snapshot.db", "Sessions")["instances"][0]["entries"] == 3000
     assert read("types", "contents.summary") == read("types", "contents.db")
 
 
