@@ -95,6 +95,7 @@ static void new_rows_are_put_down_to_their_list(void **state) {
                         "is done with, or give the\n"
                         "   collection a limit.\n"
                         "   See every path: genaware why new.db Shop.Note\n"
+                        "   See inside:     genaware inspect new.db Shop.Cart._rows\n"
                         "\n"
                         "1 more holder grew by 320 B (--all lists every one).\n");
     assert_contains(ga_session_output(s, "diff", "old.db", "new.db", "--all"),
