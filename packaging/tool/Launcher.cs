@@ -4,6 +4,7 @@ using System.Runtime.InteropServices;
 
 const int GlibcVersion = 2;
 const int BrokenPipe = 13;
+const int LongestSocketPath = 107;
 
 if (!OperatingSystem.IsLinux())
 {
@@ -47,7 +48,10 @@ static void RemoveDiagnosticFiles()
     string stat = File.ReadAllText("/proc/self/stat");
     string startTime = stat[stat.LastIndexOf(')')..].Split(' ')[20];
     string key = $"{Environment.ProcessId}-{startTime}";
-    unlink($"{Path.GetTempPath()}dotnet-diagnostic-{key}-socket");
+    // The runtime cuts a long path. One that has lost the pid may be another process's.
+    string own = $"{Path.GetTempPath()}dotnet-diagnostic-{Environment.ProcessId}-";
+    string socket = $"{own}{startTime}-socket";
+    unlink(socket[..Math.Clamp(LongestSocketPath, own.Length, socket.Length)]);
     unlink($"{Path.GetTempPath()}clr-debug-pipe-{key}-in");
     unlink($"{Path.GetTempPath()}clr-debug-pipe-{key}-out");
 }

@@ -38,7 +38,9 @@ def test_a_dump_and_a_spool_name_the_leak(read, dump):
     assert [array["holder"] for array in report["scanned_arrays"]] == [HOLDER]
     assert {row["kind"] for row in report["before_trigger"]} >= {"cpu", "exceptions", "locks"}
     # A spool names the program's assembly, which is not stored with it.
-    lacks_assembly = dump == "imported.db" and read("report", "quotes.db")["findings"][0]["added_at"]
+    lacks_assembly = (
+        dump == "imported.db" and read("report", "quotes.db")["findings"][0]["added_at"]
+    )
     assert ["Source lines are missing" in line for line in report["warnings"]] == (
         [True] if lacks_assembly else []
     )
