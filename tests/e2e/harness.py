@@ -60,6 +60,10 @@ class Runtime:
     def command(self, *arguments):
         return [str(self.path), *map(str, arguments)]
 
+    def skip_on_musl(self, reason):
+        if b"/ld-musl-" in self.path.read_bytes():
+            pytest.skip(f"not with musl: {reason}")
+
 
 DOTNET_ENV = {
     # An installation with several runtimes uses its newest, which is what Runtime.major says.

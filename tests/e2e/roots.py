@@ -53,15 +53,19 @@ def foreign_dotnet(name):
         is_musl = name.startswith("musl")
         compiler = toolchain.compiler("linux-musl-x64" if is_musl else "linux-arm64")
         compiler += ["-O2", "-D_GNU_SOURCE"]
-        toolchain.run(
-            *compiler, SOURCES / "dotnet.c", "-Wl,-rpath,$ORIGIN", "-o", folder / "dotnet"
-        )
+        toolchain.run(*compiler, SOURCES / "dotnet.c", "-o", folder / "dotnet")
         if is_musl:
             shim = folder / SHIM
             toolchain.run(*compiler, "-shared", SOURCES / "for_libstdcxx.c", "-o", shim)
             for library in CPP_LIBRARIES:
                 shutil.copy(f"/usr/lib/x86_64-linux-gnu/{library}", folder)
             toolchain.run("patchelf", "--add-needed", CPP_LIBRARIES[0], folder / "dotnet")
+            # These are loaded outside a root folder too. A new file spares NuGet's, a hard link.
+            for pattern in ("dotnet", "shared/*/*/createdump", "shared/*/*/libmscordaccore.so"):
+                for file in folder.glob(pattern):
+                    toolchain.run("patchelf", "--set-rpath", folder, "--output", f"{file}~", file)
+                    Path(f"{file}~").replace(file)
+                    file.chmod(0o755)
 
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(SOURCES.iterdir())))
     return toolchain.cached(f"foreign/{name}-{digest.hexdigest()[:12]}", fill) / "dotnet"

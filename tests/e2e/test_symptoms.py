@@ -74,6 +74,7 @@ def snapshot(genaware, tmp_path):
     """Snapshots a case at its end. Gives the dump, and the runtime's and the kernel's figures."""
 
     def take(runtime, name, env=None, flags=()):
+        runtime.skip_on_musl("the sample asks glibc's mallinfo2 for its figures")
         command = runtime.command(harness.sample("symptoms"), name, "wait")
         process = harness.start(command, env=env)
         try:

@@ -152,7 +152,8 @@ def test_tests_are_watched_where_a_collector_takes_the_profiler_variables(
     assert said.startswith("Leak: Studio.Shell.Theme.Changed"), said
 
 
-def test_a_host_in_c_has_a_verdict(genaware, tmp_path):
+def test_a_host_in_c_has_a_verdict(genaware, dotnet, tmp_path):
+    dotnet.skip_on_musl("the portable build has no libgenaware.so")
     collector = harness.ROOT / "samples/collector"
     sources = [SOURCES / "growing.c", collector / "gc.c", collector / "watch.c"]
     tool("gcc", "-g", "-O1", INCLUDE, *sources, *LIBRARY, "-o", tmp_path / "host")

@@ -70,10 +70,12 @@ __attribute__((constructor)) static void start(void) {
     snprintf(path, sizeof path, "%s/countdown", folder);
     int fd = open(path, O_RDWR | O_CLOEXEC);
     countdown = mmap(NULL, sizeof *countdown, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (countdown == MAP_FAILED || dlopen(hook, RTLD_NOW) == NULL)
+    if (countdown == MAP_FAILED)
         abort();
     close(fd);
-    dl_iterate_phdr(find_hook, NULL);
+    /* A hook for musl does not load into this system's shell. */
+    if (dlopen(hook, RTLD_NOW) != NULL)
+        dl_iterate_phdr(find_hook, NULL);
 }
 
 static bool fails(bool from_hook) {
