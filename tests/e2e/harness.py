@@ -60,8 +60,12 @@ class Runtime:
     def command(self, *arguments):
         return [str(self.path), *map(str, arguments)]
 
+    @property
+    def is_musl(self):
+        return b"/ld-musl-" in self.path.read_bytes()
+
     def skip_on_musl(self, reason):
-        if b"/ld-musl-" in self.path.read_bytes():
+        if self.is_musl:
             pytest.skip(f"not with musl: {reason}")
 
 

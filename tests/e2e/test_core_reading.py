@@ -319,6 +319,7 @@ def test_a_core_dump_that_the_kernel_wrote(genaware, runtime, sample, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["self-contained", "single-file"])
 def test_a_published_application(genaware, dotnet, tmp_path, layout):
+    dotnet.skip_on_musl("the program is published for glibc")
     program = harness.from_nuget(
         str(harness.ROOT / "tests/programs/subject.cs"), "--publish", layout
     )

@@ -105,7 +105,7 @@ def test_a_socket_can_be_bound_again_at_once(app, dotnet):
 @pytest.mark.parametrize("settings", [{}, {"GENAWARE_CORE": "1", "GENAWARE_SAMPLE": "alloc"}])
 def test_a_thread_with_little_stack_collects(app, runtime, before, settings):
     # What the runtime alone needs for a collection, and the 4 KiB that the manual states.
-    kibibytes = (24 if runtime.major < 10 else 16) + 4
+    kibibytes = (16 if runtime.major >= 10 else 34 if runtime.is_musl else 24) + 4
     app.start(runtime, settings, program="tenant", before=before).do(f"stack {kibibytes}")
     app.finish()
     assert_names_the_leak(*harness.wait_for_dumps(app.out))

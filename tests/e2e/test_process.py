@@ -267,7 +267,8 @@ def test_check_is_undecided_where_the_hook_could_not_look(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("layout", ["self-contained", "single-file"])
-def test_published_application(genaware, tmp_path, layout):
+def test_published_application(genaware, dotnet, tmp_path, layout):
+    dotnet.skip_on_musl("the program is published for glibc")
     source = harness.ROOT / "tests/programs/subject.cs"
     program = harness.from_nuget(str(source), "--publish", layout)
     commands = ["leak 0", "ballast 8", "collect 2", "background"]

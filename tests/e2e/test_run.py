@@ -336,6 +336,7 @@ def test_follows_children_into_other_folders(genaware, sample, dotnet, tmp_path)
 
 @pytest.mark.slow
 def test_dotnet_run_captures_only_the_application(genaware, dotnet, tmp_path):
+    dotnet.skip_on_musl("that runtime has no SDK")
     project = shutil.copytree(
         harness.ROOT / "samples/demo",
         tmp_path / "demo",

@@ -23,6 +23,8 @@ QUICK = ["native-handles", "scanned-array"]
 
 def troubles(genaware, runtime, folder, *arguments):
     """What the end of `run` said, and what the JSON has under each key of a case's header."""
+    if "malloc-free" in arguments:
+        runtime.skip_on_musl("its malloc gives freed memory back, and has no malloc_trim")
     command = runtime.command(harness.sample("symptoms"), *arguments)
     said = genaware("run", "--out", folder, "--", *command).expect(0).stderr
     result = genaware("leaks", "--json", folder).json()
