@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import sys
 import time
 from pathlib import Path
@@ -102,6 +103,8 @@ def measure(name: str, setting: Setting, heaps: list[capture.Heap]) -> bool:
 
 def main() -> int:
     options = parse_arguments()
+    # A background job ignores this signal, and so would the profilers that it is meant to stop.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     setting = Setting(options.build.resolve(), options.dotnet, options.runs)
     heaps = [
         capture.Heap(shape, objects) for objects in options.objects for shape in options.shapes

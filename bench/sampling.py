@@ -80,8 +80,8 @@ def added_cost(setting: Setting, profiler: Profiler, load: Application, pids: li
 def profilers(setting: Setting) -> dict[str, tuple[Profiler, float | None]]:
     trace = output_of([sys.executable, ROOT / "scripts/from-nuget", "dotnet-trace"]).strip()
 
-    def ours(kinds: str) -> Profiler:
-        flags = ["--sample", kinds, "--count", "0"]
+    def ours(*settings: str) -> Profiler:
+        flags = [*settings, "--count=0"]
         return lambda pid, folder: [setting.genaware, "attach", str(pid), *flags, "--out", folder]
 
     def theirs(providers: str) -> Profiler:
@@ -98,10 +98,11 @@ def profilers(setting: Setting) -> dict[str, tuple[Profiler, float | None]]:
         ]
 
     return {
-        "genaware --sample alloc": (ours("alloc"), MOST_FOR_ALLOCATIONS),
+        "genaware --sample alloc": (ours("--sample=alloc", "--census-cpu=0"), MOST_FOR_ALLOCATIONS),
         "dotnet-trace, allocation events": (theirs("Microsoft-Windows-DotNETRuntime:0x1:5"), None),
-        "genaware --sample cpu": (ours("cpu"), MOST_FOR_CPU),
+        "genaware --sample cpu": (ours("--sample=cpu", "--census-cpu=0"), MOST_FOR_CPU),
         "dotnet-trace, its sampler": (theirs("Microsoft-DotNETCore-SampleProfiler"), None),
+        "the first censuses of an attach, with no sampling": (ours(), None),
     }
 
 
