@@ -63,10 +63,12 @@ def test_a_gallery_twin_is_healthy(judge, leak):
     assert (verdict, accused) == ("healthy", []), said
 
 
-def test_the_copies_of_a_plug_in_add_up(judge):
-    """There are more of them than a census has groups."""
+def test_the_copies_of_a_plug_in_add_up(genaware, judge, tmp_path):
+    """They come to be more than a census has groups, and are all but 400 KB of the heap."""
     _, (holder,), _ = judge("load-context")
-    assert holder["bytes"] > 70_000_000
+    live = genaware("leaks", "--json", tmp_path).json()["parts"][0]
+    assert live["part"] == "live"
+    assert live["bytes"] - 1_000_000 < holder["bytes"] <= live["bytes"]
 
 
 def test_the_demo_is_churn(judge):
